@@ -1,0 +1,5 @@
+import sys
+
+from skipgram.cli import main
+
+sys.exit(main())
