@@ -1,0 +1,68 @@
+"""A vector of small integers held in one Python integer, a fixed number of bits to each.
+
+The packed form of (v0, v1, v2) is v0 + v1 * 2**bits + v2 * 2**(2 * bits). Adding two packed
+vectors adds them, and multiplying by an integer scales one, both inside the interpreter's C
+loops. Negative lanes borrow from their neighbours, but harmlessly: the sum is still exact, so
+only the final value of each lane has to fit. Whoever multiplies must prove that it does.
+"""
+
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from math import hypot, isfinite, sqrt
+
+from skipgram.errors import SkipgramError
+
+_TYPECODES = {16: "h", 32: "i", 64: "q"}
+
+# Floats near this number are one apart, and their low bits are those of (float - ROUNDER). So
+# one addition rounds to the nearest integer, several times faster than round().
+_ROUNDER = 1.5 * 2**52
+
+
+class Lanes:
+    """The layout of packed vectors of `count` signed integers, each `bits` wide.
+
+    >>> lanes = Lanes(3)
+    >>> x, y = lanes.pack([1, -2, 3]), lanes.pack([10, 10, -10])
+    >>> lanes.unpack(5 * x + y).tolist()
+    [15, 0, 5]
+    """
+
+    def __init__(self, count: int, bits: int = 32) -> None:
+        self.count = count
+        self.bits = bits
+        self.largest = 2 ** (bits - 1) - 1
+        self._typecode = _TYPECODES[bits]
+        self._size = count * bits // 8
+        self.ones = int.from_bytes(array(self._typecode, [1]) * count, sys.byteorder)
+        self.signs = self.ones << (bits - 1)
+
+    def pack(self, integers: Iterable[int]) -> int:
+        unsigned = int.from_bytes(array(self._typecode, integers), sys.byteorder)
+        return (unsigned ^ self.signs) - self.signs
+
+    def unpack(self, packed: int) -> "array[int]":
+        unsigned = (packed + self.signs) ^ self.signs
+        return array(self._typecode, unsigned.to_bytes(self._size, sys.byteorder))
+
+
+def to_steps(values: Iterable[float], step: float) -> "array[int]":
+    """Each value as the nearest whole number of steps, which must be below 2**31."""
+    scale = 1 / step
+    halves = array("i", array("d", [value * scale + _ROUNDER for value in values]).tobytes())
+    return halves[sys.byteorder == "big" :: 2]
+
+
+def step_for(size: float, steps: float) -> float:
+    """The step that makes `size` at most `steps` steps long."""
+    if not isfinite(size):
+        raise SkipgramError("the numbers have grown too large to compute with")
+    return max(size / steps, sys.float_info.min)
+
+
+def quantise(vector: Sequence[float], length: int) -> tuple["array[int]", float]:
+    """Integers and a step whose product is near `vector`. The integers' norm is at most `length`."""
+    rounding = sqrt(len(vector)) / 2 + 1
+    step = step_for(hypot(*vector), length - rounding)
+    return to_steps(vector, step), step

@@ -1,0 +1,76 @@
+"""Matrices as sequences of rows, and what plain floats do well enough."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from math import hypot
+from operator import mul
+from typing import overload
+
+Vector = Sequence[float]
+Matrix = Sequence[Vector]
+Rows = list[list[float]]
+
+
+class CompactMatrix(Sequence["array[float]"]):
+    """A matrix kept row after row in one array of 4-byte or 8-byte floats. Rows are copies.
+
+    >>> CompactMatrix.of([[1, 2], [3, 4]])[1]
+    array('d', [3.0, 4.0])
+    """
+
+    def __init__(self, values: "array[float]", width: int) -> None:
+        self.values = values
+        self.width = width
+
+    @classmethod
+    def of(cls, rows: Matrix) -> "CompactMatrix":
+        return cls(array("d", chain.from_iterable(rows)), len(rows[0]))
+
+    def __len__(self) -> int:
+        return len(self.values) // self.width
+
+    @overload
+    def __getitem__(self, index: int) -> "array[float]": ...
+    @overload
+    def __getitem__(self, index: slice) -> list["array[float]"]: ...
+    def __getitem__(self, index: int | slice) -> "array[float] | list[array[float]]":
+        if isinstance(index, slice):
+            return [self[row] for row in range(len(self))[index]]
+        start = range(0, len(self.values), self.width)[index]
+        return self.values[start : start + self.width]
+
+    def __iter__(self) -> Iterator["array[float]"]:
+        values, width = self.values, self.width
+        return (values[start : start + width] for start in range(0, len(values), width))
+
+    def column(self, index: int) -> "array[float]":
+        return self.values[index :: self.width]
+
+
+def dot(x: Vector, y: Vector) -> float:
+    total: float = sum(map(mul, x, y))
+    return total
+
+
+def unit(vector: Vector) -> list[float]:
+    """The vector scaled to length 1. A vector of zeros stays as it is."""
+    length = hypot(*vector) or 1.0
+    return [value / length for value in vector]
+
+
+def mean(rows: Matrix) -> list[float]:
+    return [sum(column) / len(rows) for column in zip(*rows)]
+
+
+def centred(rows: Matrix) -> Rows:
+    middle = mean(rows)
+    return [[value - shift for value, shift in zip(row, middle)] for row in rows]
+
+
+def transpose(rows: Iterable[Vector]) -> Rows:
+    return list(map(list, zip(*rows)))
+
+
+def identity(size: int) -> Rows:
+    return [[float(i == j) for j in range(size)] for i in range(size)]

@@ -1,0 +1,24 @@
+"""Everything that a model is, as plain data: what training makes and what files hold."""
+
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from skipgram.linalg import CompactMatrix, Vector
+from skipgram.solvers.subwords import Subwords
+
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Record(NamedTuple):
+    words: Sequence[str]
+    vectors: CompactMatrix  # E, a row for each word
+    contexts: CompactMatrix | None = None  # the transpose of U, so again a row for each word
+    counts: Sequence[int] | None = None
+    tokenizer: Mapping[str, Any] | None = None  # from Tokenizer.settings()
+    subwords: Subwords | None = None  # unseen words are built from `words` and `vectors` with these
+    architecture: str = "Imported vectors"
+    settings: Mapping[str, Any] = _NOTHING
+    corpus: Mapping[str, Any] = _NOTHING
+    metrics: Mapping[str, Any] = _NOTHING
+    unseen: Callable[[str], Vector | None] | None = None  # a file's own rule for unseen words
