@@ -1,0 +1,5 @@
+"""Users' text, from wherever they keep it."""
+
+from skipgram.corpus.reader import Corpus, Source
+
+__all__ = ["Corpus", "Source"]

@@ -1,0 +1,96 @@
+"""Cut lines into cells. Unlike `csv`, it never lets a stray quote swallow the rows that follow."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile
+
+Line = tuple[int, str]
+Row = tuple[int, list[str]]
+
+MOST_LINES_IN_A_CELL = 1_000_000
+_OPENED = r' *"([^"]*(?:""[^"]*)*)'
+
+
+def find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
+    """The delimiter that cuts these lines most evenly, if any does, and the usual row's width."""
+    best: tuple[float, str | None, int] = (0, None, 1)
+    for delimiter in "\t;,":
+        widths = [len(cells) for _, cells in split_rows(sample, delimiter)]
+        body = list(dropwhile((1).__eq__, widths))  # titles may come first
+        cut = [width for width in body if width > 1]
+        needed = 0.5 if delimiter == "\t" else 0.75
+        if cut and len(cut) >= needed * len(body) and len(widths) - len(body) <= 2 * len(cut):
+            width, rows = max(Counter(cut).items(), key=lambda item: item[::-1])
+            # Prose is full of commas, but has no tabs.
+            evenness = rows + (len(cut) if delimiter == "\t" else 0)
+            if evenness > best[0]:
+                best = evenness, delimiter, width
+    return best[1:]
+
+
+def split_rows(lines: Iterable[Line], delimiter: str, width: int = 0) -> Iterator[Row]:
+    """The stripped cells of each row that has any text. A quoted cell may run over lines.
+
+    A quote is an ordinary character unless it opens a cell and its partner closes the cell.
+
+    >>> lines = ['"a, ""b""', 'c",d', '"e" f,"g']
+    >>> list(split_rows(enumerate(lines, 1), ","))
+    [(1, ['a, "b"\\nc', 'd']), (3, ['"e" f', '"g'])]
+    """
+    source = _Lookahead(lines)
+    quoted = re.compile(rf'{_OPENED}"(?: *(?={delimiter}|\Z))')
+    for number, line in source:
+        cells = line.split(delimiter)
+        if '"' in line:
+            # In a line that has all its tabs, a quoted tab is really two stray quotes.
+            whole = delimiter == "\t" and len(cells) == (width or max(len(cells), 2))
+            cells = list(_quoted_cells(line, source, delimiter, quoted, whole))
+        cells = [cell.strip() for cell in cells]
+        if any(cells):
+            yield number, cells
+
+
+def _quoted_cells(
+    text: str, source: "_Lookahead", delimiter: str, quoted: re.Pattern[str], whole: bool
+) -> Iterator[str]:
+    start = 0
+    while start <= len(text):
+        match, further = quoted.match(text, start), []
+        if not match and re.compile(_OPENED).fullmatch(text, start):
+            further = source.up_to_quote()
+            match = quoted.match("\n".join([text[start:], *(line for _, line in further)]))
+        if match and not (whole and delimiter in match[1]):
+            yield match[1].replace('""', '"')
+            text, end = match.string, match.end()
+        else:
+            source.put_back(further)
+            end = text.find(delimiter, start)
+            end = len(text) if end < 0 else end
+            yield text[start:end]
+        start = end + 1
+
+
+class _Lookahead:
+    """Lines that can be read ahead and put back."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._lines = iter(lines)
+        self._returned: deque[Line] = deque()
+
+    def __iter__(self) -> "_Lookahead":
+        return self
+
+    def __next__(self) -> Line:
+        return self._returned.popleft() if self._returned else next(self._lines)
+
+    def up_to_quote(self) -> list[Line]:
+        taken = []
+        for line in self:
+            taken.append(line)
+            if '"' in line[1].replace('""', "") or len(taken) == MOST_LINES_IN_A_CELL:
+                break
+        return taken
+
+    def put_back(self, lines: list[Line]) -> None:
+        self._returned.extendleft(reversed(lines))

@@ -1,0 +1,190 @@
+"""One pass over a corpus, sentence by sentence."""
+
+import os
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby, islice
+from typing import IO, Any
+from unicodedata import normalize
+
+from skipgram.corpus import json_lines
+from skipgram.corpus.columns import select_columns
+from skipgram.corpus.files import BLOCK, TextFile, cut_between_words, numbered_lines
+from skipgram.corpus.paths import find_files
+from skipgram.errors import SkipgramError
+from skipgram.languages.shapes import UNSPACED
+from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
+
+FilePath = str | os.PathLike[str]
+Source = FilePath | IO[Any] | Iterable[FilePath] | Iterable[Sequence[str]]
+
+_TABLES = (".csv", ".tsv", ".tab", *json_lines.SUFFIXES)
+
+
+class Corpus:
+    """The sentences of files, folders, standard input ("-"), strings or lists of tokens.
+
+    >>> corpus = Corpus(["Dumela, @thato. O kae?", ["Already", "cut"]])
+    >>> list(corpus), dict(corpus.dropped)
+    ([['dumela'], ['o', 'kae'], ['Already', 'cut']], {'@mentions': 1})
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        *,
+        language: str | None = None,
+        column: str | int | None = None,
+        encoding: str = "utf-8",
+        words: FilePath | None = None,
+        sentencepiece: FilePath | None = None,
+        tokenizer: Tokenizer | None = None,
+        max_rows: int | None = None,
+    ) -> None:
+        self.tokenizer = tokenizer or Tokenizer(language, words=words, sentencepiece=sentencepiece)
+        self.dropped: Counter[str] = Counter()
+        self._column, self._max_rows = column, max_rows
+        self._items: Iterable[Any] = ()
+        self._items_read = 0
+        files, self._items = _sort_out(source)
+        self._files = [TextFile(file, encoding) for file in files]
+        self.paths = [file.name for file in self._files if os.path.isfile(file.name)]
+        self._size = sum(map(os.path.getsize, self.paths))
+        self._has_table = any(file.suffix in _TABLES for file in self._files)
+
+    @property
+    def fraction_read(self) -> float | None:
+        """From 0 to 1, or None if the length is unknown."""
+        if self._size and len(self.paths) == len(self._files):
+            return min(1.0, sum(file.bytes_read for file in self._files) / self._size)
+        if isinstance(self._items, Sequence) and self._items:
+            return self._items_read / len(self._items)
+        return None
+
+    def __iter__(self) -> Iterator[list[str]]:
+        self.dropped.clear()
+        if self._files:
+            yield from self._tokenize(self.blocks())
+        items = islice(self._count_items(), self._max_rows)
+        for is_text, group in groupby(items, lambda item: isinstance(item, str)):
+            if is_text:
+                yield from self._tokenize(_as_blocks(group))
+            else:
+                for tokens in map(self._given_tokens, group):
+                    for start in range(0, len(tokens), LONGEST_SENTENCE):
+                        yield tokens[start : start + LONGEST_SENTENCE]
+
+    def blocks(self) -> Iterator[str]:
+        """The text of the files, before it is tokenised."""
+        if self._max_rows is not None:
+            rows = chain.from_iterable(self._text(file, by_row=True) for file in self._files)
+            return _as_blocks(islice(rows, self._max_rows))
+        return chain.from_iterable(self._text(file, by_row=False) for file in self._files)
+
+    def _text(self, file: TextFile, *, by_row: bool) -> Iterator[str]:
+        blocks = iter(file)
+        first = next(blocks)
+        blocks = chain([first], blocks)
+        lines = numbered_lines(blocks, file.name)
+        if (
+            file.suffix in _TABLES
+            or json_lines.is_json_lines(first, file.name)
+            or (self._column is not None and not self._has_table)
+        ):
+            columns = None if self._column is None else [self._column]
+            cells = (cell for _, (cell,) in select_columns(lines, file.name, columns))
+            return cells if by_row else _as_blocks(cells)
+        return (line for _, line in lines if line.strip()) if by_row else cut_between_words(blocks)
+
+    def _tokenize(self, blocks: Iterable[str]) -> Iterator[list[str]]:
+        if not self.tokenizer.rules.cuts_unspaced_text:
+            blocks = self._refuse_unspaced(blocks)
+        return self.tokenizer.stream(blocks, self.dropped)
+
+    def _refuse_unspaced(self, blocks: Iterable[str]) -> Iterator[str]:
+        """Stop rather than take whole phrases for words. A few among other text only warn."""
+        phrase = re.compile(f"[{UNSPACED}]{{16,}}")
+        seen = unspaced = 0
+        for block in blocks:
+            sample = block[:4000]
+            seen += len(sample)
+            unspaced += 0 if sample.isascii() else sum(map(len, phrase.findall(sample)))
+            if unspaced > 0.4 * seen:
+                raise SkipgramError(f"{self._name()}: the text has {_NO_SPACES}")
+            yield block
+        if unspaced > 0.02 * seen:
+            share = f"about {unspaced / seen:.0%} of the text"
+            warnings.warn(f"{self._name()}: {share} has {_NO_SPACES}", stacklevel=2)
+
+    def _name(self) -> str:
+        started = [file for file in self._files if file.bytes_read] or self._files
+        return started[-1].name if started else "the corpus"
+
+    def _count_items(self) -> Iterator[Any]:
+        for self._items_read, item in enumerate(self._items, 1):  # noqa: B020
+            yield item
+
+    def _given_tokens(self, item: Any) -> list[str]:
+        try:
+            if not isinstance(item, Mapping | bytes):
+                return [normalize("NFC", token) for token in item if token != ""]
+        except TypeError:
+            pass
+        raise SkipgramError(
+            f"item {self._items_read} of the corpus is {item!r:.60}; give strings, or lists of them"
+        )
+
+
+_NO_SPACES = (
+    "no spaces between its words; give a word list with --words (`skipgram fetch khmer` gets one "
+    "for Khmer) or a model with --sentencepiece"
+)
+
+
+def _sort_out(source: Any) -> tuple[list[Any], Iterable[Any]]:
+    """The files that `source` names, or else the strings and token lists that it holds."""
+    if isinstance(source, str | os.PathLike):
+        return find_files(source), ()
+    if hasattr(source, "read"):
+        return [source], ()
+    if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
+        raise SkipgramError(
+            f"a corpus is a path, or strings, or lists of tokens, not {type(source).__name__}"
+        )
+    if hasattr(source, "columns"):  # iterating would give the names of its columns
+        raise SkipgramError("the corpus is a whole table; give one column, such as table['text']")
+    items = iter(source)
+    head = list(islice(items, 1))
+    if head and _is_path(head[0]):
+        head += items
+        if all(isinstance(item, str | os.PathLike) for item in head):
+            return [file for path in head for file in find_files(path)], ()
+    return [], source if isinstance(source, Sequence) else chain(head, items)
+
+
+def _is_path(item: object) -> bool:
+    """A string is a path only if it looks like one, lest a word happen to be a file's name."""
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    if re.fullmatch(r"(?i)\S+\.(txt|csv|tsv|jsonl|gz)", item[:1000]) and "://" not in item:
+        return True
+    return bool(re.search(r"\w[/\\]|[/\\.]\w", item[:1000])) and os.path.exists(item)
+
+
+def _as_blocks(texts: Iterable[str]) -> Iterator[str]:
+    """Blocks such as a file would give that had each text on a line."""
+
+    def gathered() -> Iterator[str]:
+        held, size = [], 0
+        for text in texts:
+            held.append(text.removesuffix("\n"))
+            size += len(text) + 1
+            if size > BLOCK:
+                whole = "\n".join([*held, ""])
+                yield from (whole[start : start + BLOCK] for start in range(0, len(whole), BLOCK))
+                held, size = [], 0
+        yield "\n".join([*held, ""])
+
+    return cut_between_words(gathered())

@@ -1,0 +1,65 @@
+"""Languages, each as a few lines of data. To add one, add it to PROFILES."""
+
+import re
+from typing import NamedTuple
+
+from skipgram.errors import SkipgramError
+from skipgram.languages.geez import same_rows
+
+
+class Profile(NamedTuple):
+    code: str | None
+    names: str = ""  # its name, other names and its ISO 639-3 code
+    # Groups between spaces: a letter or combining mark, then what it is a variant of (if
+    # nothing, it is optional). They apply to lower-case text in NFD.
+    variants: str = ""
+    abbreviations: str = ""  # words whose dot ends no sentence
+
+
+# These hold for every language of their script, so they apply with no language given.
+GENERAL = Profile(
+    None,
+    variants=same_rows("ሠ", "ሰ") + same_rows("ፀ", "ጸ") + "ሧሷ",
+    abbreviations="dr mr mrs ms prof rev st adv vs",
+)
+
+# ቈ and ቆ, or ኵ and ኩ, are said alike, and writers use either.
+_ROUNDED = "ቈቆ ቍቁ ቘቖ ቝቑ ኰኮ ኵኩ ዀኾ ዅኹ ጐጎ ጕጉ "
+# Amharic has lost the throat sounds, and says their first and fourth orders alike.
+_THROAT = same_rows("ሐ", "ሀ") + same_rows("ኀ", "ሀ") + same_rows("ዐ", "አ")
+_THROAT += "ሃሀ ሓሀ ኃሀ ኻሀ ኣአ ዓአ ሗኋ "
+_CIRCUMFLEX = "\u0302"  # dictionaries write ê and ô; most writers do not
+_DOT_BELOW = "\u0329\u0323 \u0331\u0323 \u0332\u0323 \u0327\u0323"  # also a line or a cedilla
+
+PROFILES = (
+    Profile("ti", "tigrinya tigrigna tir ትግርኛ", _ROUNDED + "አኣ"),
+    Profile("am", "amharic amh አማርኛ", _ROUNDED + _THROAT),
+    Profile("km", "khmer cambodian khm ខ្មែរ"),
+    Profile("tn", "setswana tswana tsn", _CIRCUMFLEX, "ngk moh mor"),
+    Profile("nso", "sepedi pedi northern-sotho", _CIRCUMFLEX, "ngk mna mdi moh"),
+    Profile("yo", "yoruba yorùbá yor", _DOT_BELOW),
+    Profile("its", "itsekiri isekiri", _DOT_BELOW),
+    Profile("en", "english eng", abbreviations="jr sr gen gov sen rep col capt lt mt fig"),
+)
+
+
+def find_profile(language: str | None) -> Profile:
+    """The profile for a code or a name. A code that has none gets the general rules.
+
+    >>> [find_profile(language).code for language in ("Tigrinya", "tir", "ti-ER", "sw")]
+    ['ti', 'ti', 'ti', 'sw']
+    """
+    if language is None:
+        return GENERAL
+    if isinstance(language, str):
+        name = language.strip().lower().replace(" ", "-")
+        tag = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*", name)
+        for profile in PROFILES:
+            if (tag[1] if tag else name) in (profile.code, *profile.names.split()):
+                return profile
+        if tag:
+            return Profile(tag[1])
+    known = ", ".join(f"{profile.code} ({profile.names.split()[0]})" for profile in PROFILES)
+    raise SkipgramError(
+        f"unknown language {language!r}; give any ISO 639 code, such as {known}, or leave it out"
+    )

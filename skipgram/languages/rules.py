@@ -1,0 +1,117 @@
+"""The general rules for words and sentences, which are right for any script."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+from unicodedata import normalize
+
+from skipgram.languages.memo import Memo
+from skipgram.languages.profiles import GENERAL, Profile
+from skipgram.languages.shapes import shape
+from skipgram.languages.spelling import Folder, tidy
+from skipgram.languages.wordlist import WordList
+
+# What is left out leaves a mark, to be counted. To `str.split` these marks are white space.
+DROPPED = {
+    "\x1c": "web and e-mail addresses",
+    "\x1d": "@mentions",
+    "\x1e": "emoji and symbols",
+    "\x1f": "numbers and words outside Ge'ez script",
+}
+_MARKS = {"end": "\n", "address": "\x1c", "mention": "\x1d", "symbol": "\x1e", "foreign": "\x1f"}
+
+# A pattern over the text's shape (see shapes.py), where U and @ cover addresses and mentions.
+_PART = r"(?: g[gm]* | [aA9][aA9m]* (?: (?<=9)[.,:]9[aA9m]* )* )"
+_TOKEN = rf"""(?x)
+    (?P<abbreviation>
+        [aA]{{1,2}} (?: \.[aA]{{1,2}} (?![aA9m]) )+         # e.g, Ph.D
+      | (?: g[./]g+ | gg\.gg?(?!g) | gg/g(?!g) ) (?: [./]gg?(?!g) )*  # ዓ.ም, ዶ/ር, ንዶ/ር
+      | km* (?: \.km* (?![km]) )+                           # គ.ស
+      | [Ag] (?=\.)                                         # an initial
+    ) \.?
+  | (?P<word> {_PART} (?: m*['-]m* {_PART} )* ) (?P<dot> \. )?
+  | (?P<unspaced> k[km]* ) \.?
+  | (?P<end> [.!]+ | :: )
+  | (?P<address> U+ ) | (?P<mention> @+ ) | (?P<symbol> \$ )
+"""
+_ADDRESS = r"""(?xai)
+    (?: \b(?:https?://|ftp://|www\.) [^\s<>"“”«»፡-፨។\u200b]*[^\s<>"“”«»፡-፨។\u200b.,;:!?)']
+      | (?<![\w.+-]) [\w.+-]+ @ [\w-]+ (?:\.[\w-]+)+
+      | (?<![\w.-]) [\w.-]+ \. (?-i:com|org|net|edu|gov|(?:co|ac)\.[a-z]{2})\b (?:[./][\w/-]+)*
+    ) | (?P<mention> (?<!\w) @\w+ )
+"""
+
+
+class Rules:
+    """Rewrites text as lines of words, one line for each sentence."""
+
+    shortest_sentence = 1
+
+    def __init__(self, profile: Profile, words: WordList | None = None) -> None:
+        self.profile = profile
+        self.words = words
+        self._abbreviations = {*GENERAL.abbreviations.split(), *profile.abbreviations.split()}
+        self._folder = Folder(profile)
+        # Most of what stands between two spaces has been seen before.
+        self._chunks = Memo(self._rewrite_chunk, size=len)
+
+    @property
+    def cuts_unspaced_text(self) -> bool:
+        return self.words is not None
+
+    def settings(self) -> dict[str, Any]:
+        return {} if self.words is None else {"words": dict(self.words.counts)}
+
+    def fold(self, word: str) -> str:
+        return self._folder(word)
+
+    def rewrite(self, text: str) -> str:
+        lines = f"{text} ".replace("፡ ፡", "፡፡").splitlines()
+        return " ".join(map(self._chunks.__getitem__, " ! ".join(lines).split()))
+
+    def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
+        """Each word, sentence end or thing to drop: its kind, its start and its end."""
+        for match in self._token.finditer(_shape_with_addresses(text)):
+            kind = match.lastgroup
+            assert kind
+            start, end = match.span("word" if kind == "dot" else kind)
+            if kind == "unspaced" and self.words:
+                for word in self.words.cut(text[start:end]):
+                    yield "word", start, start + len(word)
+                    start += len(word)
+            elif kind in _MARKS:
+                yield kind, start, end
+            else:
+                yield "word", start, end
+                if kind == "dot" and text[start:end].lower() not in self._abbreviations:
+                    yield "end", end, end + 1
+
+    def spell(self, word: str) -> str:
+        return tidy(word)
+
+    def _rewrite_chunk(self, chunk: str) -> str:
+        if self._plain_word.fullmatch(chunk):
+            return chunk
+        chunk = normalize("NFC", chunk)
+        found = self.scan(chunk)
+        return " ".join([_MARKS.get(kind) or self.spell(chunk[a:b]) for kind, a, b in found])
+
+    @cached_property
+    def _token(self) -> re.Pattern[str]:
+        return re.compile(_TOKEN)
+
+    @cached_property
+    def _plain_word(self) -> re.Pattern[str]:
+        return re.compile("[a-z]+|[ሀ-ፚ]+")
+
+
+def _shape_with_addresses(text: str) -> str:
+    signs = shape(text)
+    if not ("@" in text or "://" in text or "." in text.rstrip(".")):
+        return signs
+    parts, done = [], 0
+    for match in re.finditer(_ADDRESS, text):
+        parts += signs[done : match.start()], ("@" if match["mention"] else "U") * len(match[0])
+        done = match.end()
+    return "".join(parts) + signs[done:]

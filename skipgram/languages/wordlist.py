@@ -1,0 +1,116 @@
+"""Cut text that has no spaces into the likeliest words of a list with counts."""
+
+import math
+import os
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from skipgram.errors import SkipgramError
+from skipgram.languages.memo import Memo
+from skipgram.languages.profiles import GENERAL
+from skipgram.languages.shapes import is_unspaced, shape
+from skipgram.languages.spelling import Folder
+
+LONGEST_WORD = 100  # characters; longer entries of a list are ignored
+UNKNOWN_WORD_COST = 6.0
+
+# No word starts with a subscript, with a final or silent letter, or after a vowel written first.
+_BOUND = r"(?<=[\u17d2\u1039เ-ไເ-ໄ])[^\W]|(?<=[\u17d2][\u200c\u200d]).|[ะาำๅະາຳ]"
+_BOUND += r"|.(?=[\u17cb\u17cc\u103a]|(?:\u17d2.)?[ិុ]?[\u17cd\u0e4c])"
+
+
+class WordList:
+    """A unigram model: a word costs -log(its share of the counts), and the cheapest cut wins.
+
+    A stretch that is not in the list costs a fixed amount plus the cost of spelling it, syllable
+    by syllable. So an unknown name is cheaper whole than as a string of rare little words.
+
+    >>> WordList({"ខ្ញុំ": 9, "ស្រឡាញ់": 5, "ភាសា": 4}).cut("ខ្ញុំស្រឡាញ់ភាសាខ្មែរ")
+    ['ខ្ញុំ', 'ស្រឡាញ់', 'ភាសា', 'ខ្មែរ']
+    """
+
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        if not (
+            isinstance(counts, Mapping)
+            and set(map(type, counts)) == {str}
+            and set(map(type, counts.values())) == {int}
+            and min(counts.values()) > 0
+        ):
+            raise SkipgramError("the tokenizer's word list is damaged; train again")
+        self.counts = counts
+        self._keys = Memo(Folder(GENERAL), size=len)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "WordList":
+        """Read rows of a word and its count, in either order. With no counts, words are equal."""
+        from skipgram.corpus.word_counts import read_word_counts
+
+        counts = {
+            word: count for word, count in read_word_counts(path).items() if is_unspaced(word[0])
+        }
+        if not counts:
+            raise SkipgramError(
+                f"{path} has no word in a script written without spaces, such as Khmer; "
+                "--words takes a word and its count on each line"
+            )
+        return cls(counts)
+
+    def cut(self, run: str) -> list[str]:
+        """The words of a run of letters. Joined, they are `run` again."""
+        parts = syllables(run)
+        keys = list(map(self._keys.__getitem__, parts))
+        costs, spelling, rare = self._model
+        size = len(keys)
+        best = [0.0] + [math.inf] * size  # the cost of the cheapest cut of the first i syllables
+        starts = [0] * (size + 1)  # and where its last word starts
+        unknown, unknown_start = math.inf, 0  # the same, if it ends inside an unknown word
+        for start, key in enumerate(keys):
+            so_far, end = best[start], start + 1
+            if so_far + UNKNOWN_WORD_COST < unknown:
+                unknown, unknown_start = so_far + UNKNOWN_WORD_COST, start
+            unknown += spelling.get(key, rare)
+            if unknown < best[end]:
+                best[end], starts[end] = unknown, unknown_start
+            while (cost := costs.get(key)) is not None:
+                if so_far + cost < best[end]:
+                    best[end], starts[end] = so_far + cost, start
+                if end == size:
+                    break
+                key += keys[end]
+                end += 1
+        words = []
+        while size:
+            words.append("".join(parts[starts[size] : size]))
+            size = starts[size]
+        return words[::-1]
+
+    @cached_property
+    def _model(self) -> tuple[dict[str, float], dict[str, float], float]:
+        """The costs of words (infinite for a mere prefix), of syllables, and of a new syllable."""
+        costs: dict[str, float] = {}
+        words: Counter[str] = Counter()
+        seen: Counter[str] = Counter()
+        for word, count in self.counts.items():
+            if 0 < len(word) <= LONGEST_WORD:
+                keys = list(map(self._keys.__getitem__, syllables(word)))
+                costs.update(dict.fromkeys(accumulate(keys), math.inf))
+                words["".join(keys)] += count
+                seen.update(keys)
+        total = math.log(words.total() + 1)
+        costs.update({word: total - math.log(count) for word, count in words.items()})
+        rare = math.log(seen.total() + 1000)
+        return costs, {key: rare - math.log(count) for key, count in seen.items()}, rare
+
+
+def syllables(run: str) -> list[str]:
+    """The written syllables, inside which no word can end.
+
+    >>> syllables("ស្រឡាញ់ភាសា")
+    ['ស្រ', 'ឡាញ់', 'ភា', 'សា']
+    """
+    bound = {match.start() for match in re.finditer(_BOUND, run)}
+    starts = [i for i, sign in enumerate(shape(run)) if not i or (sign != "m" and i not in bound)]
+    return [run[start:end] for start, end in pairwise([*starts, len(run)])]
