@@ -17,12 +17,14 @@ from skipgram.linalg.rows import (
     transpose,
     unit,
 )
+from skipgram.linalg.search import Search
 
 __all__ = [
     "CompactMatrix",
     "DotProducts",
     "Matrix",
     "Rows",
+    "Search",
     "Vector",
     "centred",
     "dot",
