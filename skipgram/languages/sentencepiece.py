@@ -1,0 +1,164 @@
+"""Cut text into the same pieces as the SentencePiece library (Kudo and Richardson, 2018)."""
+
+import heapq
+import math
+import struct
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby
+from typing import Any
+
+from skipgram.errors import SkipgramError
+from skipgram.languages.charsmap import CharsMap, longest_match
+from skipgram.languages.protobuf import fields
+
+_UNIGRAM, _BPE = 1, 2
+_NORMAL, _UNKNOWN, _USER_DEFINED, _UNUSED = 1, 2, 4, 5
+_LONGEST_PIECE = 512  # the most that the library will train
+_UNKNOWN_PENALTY = 10.0
+
+
+class Encoder:
+    """Reads the bytes of a unigram or BPE .model file. `name` is for messages."""
+
+    def __init__(self, model: bytes, name: str) -> None:
+        self._damaged = f"{name} is damaged or is not a SentencePiece model; give its .model file"
+        try:
+            self._read(model)
+        except (ValueError, TypeError, LookupError, AttributeError, struct.error):
+            raise SkipgramError(self._damaged) from None
+        if self._algorithm not in (_UNIGRAM, _BPE):
+            raise SkipgramError(f"{name} is neither a unigram nor a BPE model; train one of those")
+
+    def encode(self, line: str) -> list[str]:
+        try:
+            text = self._normalise(line)
+        except (ValueError, IndexError):  # the trie is read only as far as it is needed
+            raise SkipgramError(self._damaged) from None
+        cut = self._likeliest(text) if self._algorithm == _UNIGRAM else self._merged(text)
+        pieces: list[str] = []
+        for known, group in groupby(cut, self._scores.__contains__):
+            if known:
+                pieces += group
+            elif self._byte_fallback:
+                pieces += [f"<0x{byte:02X}>" for byte in "".join(group).encode(errors="replace")]
+            else:
+                pieces.append("".join(group))
+        return pieces
+
+    def _read(self, model: bytes) -> None:
+        """The numbers are those of the fields in sentencepiece_model.proto."""
+        parts: dict[int, Any] = {}
+        self._scores: dict[str, float] = {}
+        kinds: dict[str, int] = {}
+        message: Any
+        for number, message in fields(model):
+            if number != 1:
+                parts[number] = message
+                continue
+            entry: dict[int, Any] = dict(fields(message))
+            piece = entry[1].decode()
+            (score,) = struct.unpack("<f", entry.get(2, bytes(4)))
+            if not (0 < len(piece) <= _LONGEST_PIECE and abs(score) < 1e20):
+                raise ValueError
+            kinds[piece] = entry.get(3, _NORMAL)
+            if kinds[piece] in (_NORMAL, _USER_DEFINED):
+                self._scores[piece] = score
+        if _UNKNOWN not in kinds.values() or _UNUSED in kinds.values():
+            raise ValueError
+        trainer = dict(fields(parts[2]))
+        normaliser: dict[int, Any] = dict(fields(parts[3]))
+        self._algorithm = trainer.get(3, _UNIGRAM)
+        self._space_is_suffix, self._byte_fallback = trainer.get(24), trainer.get(35)
+        self._adds_space, self._trims = normaliser.get(3, True), normaliser.get(4, True)
+        self._space = "▁" if normaliser.get(5, True) else " "
+
+        symbols = [piece for piece in self._scores if kinds[piece] == _USER_DEFINED]
+        self._symbols = dict.fromkeys(_prefixes(symbols), False) | dict.fromkeys(symbols, True)
+        self._charsmap = CharsMap(normaliser.get(2, b""), self._symbols)
+        lowest = min(score for piece, score in self._scores.items() if kinds[piece] == _NORMAL)
+        self._unknown_score = array("f", [lowest - _UNKNOWN_PENALTY])[0]
+        if self._algorithm == _UNIGRAM:
+            self._lattice = dict.fromkeys(_prefixes(self._scores), -math.inf) | self._scores
+            self._lattice |= {symbol: 0.1 * (len(symbol.encode()) - 1) for symbol in symbols}
+
+    def _normalise(self, line: str) -> str:
+        parts = []
+        after_space = self._trims
+        for part in self._charsmap.replace(line):
+            if after_space:
+                part = part.lstrip(" ")
+            if part:
+                parts.append(part)
+                after_space = self._trims and part[-1] == " "
+        text = "".join(parts).replace(" ", self._space)
+        added = self._space if self._adds_space and line else ""
+        if not self._space_is_suffix:
+            text, added = added + text, ""
+        if self._trims:
+            text = text.rstrip(self._space)
+        return text + added if parts or not self._trims else ""
+
+    def _likeliest(self, text: str) -> list[str]:
+        """Viterbi's search. Sums are rounded to 32 bits, since near ties turn on the rounding."""
+        size, lattice = len(text), self._lattice
+        best = array("f", [0.0] + [-math.inf] * size)
+        starts = [0] * (size + 1)
+        rounded = array("f", [0.0])
+        for start, piece in enumerate(text):
+            so_far, end = best[start], start + 1
+            score = lattice[piece] if piece in self._scores else self._unknown_score
+            while True:
+                if so_far + score > best[end]:
+                    rounded[0] = so_far + score
+                    if rounded[0] > best[end]:
+                        best[end], starts[end] = rounded[0], start
+                end += 1
+                if end > size or (longer := lattice.get(text[start:end])) is None:
+                    break
+                score = longer
+        pieces = []
+        while size:
+            pieces.append(text[starts[size] : size])
+            size = starts[size]
+        return pieces[::-1]
+
+    def _merged(self, text: str) -> list[str]:
+        """Byte-pair encoding: join the pair with the best score, leftmost first, while any is left."""
+        pieces = [*self._characters(text), ""]  # the empty one stands before and after the rest
+        before = list(range(-1, len(pieces)))
+        after = list(range(1, len(pieces) + 1))
+        frozen = {place for place, piece in enumerate(pieces) if self._symbols.get(piece)}
+        frozen |= {-1, len(pieces) - 1}
+        agenda: list[tuple[float, int, str]] = []
+
+        def offer(left: int, right: int) -> None:
+            pair = pieces[left] + pieces[right]
+            if pair in self._scores and left not in frozen and right not in frozen:
+                heapq.heappush(agenda, (-self._scores[pair], left, pair))
+
+        for left in range(len(pieces) - 2):
+            offer(left, left + 1)
+        while agenda:
+            _, left, pair = heapq.heappop(agenda)
+            right = after[left]
+            if pieces[left] and len(pieces[left]) + len(pieces[right]) == len(pair):
+                if right in frozen:
+                    continue
+                pieces[left], pieces[right] = pair, ""
+                after[left], before[after[right]] = after[right], left
+                offer(before[left], left)
+                offer(left, after[left])
+        return list(filter(None, pieces))
+
+    def _characters(self, text: str) -> Iterator[str]:
+        """Single characters, but for the symbols that the model's maker defined."""
+        start = 0
+        while start < len(text):
+            end = text[start] in self._symbols and longest_match(text, start, self._symbols)
+            yield text[start : end or start + 1]
+            start = end or start + 1
+
+
+def _prefixes(pieces: Iterable[str]) -> Iterator[str]:
+    return (prefix for piece in pieces for prefix in accumulate(piece))
