@@ -1,80 +1,117 @@
-"""The trained vectors, and the questions asked of them."""
+"""The trained vectors, and the questions asked of them.
 
-import heapq
-from collections.abc import Iterator, Sequence
+Words used alike end up pointing the same way, so nearly every question comes down to a cosine.
+"""
+
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from skipgram import io
-from skipgram.errors import UnknownWordError
+from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
-from skipgram.linalg import Vector, dot, unit
-from skipgram.record import Record
-from skipgram.solvers.subwords import UnseenWords
-from skipgram.tokenize import Tokenizer
+from skipgram.linalg import Search, Vector, dot, mean, unit
+from skipgram.lookup import WordTable
+from skipgram.queries import Query, Terms, query_from, sentence_weights
+
+Ranking = list[tuple[str, float]]
 
 
-class WordVectors:
-    """A vector for each word."""
+def cosine(x: Vector, y: Vector) -> float:
+    """
+    >>> cosine([3, 4], [0, 2])
+    0.8
+    """
+    return max(-1.0, min(1.0, dot(unit(x), unit(y))))
 
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self.words = record.words
-        self.vectors = record.vectors
-        self.dim = record.vectors.width
-        self._rows = {word: row for row, word in enumerate(record.words)}
 
-    @cached_property
-    def tokenizer(self) -> Tokenizer:
-        settings = self.record.tokenizer
-        return Tokenizer.from_settings(dict(settings)) if settings else Tokenizer()
+def odd_one_out(vectors: Sequence[Vector]) -> int:
+    """The place of the vector that is furthest from the mean of their directions."""
+    middle = mean([unit(vector) for vector in vectors])
+    return min(range(len(vectors)), key=lambda place: cosine(vectors[place], middle))
 
-    @cached_property
-    def _folded_rows(self) -> dict[str, int]:
-        return {self.tokenizer.fold(word): row for word, row in reversed(self._rows.items())}
 
-    @cached_property
-    def _unseen(self) -> UnseenWords | None:
-        subwords = self.record.subwords
-        return subwords and UnseenWords(list(map(self.tokenizer.fold, self.words)), self.vectors, subwords)
+class WordVectors(WordTable):
+    """A vector for each word.
 
-    def row(self, word: str) -> int | None:
-        """The row of `word` however it is spelled, or None if it is not in the vocabulary."""
-        row = self._rows.get(word)
-        return self._folded_rows.get(self.tokenizer.fold(word)) if row is None else row
+    >>> from skipgram.linalg import CompactMatrix
+    >>> from skipgram.record import Record
+    >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [3, 0, 4], "queen": [0, 3, 4]}
+    >>> model = WordVectors(Record(list(rows), CompactMatrix.of(list(rows.values()))))
+    >>> [(word, round(score, 2)) for word, score in model.most_similar("king", topn=2)]
+    [('queen', 0.64), ('man', 0.6)]
+    >>> model.analogy("man", "king", "woman")[0][0]
+    'queen'
+    """
 
-    def get(self, word: str) -> Vector | None:
-        """The vector of `word`, from subwords if need be, or None if it can have none."""
-        if (row := self.row(word)) is not None:
-            return self.vectors[row].tolist()
-        if self.record.unseen:
-            return self.record.unseen(word)
-        return self._unseen and self._unseen(self.tokenizer.fold(word))
-
-    def __getitem__(self, word: str) -> Vector:
-        if (vector := self.get(word)) is None:
-            raise UnknownWordError(f"{word} is not in the vocabulary")
-        return vector
-
-    def __contains__(self, word: str) -> bool:
-        return self.row(word) is not None
-
-    def __len__(self) -> int:
-        return len(self.words)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.words)
+    def __repr__(self) -> str:
+        return f"<WordVectors: {len(self):,} words, {self.dim} dimensions>"
 
     def similarity(self, first: str, second: str) -> float:
-        return dot(unit(self[first]), unit(self[second]))
+        """The cosine between two words: 1 for the same direction, about 0 for unrelated ones."""
+        return cosine(self[first], self[second])
 
-    def most_similar(self, positive: str, *, topn: int = 10) -> Sequence[tuple[str, float]]:
-        query, own = unit(self[positive]), self.row(positive)
-        scores = [(self.words[i], dot(query, unit(v))) for i, v in enumerate(self.vectors) if i != own]
-        return heapq.nlargest(topn, scores, key=lambda scored: scored[1])
+    def most_similar(self, positive: Terms = (), negative: Terms = (), topn: int = 10) -> Ranking:
+        """The words nearest to the sum of `positive` less `negative`, other than those given.
 
-    def save(self, path: FilePath) -> None:
-        io.write(self.record, path)
+        Each is a word, a vector, or a list of words, vectors and (word, weight) pairs.
+        """
+        return self._nearest([query_from(self, positive, negative)], topn)[0]
+
+    def most_similar_many(self, queries: Iterable[Terms], *, topn: int = 10) -> list[Ranking]:
+        """`most_similar` for each query."""
+        queries = [queries] if isinstance(queries, str) else queries
+        return self._nearest([query_from(self, terms) for terms in queries], topn)
+
+    def analogy(self, a: str, b: str, c: str, *, topn: int = 10) -> Ranking:
+        """`a` is to `b` as `c` is to what?"""
+        return self.most_similar([b, c], [a], topn)
+
+    def doesnt_match(self, words: Sequence[str]) -> str:
+        """The word that fits least with the others."""
+        if isinstance(words, str) or len(words) < 2:
+            raise SkipgramError("give a list of several words to find the odd one among")
+        return words[odd_one_out([self[word] for word in words])]
+
+    def sentence_vector(self, sentence: str | Iterable[str]) -> list[float]:
+        """The unit mean of the directions of its words, in which frequent words count for less."""
+        return unit(query_from(self, sentence_weights(self, sentence)).vector)
+
+    def sentence_similarity(self, first: str | Iterable[str], second: str | Iterable[str]) -> float:
+        return cosine(self.sentence_vector(first), self.sentence_vector(second))
+
+    def predict_output_word(self, words: str | Sequence[str], topn: int = 10) -> Ranking:
+        """The likeliest context words, with their probabilities: the softmax of h U."""
+        from skipgram.model import softmax
+
+        contexts, solver = self.record.contexts, self.record.settings.get("solver", "sgd")
+        if contexts is None or solver not in ("sgd", "softmax"):
+            raise SkipgramError("this model gives no probabilities; train with --solver softmax")
+        if not words or topn < 0:
+            raise SkipgramError("give at least one word, and a topn of 0 or more")
+        hidden = self[words] if isinstance(words, str) else mean([self[word] for word in words])
+        probabilities = softmax([dot(hidden, context) for context in contexts])
+        return sorted(zip(self.words, probabilities), key=lambda pair: -pair[1])[:topn]
+
+    def save(self, path: FilePath, *, format: str | None = None, digits: int | None = None) -> None:
+        """Write the model, in the format that the extension names unless `format` is given."""
+        io.write(self.record, path, format=format, digits=digits)
+
+    @cached_property
+    def search(self) -> Search:
+        """Finds rows by cosine."""
+        return Search(self.vectors)
+
+    def _nearest(self, queries: Sequence[Query], topn: int) -> list[Ranking]:
+        if not isinstance(topn, int) or topn < 0:
+            raise SkipgramError(f"topn must be a whole number, 0 or more, not {topn}")
+        spare = max((len(query.rows) for query in queries), default=0)
+        found = self.search.nearest_many([query.vector for query in queries], topn + spare)
+        return [
+            [(self.words[row], score) for row, score in hits if row not in query.rows][:topn]
+            for query, hits in zip(queries, found)
+        ]
 
 
 def load(path: FilePath, *, limit: int | None = None) -> WordVectors:
+    """Read a model in any known format; with `limit`, only its first words."""
     return WordVectors(io.read(path, limit=limit))

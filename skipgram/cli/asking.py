@@ -1,0 +1,83 @@
+"""What the commands that question a model share: their options, and the look of an answer."""
+
+import argparse
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from skipgram.errors import SkipgramError
+from skipgram.neighbors import Ranking, WordVectors, load
+
+Answer = dict[str, Any]
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def add_model(parser: argparse.ArgumentParser, *, aligned: bool = False) -> None:
+    also = ", or a folder that `align` wrote" if aligned else ""
+    parser.add_argument("model", metavar="MODEL", help=f"a model in any known format{also}")
+    parser.add_argument("--limit", type=count, metavar="N", help="read only the first N words")
+
+
+def add_json(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, for other programs")
+
+
+def add_topn(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-n", "--topn", type=count, default=10, metavar="N", help="words to list (default: 10)"
+    )
+
+
+def model_paths(path: str, target: str | None) -> list[str]:
+    """One model's file, or two if `target` is given or `path` is a folder that `align` wrote."""
+    if not os.path.isdir(path):
+        return [path, target] if target else [path]
+    paths = [os.path.join(path, name) for name in ("source.json", "target.json")]
+    if not all(map(os.path.exists, paths)):
+        raise SkipgramError(f"{path} is a folder that `align` did not write; name a model file")
+    if target:
+        raise SkipgramError(f"{path} holds two models already; leave out --target")
+    return paths
+
+
+def load_model(options: argparse.Namespace) -> WordVectors:
+    return load(options.model, limit=options.limit)
+
+
+def split_text(model: WordVectors, text: str) -> list[str]:
+    """The words of a sentence, or the one word that `text` is."""
+    return [text] if text in model else model.tokenizer.tokens(text) or [text]
+
+
+def describe_unknown(model: WordVectors, words: Iterable[str]) -> Answer:
+    """Which of the words were built from subwords, and which had to be left out."""
+    unknown = [word for word in dict.fromkeys(words) if word not in model]
+    built = [word for word in unknown if model.get(word) is not None]
+    return {"from_subwords": built, "left_out": [word for word in unknown if word not in built]}
+
+
+def remark(answer: Answer) -> str:
+    labels = {"from_subwords": "unseen, built from subwords", "left_out": "unknown, left out"}
+    notes = [f"{label}: {', '.join(answer[key])}" for key, label in labels.items() if answer[key]]
+    return f"  ({'; '.join(notes)})" if notes else ""
+
+
+def ranked_answer(model: WordVectors, query: str, words: Iterable[str], ranking: Ranking) -> Answer:
+    neighbors = [{"word": word, "score": score} for word, score in ranking]
+    return {"query": query, **describe_unknown(model, words), "neighbors": neighbors}
+
+
+def print_ranking(answer: Answer) -> None:
+    lines = [f"{hit['score']:8.4f}  {hit['word']}" for hit in answer["neighbors"]]
+    print(answer["query"] + remark(answer), *lines, sep="\n", flush=True)
+
+
+def print_json(value: object) -> None:
+    import json  # slow to import, and most queries do without
+
+    print(json.dumps(value, ensure_ascii=False), flush=True)

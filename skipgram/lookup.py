@@ -1,0 +1,90 @@
+"""From a word, however it was typed, to its vector."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from skipgram.errors import UnknownWordError
+from skipgram.linalg import Vector
+from skipgram.record import Record
+from skipgram.solvers.subwords import UnseenWords
+
+if TYPE_CHECKING:
+    from skipgram.tokenize import Tokenizer
+
+
+class WordTable:
+    """Words and their vectors. `in` asks about the vocabulary; `[]` also answers from subwords."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.words = record.words
+        self.vectors = record.vectors
+        self.dim = record.vectors.width
+        self._rows = {word: row for row, word in enumerate(record.words)}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.row(word) is not None
+
+    def __getitem__(self, word: str) -> Vector:
+        if (vector := self.get(word)) is None:
+            near = self.near_spellings(word)
+            cure = f"did you mean {', '.join(near)}?" if near else "no word is spelled like it"
+            raise UnknownWordError(f"{word!r} is not in the vocabulary; {cure}")
+        return vector
+
+    def row(self, word: str) -> int | None:
+        """The row of `word` however it is spelled, or None if it is not in the vocabulary."""
+        if not isinstance(word, str):
+            raise TypeError(f"a word is a string, not {type(word).__name__}")
+        row = self._rows.get(word)
+        return self._folded_rows.get(self.tokenizer.fold(word)) if row is None else row
+
+    def get(self, word: str) -> Vector | None:
+        """The vector of `word`, from subwords if need be, or None if it can have none."""
+        if (row := self.row(word)) is not None:
+            return self.vectors[row].tolist()
+        if self.record.unseen:
+            return self.record.unseen(word)
+        return self._unseen(self.tokenizer.fold(word)) if self._unseen else None
+
+    def near_spellings(self, word: str) -> list[str]:
+        """Up to three words of the vocabulary that `word` may be a slip for."""
+        from difflib import get_close_matches
+
+        key = self.tokenizer.fold(word)
+        candidates = [
+            other
+            for other in self.folded_words
+            if abs(len(other) - len(key)) <= 2 and (other[:1] == key[:1] or other[-1:] == key[-1:])
+        ]
+        matches = get_close_matches(key, dict.fromkeys(candidates), cutoff=0.5)
+        return [self.words[self._folded_rows[match]] for match in matches]
+
+    @cached_property
+    def tokenizer(self) -> "Tokenizer":
+        """Splits and folds text as the training text was."""
+        from skipgram.tokenize import Tokenizer  # a word typed exactly needs none of its imports
+
+        settings = self.record.tokenizer
+        return Tokenizer.from_settings(dict(settings)) if settings else Tokenizer()
+
+    @cached_property
+    def folded_words(self) -> list[str]:
+        """For each word, the form that all its spellings share."""
+        return list(map(self.tokenizer.fold, self.words))
+
+    @cached_property
+    def _folded_rows(self) -> dict[str, int]:
+        return {key: row for row, key in reversed(list(enumerate(self.folded_words)))}
+
+    @cached_property
+    def _unseen(self) -> UnseenWords | None:
+        subwords = self.record.subwords
+        return subwords and UnseenWords(self.folded_words, self.vectors, subwords)

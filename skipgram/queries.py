@@ -1,0 +1,73 @@
+"""Turn what a caller asks about (words, vectors, sums of them, a sentence) into one vector."""
+
+from collections.abc import Iterable, Iterator
+from math import hypot, isfinite
+from typing import Any, NamedTuple
+
+from skipgram.errors import SkipgramError, UnknownWordError
+from skipgram.linalg import Vector, unit
+from skipgram.lookup import WordTable
+
+Term = str | Vector | tuple[str | Vector, float]
+Terms = str | Vector | Iterable[Term]
+
+_HALF_WEIGHT = 1e-3  # a word with this share of the text counts half as much as a rare one
+
+
+class Query(NamedTuple):
+    vector: Vector
+    rows: set[int]  # of the words that it was made from, which are no answer to it
+
+
+def query_from(table: WordTable, positive: Terms, negative: Terms = ()) -> Query:
+    """Add and subtract terms. As in gensim, a word has length 1 and a vector is taken as it is."""
+    terms = [*_weighted(positive, 1), *_weighted(negative, -1)]
+    if not terms:
+        raise SkipgramError("there is nothing to look for; give a word or a vector")
+    total, rows = [0.0] * table.dim, set()
+    for term, weight in terms:
+        if isinstance(term, str):
+            if (row := table.row(term)) is not None:
+                rows.add(row)
+            term = unit(table[term])
+        elif len(term) != table.dim:
+            raise SkipgramError(f"the vector has {len(term)} numbers; this model has {table.dim}")
+        total = [so_far + weight * float(value) for so_far, value in zip(total, term)]
+    if not isfinite(hypot(*total)):
+        raise SkipgramError("the vector holds NaN or infinity; give finite numbers")
+    return Query(total, rows)
+
+
+def sentence_weights(table: WordTable, sentence: str | Iterable[str]) -> list[tuple[str, float]]:
+    """The words that have vectors, weighted by smooth inverse frequency (Arora et al., 2017)."""
+    words = table.tokenizer.tokens(sentence) if isinstance(sentence, str) else list(sentence)
+    counts = table.record.counts
+    half = _HALF_WEIGHT * sum(counts or ())
+    weights = []
+    for word in words:
+        if (row := table.row(word)) is not None:
+            weights.append((word, half / (half + counts[row]) if counts and half else 1.0))
+        elif table.get(word) is not None:
+            weights.append((word, 1.0))
+    if not weights:
+        raise UnknownWordError(f"no word of {sentence!r} is in the vocabulary; try other words")
+    return weights
+
+
+def _weighted(terms: Any, sign: int) -> Iterator[tuple[str | Vector, float]]:
+    if terms is None:
+        return
+    items: list[Any] = [terms] if isinstance(terms, str) else list(terms)
+    if items and _is_number(items[-1]):  # one vector, or one weighted term
+        items = [items]
+    for item in items:
+        if not _is_number(item) and len(item) == 2 and _is_number(item[1]) > _is_number(item[0]):
+            yield item[0], sign * item[1]
+        elif isinstance(item, str) or (not _is_number(item) and all(map(_is_number, item))):
+            yield item, sign
+        else:
+            raise SkipgramError(f"{item!r} is not a word, a vector or a (word, weight) pair")
+
+
+def _is_number(item: object) -> bool:
+    return not hasattr(item, "__len__")

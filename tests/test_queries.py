@@ -1,0 +1,198 @@
+import json
+import math
+import os
+import pickle
+import random
+import subprocess
+import sys
+import unittest
+
+from skipgram.errors import SkipgramError
+from skipgram.linalg import CompactMatrix
+from skipgram.neighbors import WordVectors, load
+from skipgram.record import Record
+from skipgram.solvers.subwords import Subwords
+from tests.support import ROOT, FolderTestCase, peer, real_data, run_command
+
+ROYALS = {
+    "man": [1, 0, 0, 0],
+    "woman": [0, 1, 0, 0],
+    "king": [3, 0, 4, 0],
+    "queen": [0, 3, 4, 0],
+    "ሰላም": [0, 0, 0, 2],
+    "nothing": [0, 0, 0, 0],
+}
+
+
+def model_of(rows, **fields):
+    return WordVectors(Record(list(rows), CompactMatrix.of(list(rows.values())), **fields))
+
+
+def random_model(size, dim, seed=0, **fields):
+    rng = random.Random(seed)
+    rows = {f"w{i}": [rng.gauss(0, 1) for _ in range(dim)] for i in range(size)}
+    return model_of(rows, **fields)
+
+
+def in_gensim(model):
+    theirs = peer("gensim.models").KeyedVectors(model.dim)
+    theirs.add_vectors(list(model.words), [row.tolist() for row in model.vectors])
+    return theirs
+
+
+def words(ranking):
+    return [word for word, _ in ranking]
+
+
+class QueryTest(unittest.TestCase):
+    def setUp(self):
+        self.model = model_of(ROYALS)
+
+    def test_worked_cosines(self):
+        self.assertAlmostEqual(self.model.similarity("king", "queen"), 16 / 25)
+        self.assertEqual(self.model.similarity("king", "nothing"), 0)
+        self.assertEqual(words(self.model.most_similar("king", topn=2)), ["queen", "man"])
+
+    def test_a_word_is_not_its_own_neighbour_but_a_vector_has_no_word(self):
+        self.assertEqual(len(self.model.most_similar("KING", topn=99)), len(ROYALS) - 1)
+        self.assertEqual(self.model.most_similar([3, 0, 4, 0], topn=1), [("king", 1.0)])
+        self.assertEqual(self.model.most_similar("king", topn=0), [])
+
+    def test_other_spellings(self):
+        self.assertIn("ሠላም", self.model)
+        self.assertEqual(self.model["ሠላም"], ROYALS["ሰላም"])
+        self.assertNotIn(3, self.model)
+
+    def test_an_unknown_word_names_near_spellings(self):
+        with self.assertRaisesRegex(SkipgramError, "'qeen' is not .* did you mean queen") as caught:
+            self.model.most_similar("qeen")
+        self.assertIsInstance(caught.exception, KeyError)
+        self.assertIsNone(self.model.get(""))
+
+    def test_subwords_answer_without_joining_the_vocabulary(self):
+        model = model_of(ROYALS, subwords=Subwords())
+        self.assertNotIn("queens", model)
+        self.assertEqual(model.most_similar("queens")[0][0], "queen")
+
+    def test_bad_queries(self):
+        for query in ([], [1, 2], [math.nan] * 4, ["king", "man", 3], [["king", "man"]]):
+            with self.subTest(query), self.assertRaises(SkipgramError):
+                self.model.most_similar(query)
+        with self.assertRaises(SkipgramError):
+            self.model.most_similar("king", topn=-1)
+        with self.assertRaises(SkipgramError):
+            self.model.doesnt_match("king queen man")
+
+    def test_many_at_once_are_the_same_as_one_by_one(self):
+        model = random_model(200, 8)
+        queries = [*model.words[:8], ["w1", "w2"], model["w3"]]
+        expected = [random_model(200, 8).most_similar(query, topn=4) for query in queries]
+        self.assertEqual(model.most_similar_many(iter(queries), topn=4), expected)
+
+    def test_a_used_model_can_be_sent_to_another_process(self):
+        model = random_model(50, 4, settings={}, corpus={}, metrics={})
+        expected = model.most_similar_many(model.words)
+        self.assertEqual(pickle.loads(pickle.dumps(model)).most_similar_many(model.words), expected)
+
+    def test_sentences(self):
+        half = math.sqrt(0.5)
+        for sentence in ("Man, woman and child!", ["man", "woman"]):
+            for found, expected in zip(self.model.sentence_vector(sentence), [half, half, 0, 0]):
+                self.assertAlmostEqual(found, expected)
+        self.assertAlmostEqual(self.model.sentence_similarity("man woman", "man"), half)
+        with self.assertRaisesRegex(SkipgramError, "no word of"):
+            self.model.sentence_vector("only strangers")
+
+    def test_frequent_words_count_for_less_in_a_sentence(self):
+        man, woman, *_ = model_of(ROYALS, counts=[995, 1, 1, 1, 1, 1]).sentence_vector("man woman")
+        self.assertAlmostEqual(man / woman, (1 / 996) / (1 / 2))
+
+    def test_context_probabilities(self):
+        rows, contexts = {"a": [1, 0], "b": [0, 1], "c": [1, 1]}, [[0, 1], [1, 0], [-1, 1]]
+        fields = {"contexts": CompactMatrix.of(contexts)}
+        ranking = model_of(rows, **fields, settings={"solver": "sgd"}).predict_output_word("a")
+        self.assertEqual(words(ranking), ["b", "a", "c"])
+        self.assertAlmostEqual(-math.log(ranking[0][1]), 0.407606, places=6)
+        for model in (model_of(rows), model_of(rows, **fields, settings={"solver": "spectral"})):
+            with self.assertRaisesRegex(SkipgramError, "--solver softmax"):
+                model.predict_output_word("a")
+
+    def test_the_published_neighbours(self):
+        model = load(real_data("pilot/tigrinya_skipgram_model.json"))
+        for word, published in model.record.metrics["nearest_neighbors_samples"].items():
+            ranking = model.most_similar(word, topn=len(published))
+            self.assertEqual(words(ranking), words(published))
+            self.assertAlmostEqual(ranking[0][1], published[0][1], places=4)
+
+    def test_gensim_agrees(self):
+        ours = random_model(300, 16)
+        theirs = in_gensim(ours)
+        vector = theirs["w9"] * 3
+        for query in (
+            {"positive": "w1"},
+            {"positive": vector},
+            {"negative": ["w4"]},
+            {"positive": ["w1", "w2"], "negative": "w3"},
+            {"positive": [("w1", 0.3), ("w2", -2.0), vector]},
+        ):
+            found, expected = ours.most_similar(**query), theirs.most_similar(**query)
+            self.assertEqual(words(found), words(expected))
+            self.assertAlmostEqual(found[0][1], expected[0][1], places=5)
+        for start in range(0, 50, 5):
+            group = ours.words[start : start + 5]
+            self.assertEqual(ours.doesnt_match(group), theirs.doesnt_match(group))
+
+
+class CommandTest(FolderTestCase):
+    def setUp(self):
+        super().setUp()
+        self.path = self.folder / "model.json"
+        model_of(ROYALS, subwords=Subwords()).save(self.path)
+
+    def ask(self, command, *arguments, **options):
+        return run_command(command, self.path, *arguments, **options)
+
+    def test_neighbors(self):
+        shown = self.ask("neighbors", "king", "-n", "2").stdout
+        self.assertEqual(shown, "king\n  0.6400  queen\n  0.6000  man\n")
+
+    def test_the_output_says_when_subwords_answered(self):
+        self.assertIn("built from subwords: queens", self.ask("neighbors", "queens").stdout)
+        self.assertIn("subwords: queens", self.ask("similarity", "queens", "man").stdout)
+        answer = json.loads(self.ask("analogy", "woman", "queens", "man", "--json").stdout)
+        self.assertEqual(answer["from_subwords"], ["queens"])
+        self.assertEqual(answer["neighbors"][0]["word"], "king")
+
+    def test_an_unknown_word_fails_but_the_others_are_answered(self):
+        result = self.ask("neighbors", "zzz", "king", "--json")
+        self.assertEqual([answer["query"] for answer in json.loads(result.stdout)], ["king"])
+        self.assertEqual((result.returncode, result.stderr.count("\n")), (1, 1))
+
+    def test_a_sum(self):
+        result = self.ask("neighbors", "--positive", "king", "woman", "--negative", "man", "-n1")
+        self.assertRegex(result.stdout, r"^king \+ woman - man\n.* queen\n$")
+
+    def test_standard_input_in_any_locale(self):
+        typed = "\ufeffሰላም\r\n\r\nman zzz woman\n"
+        result = self.ask("neighbors", "--json", stdin=typed, PYTHONIOENCODING="ascii")
+        word, sentence = map(json.loads, result.stdout.splitlines())
+        self.assertEqual((word["query"], sentence["left_out"]), ("ሰላም", ["zzz"]))
+
+    @unittest.skipUnless(hasattr(os, "openpty"), "needs a terminal")
+    def test_the_prompt_outlives_a_mistake(self):
+        keyboard, terminal = os.openpty()
+        self.addCleanup(os.close, keyboard)
+        self.addCleanup(os.close, terminal)
+        os.write(keyboard, b"zzz\nking\n\n")
+        command = [sys.executable, "-m", "skipgram", "neighbors", self.path]
+        result = subprocess.run(command, stdin=terminal, capture_output=True, cwd=ROOT, timeout=60)
+        self.assertEqual(result.returncode, 0)
+        self.assertIn(b"0.6400  queen", result.stdout)
+
+    def test_a_vector(self):
+        self.assertEqual(self.ask("neighbors", "king", "--vector").stdout, "3 0 4 0\n")
+
+    def test_similarity_of_words_sentences_and_groups(self):
+        self.assertEqual(self.ask("similarity", "king", "queen").stdout, "0.6400\n")
+        self.assertEqual(self.ask("similarity", "Man, woman.", "man").stdout, "0.7071\n")
+        self.assertIn("fits least: ሰላም", self.ask("similarity", "king", "ሰላም", "queen").stdout)
