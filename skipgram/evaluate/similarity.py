@@ -1,0 +1,72 @@
+"""Word similarity: do the cosines order pairs of words as people do?"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from statistics import correlation
+from typing import NamedTuple
+
+from skipgram.errors import SkipgramError
+from skipgram.evaluate.files import read_rated_pairs
+from skipgram.evaluate.matching import Matcher
+from skipgram.io.atomic import FilePath
+from skipgram.linalg import dot
+from skipgram.neighbors import WordVectors
+
+
+class SimilarityScore(NamedTuple):
+    """Correlations from -1 to 1, or None where too few pairs were covered to have one."""
+
+    spearman: float | None
+    pearson: float | None
+    coverage: float
+    covered: int
+    total: int
+
+
+def evaluate_similarity(
+    model: WordVectors,
+    path: FilePath,
+    *,
+    other: WordVectors | None = None,
+    subwords: bool = False,
+) -> SimilarityScore:
+    """Score a file of `word word rating` rows, skipping pairs with a word outside the vocabulary.
+
+    With `subwords`, such words get vectors from their spelling. With `other`, a model in the same
+    space, the second word of each pair is looked up there.
+    """
+    if other is not None and other.dim != model.dim:
+        raise SkipgramError(f"the models have {model.dim} and {other.dim} dimensions; align them")
+    pairs = read_rated_pairs(path)
+    left = Matcher(model, subwords=subwords)
+    right = left if other is None else Matcher(other, subwords=subwords)
+    cosines, ratings = [], []
+    for first, second, rating in pairs:
+        if (x := left.direction(first)) and (y := right.direction(second)):
+            cosines.append(round(dot(x, y), 12))  # so that equal cosines tie
+            ratings.append(rating)
+    return SimilarityScore(
+        spearman=_pearson(ranks(cosines), ranks(ratings)),
+        pearson=_pearson(cosines, ratings),
+        coverage=len(cosines) / len(pairs),
+        covered=len(cosines),
+        total=len(pairs),
+    )
+
+
+def ranks(values: Sequence[float]) -> list[float]:
+    """Each value's place in rising order; equal values share the mean of their places.
+
+    >>> ranks([7, 3, 7, 9])
+    [2.5, 1.0, 2.5, 4.0]
+    """
+    places, below = {}, 0
+    for value, run in groupby(sorted(values)):
+        size = len(list(run))
+        places[value] = below + (size + 1) / 2
+        below += size
+    return [places[value] for value in values]
+
+
+def _pearson(xs: Sequence[float], ys: Sequence[float]) -> float | None:
+    return correlation(xs, ys) if len(set(xs)) > 1 and len(set(ys)) > 1 else None

@@ -1,0 +1,146 @@
+import json
+import random
+import unicodedata
+
+from skipgram.errors import SkipgramError
+from skipgram.evaluate import evaluate_analogies, evaluate_similarity
+from skipgram.evaluate.files import read_questions, read_rated_pairs
+from skipgram.solvers.subwords import Subwords
+from skipgram.tokenize import Tokenizer
+from tests.support import FolderTestCase, real_data, run_command
+from tests.test_queries import ROYALS, in_gensim, model_of
+
+# The cosines are 0.64, 0.6 and 0, so the ranks are (3, 2, 1) against (2, 3, 1).
+PAIRS = "king\tqueen\t8\nMan\tking\t9.5\nman\twoman\t1\nqueens\tman\t2\n"
+QUESTIONS = (
+    ": royal\nman king woman queen\nman king woman ሰላም\n"
+    ": unseen\nwoman queens man king\nman king woman queens\n"
+)
+
+
+class ScoreTest(FolderTestCase):
+    def setUp(self):
+        super().setUp()
+        self.model = model_of(ROYALS, subwords=Subwords())
+        self.pairs = self.write("pairs.tsv", PAIRS)
+        self.questions = self.write("questions.txt", QUESTIONS)
+
+    def test_worked_similarity(self):
+        score = evaluate_similarity(self.model, self.pairs)
+        self.assertAlmostEqual(score.spearman, 0.5)
+        self.assertEqual((score.coverage, score.covered, score.total), (0.75, 3, 4))
+        self.assertEqual(evaluate_similarity(self.model, self.pairs, subwords=True).covered, 4)
+
+    def test_worked_analogies(self):
+        score = evaluate_analogies(self.model, self.questions)
+        self.assertEqual(score[:5], (0.5, 1.0, 0.5, 2, 4))
+        self.assertEqual(score.sections["unseen"][:5], (None, None, 0, 0, 2))
+        unseen = evaluate_analogies(self.model, self.questions, subwords=True).sections["unseen"]
+        self.assertEqual(unseen[:5], (1.0, 1.0, 0.5, 1, 2))
+
+    def test_too_few_pairs_have_no_correlation(self):
+        score = evaluate_similarity(self.model, self.write("one.txt", "man king 3\nx y 4\n"))
+        self.assertEqual(score, (None, None, 0.5, 1, 2))
+
+    def test_a_trained_model_is_matched_by_its_own_spelling_rules(self):
+        pairs = self.write("p.txt", unicodedata.normalize("NFD", "ሠላም man 1\nCAFÉ man 2\n"))
+        rows = {**ROYALS, "café": [1, 1, 1, 1]}
+        self.assertEqual(evaluate_similarity(model_of(rows), pairs).covered, 1)
+        trained = model_of(rows, tokenizer=Tokenizer("ti").settings())
+        self.assertEqual(evaluate_similarity(trained, pairs).covered, 2)
+
+    def test_command(self):
+        self.model.save(self.folder / "m.json")
+        arguments = [
+            "evaluate",
+            "m.json",
+            "--similarity",
+            "pairs.tsv",
+            "--analogies",
+            "questions.txt",
+        ]
+        table = run_command(*arguments, cwd=self.folder).stdout
+        self.assertRegex(table, r"pairs.tsv +50.0 +\S+ +75.0 +3 of 4")
+        self.assertRegex(table, r"  royal +50.0 +100.0 +100.0 +2 of 2")
+        results = json.loads(run_command(*arguments, "--json", cwd=self.folder).stdout)
+        self.assertEqual(results["analogies"][0]["sections"]["royal"]["top1"], 0.5)
+        self.assertIn("--similarity FILE", run_command(*arguments[:2], cwd=self.folder).stderr)
+
+    def test_two_languages_in_a_folder(self):
+        self.model.save(self.folder / "source.json")
+        target = model_of({"kgosi": ROYALS["king"], "monna": ROYALS["man"]})
+        target.save(self.folder / "target.json")
+        pairs = self.write("both.txt", "king kgosi 9\nking monna 5\nwoman monna 1\nmonna man 9\n")
+        result = run_command("evaluate", self.folder, "--similarity", pairs, "--json")
+        [score] = json.loads(result.stdout)["similarity"]
+        self.assertAlmostEqual(score["spearman"], 1)
+        self.assertEqual(score["covered"], 3)
+
+    def test_gensim_gives_the_same_numbers(self):
+        rng = random.Random(0)
+        names = [f"w{i}" for i in range(30)] + [f"W{i}" for i in range(20, 35)]
+        rng.shuffle(names)
+        ours = model_of({name: [rng.gauss(0, 1) for _ in range(4)] for name in names})
+        theirs, names = in_gensim(ours), [*names, "unknown"]
+
+        lines = ("\t".join([*rng.sample(names, 2), str(rng.randint(0, 9))]) for _ in range(60))
+        lines = [line for line in lines if len(set(line.upper().split())) == 3]
+        path = self.write("pairs.txt", "# a comment\n" + "\n".join(lines))
+        pearson, spearman, skipped = theirs.evaluate_word_pairs(str(path))
+        score = evaluate_similarity(ours, path)
+        self.assertAlmostEqual(score.pearson, pearson[0], places=5)
+        self.assertAlmostEqual(score.spearman, spearman[0], places=3)
+        self.assertAlmostEqual(score.coverage, 1 - skipped / 100)
+
+        lines = (" ".join(rng.choices(names, k=4)) for _ in range(1500))
+        path = self.write("questions.txt", ": all\n" + "\n".join(lines))
+        accuracy, (section, _) = theirs.evaluate_word_analogies(str(path))
+        score = evaluate_analogies(ours, path)
+        self.assertEqual(score.covered, len(section["correct"]) + len(section["incorrect"]))
+        self.assertEqual(score.top1, accuracy)
+
+
+class FileTest(FolderTestCase):
+    def test_forms_of_a_similarity_file(self):
+        for text in (
+            "cat\tdog\t7.5\n1990\tyear\t3\n",
+            "\ufeff# rated twice\r\ncat dog 7.5\r\n\r\n1990  year 3\r\n",
+            "Word pairs;;\nWord 1;Word 2;Mean\ncat;dog;7,5\n;;\n1990;year;3\n",
+            'word1,word2,score\n"cat","dog","7,5"\nword1,word2,score\n1990,year,3\n',
+            "word1\tword2\tPOS\tSimLex\tconc\ncat\tdog\tN\t7.5\t4.1\n1990\tyear\tN\t3\t2\n",
+            "id,a,b,score\n1,cat,dog,7.5\n2,1990,year,3\n",
+        ):
+            with self.subTest(text):
+                pairs = read_rated_pairs(self.write("pairs.txt", text))
+                self.assertEqual(pairs, [("cat", "dog", 7.5), ("1990", "year", 3)])
+
+    def test_forms_of_an_analogy_file(self):
+        for text in (
+            ": big towns\na b c d\ne f g h\n",
+            "Analogies\n\n:big towns\r\na\tb\tc\td\r\ne\tf\tg\th\r\n",
+            "word1,word2,word3,word4\n: big towns,,,\na,b,c,d\ne,f,g,h\n",
+        ):
+            with self.subTest(text):
+                questions = read_questions(self.write("questions.txt", text))
+                self.assertEqual(questions, [("big towns", [*"abcd"]), ("big towns", [*"efgh"])])
+
+    def test_mistakes_name_the_line(self):
+        for read, text in (
+            (read_rated_pairs, "a\tb\t1\nc\td\n"),
+            (read_rated_pairs, "a b 1\nc d nan\n"),
+            (read_rated_pairs, "a,b,1\nc,,2\n"),
+            (read_rated_pairs, "a,b,1\nc,d,7,5\n"),
+            (read_questions, ": s\na b c\n"),
+        ):
+            with self.subTest(text), self.assertRaisesRegex(SkipgramError, "bad.txt, line 2"):
+                read(self.write("bad.txt", text))
+
+    def test_the_wrong_kind_of_file(self):
+        for read, text in ((read_rated_pairs, QUESTIONS), (read_questions, PAIRS)):
+            for content in (text, ""):
+                with self.assertRaisesRegex(SkipgramError, "has no"):
+                    read(self.write("wrong.txt", content))
+
+    def test_published_files_are_read_whole(self):
+        self.assertEqual(len(read_rated_pairs(real_data("english/simlex999.txt"))), 999)
+        self.assertEqual(len(read_questions(real_data("english/analogies.txt"))), 19544)
