@@ -3,13 +3,22 @@
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 Line = tuple[int, str]
 Row = tuple[int, list[str]]
 
-MOST_LINES_IN_A_CELL = 1_000_000
+SAMPLE = 200  # the lines or rows from which a table's layout is judged
+MOST_LINES_IN_A_CELL = 200_000
 _OPENED = r' *"([^"]*(?:""[^"]*)*)'
+
+
+def take_sample(lines: Iterator[Line]) -> list[Line]:
+    """The first lines, and any more that it takes to close a quote."""
+    sample = list(islice(lines, SAMPLE))
+    if sum(line.count('"') for _, line in sample) % 2:
+        sample += _Lookahead(lines).up_to_quote()
+    return sample
 
 
 def find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
@@ -23,7 +32,7 @@ def find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
         if cut and len(cut) >= needed * len(body) and len(widths) - len(body) <= 2 * len(cut):
             width, rows = max(Counter(cut).items(), key=lambda item: item[::-1])
             # Prose is full of commas, but has no tabs.
-            evenness = rows + (len(cut) if delimiter == "\t" else 0)
+            evenness = (rows + (len(cut) if delimiter == "\t" else 0)) / len(widths)
             if evenness > best[0]:
                 best = evenness, delimiter, width
     return best[1:]
@@ -57,7 +66,7 @@ def _quoted_cells(
     start = 0
     while start <= len(text):
         match, further = quoted.match(text, start), []
-        if not match and re.compile(_OPENED).fullmatch(text, start):
+        if not match and delimiter != " " and re.compile(_OPENED).fullmatch(text, start):
             further = source.up_to_quote()
             match = quoted.match("\n".join([text[start:], *(line for _, line in further)]))
         if match and not (whole and delimiter in match[1]):

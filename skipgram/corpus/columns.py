@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
 from unicodedata import normalize
 
-from skipgram.corpus.cells import Line, Row, find_delimiter, split_rows
+from skipgram.corpus.cells import SAMPLE, Line, Row, find_delimiter, split_rows, take_sample
 from skipgram.corpus.json_lines import is_json_lines, json_rows
 from skipgram.errors import SkipgramError
 from skipgram.languages.profiles import PROFILES
 
-SAMPLE = 200  # the lines or rows from which a table's layout is judged
 MOST_TITLES = 20
 
 _USUAL_NAMES = {
@@ -25,7 +24,7 @@ def select_columns(
 ) -> Iterator[Row]:
     """The cells of `columns` in each data row. With None, those of the only column of text."""
     lines = dropwhile(lambda line: re.match(r"\s*$|# |sep=.$", line[1]), lines)
-    sample = list(islice(lines, SAMPLE))
+    sample = take_sample(lines)
     if not sample:
         return
     lines = chain(sample, lines)

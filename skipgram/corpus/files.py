@@ -96,7 +96,8 @@ def suffix_of(name: str) -> str:
 
 def numbered_lines(blocks: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
     """Every line, without its end."""
-    number, held, size = 1, [], 0
+    held: list[str] = []
+    number, size = 1, 0
     for block in blocks:
         *lines, rest = block.split("\n")
         if lines:
@@ -116,9 +117,10 @@ def numbered_lines(blocks: Iterable[str], name: str) -> Iterator[tuple[int, str]
 
 def cut_between_words(blocks: Iterable[str]) -> Iterator[str]:
     """The same text, in blocks that end after a line if they can, or else after a word."""
-    held = ""
+    held, in_line = "", False
     for block in blocks:
         held += block
+        in_line = not block.endswith("\n") if block else in_line
         end = held.rfind("\n") + 1
         if not end and len(held) > BLOCK:
             ends = (held.rfind(gap) + 1 for gap in " \t።។。\u200b\xa0፡,")
@@ -126,5 +128,5 @@ def cut_between_words(blocks: Iterable[str]) -> Iterator[str]:
         if end:
             yield held[:end]
             held = held[end:]
-    if held:
+    if in_line:
         yield held + "\n"

@@ -46,7 +46,6 @@ class Corpus:
         self.tokenizer = tokenizer or Tokenizer(language, words=words, sentencepiece=sentencepiece)
         self.dropped: Counter[str] = Counter()
         self._column, self._max_rows = column, max_rows
-        self._items: Iterable[Any] = ()
         self._items_read = 0
         files, self._items = _sort_out(source)
         self._files = [TextFile(file, encoding) for file in files]
@@ -157,7 +156,7 @@ def _sort_out(source: Any) -> tuple[list[Any], Iterable[Any]]:
         raise SkipgramError("the corpus is a whole table; give one column, such as table['text']")
     items = iter(source)
     head = list(islice(items, 1))
-    if head and _is_path(head[0]):
+    if head and (_is_path(head[0]) or (isinstance(source, Sequence) and _all_files(source))):
         head += items
         if all(isinstance(item, str | os.PathLike) for item in head):
             return [file for path in head for file in find_files(path)], ()
@@ -171,6 +170,10 @@ def _is_path(item: object) -> bool:
     if re.fullmatch(r"(?i)\S+\.(txt|csv|tsv|jsonl|gz)", item[:1000]) and "://" not in item:
         return True
     return bool(re.search(r"\w[/\\]|[/\\.]\w", item[:1000])) and os.path.exists(item)
+
+
+def _all_files(items: Iterable[object]) -> bool:
+    return all(isinstance(item, str) and os.path.isfile(item) for item in items)
 
 
 def _as_blocks(texts: Iterable[str]) -> Iterator[str]:

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
-from skipgram.corpus.cells import Line, Row, find_delimiter, split_rows
-from skipgram.corpus.columns import SAMPLE, select_columns
+from skipgram.corpus.cells import Line, Row, find_delimiter, split_rows, take_sample
+from skipgram.corpus.columns import select_columns
 from skipgram.corpus.files import TextFile, numbered_lines
 
 __all__ = ["read_columns", "read_lines", "read_rows"]
@@ -25,8 +25,9 @@ def read_rows(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Itera
     are rows like any other.
     """
     lines = (line for line in read_lines(path, encoding=encoding) if _is_data(line[1]))
-    sample = list(islice(lines, SAMPLE))
-    delimiter, width = find_delimiter(sample)
+    sample = take_sample(lines)
+    # A line that starts with a colon names a section, as in a file of analogies.
+    delimiter, width = find_delimiter([line for line in sample if not line[1].startswith(":")])
     if delimiter is None or (delimiter == "," and _commas_are_decimal(sample)):
         delimiter = " "
     rows = split_rows(chain(sample, lines), delimiter, width)

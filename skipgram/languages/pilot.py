@@ -15,6 +15,7 @@ class PilotRules(Rules):
     """A word is Ge'ez letters with at most one inner apostrophe, and stays as it was typed."""
 
     shortest_sentence = 2
+    _stretch = r"([ሀ-ፚ \n]*[ \n]|)(\S*)[^\S\n]?(\n?)"
 
     def settings(self) -> dict[str, Any]:
         return {"pilot": True}
@@ -36,4 +37,4 @@ class PilotRules(Rules):
 
     @cached_property
     def _plain_word(self) -> re.Pattern[str]:
-        return re.compile(f"[{_GEEZ}]+")
+        return re.compile(f"([{_GEEZ}]+)(።)?")

@@ -47,14 +47,17 @@ class Rules:
     """Rewrites text as lines of words, one line for each sentence."""
 
     shortest_sentence = 1
+    # Words that need no change, as many as there are, and then the next chunk between spaces.
+    _stretch = r"([a-z \n]*[ \n]|[ሀ-ፚ \n]*[ \n]|)(\S*)[^\S\n]?(\n?)"
 
     def __init__(self, profile: Profile, words: WordList | None = None) -> None:
         self.profile = profile
         self.words = words
         self._abbreviations = {*GENERAL.abbreviations.split(), *profile.abbreviations.split()}
         self._folder = Folder(profile)
-        # Most of what stands between two spaces has been seen before.
+        # Most chunks have been seen before.
         self._chunks = Memo(self._rewrite_chunk, size=len)
+        self._spellings = Memo(self.spell, size=len)
 
     @property
     def cuts_unspaced_text(self) -> bool:
@@ -67,8 +70,10 @@ class Rules:
         return self._folder(word)
 
     def rewrite(self, text: str) -> str:
-        lines = f"{text} ".replace("፡ ፡", "፡፡").splitlines()
-        return " ".join(map(self._chunks.__getitem__, " ! ".join(lines).split()))
+        text = "\n".join(f"{text} ".replace("፡ ፡", "፡፡").splitlines())
+        parts = re.split(self._stretch, text)  # in fours: "", plain words, a chunk, a line end
+        parts[2::4] = map(self._chunks.__getitem__, parts[2::4])
+        return " ".join(parts)
 
     def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Each word, sentence end or thing to drop: its kind, its start and its end."""
@@ -91,11 +96,12 @@ class Rules:
         return tidy(word)
 
     def _rewrite_chunk(self, chunk: str) -> str:
-        if self._plain_word.fullmatch(chunk):
-            return chunk
+        if plain := self._plain_word.fullmatch(chunk):  # a short cut for most chunks
+            word = plain[1].lower()
+            return word + "\n" if plain[2] else word
         chunk = normalize("NFC", chunk)
-        found = self.scan(chunk)
-        return " ".join([_MARKS.get(kind) or self.spell(chunk[a:b]) for kind, a, b in found])
+        found, spellings = self.scan(chunk), self._spellings
+        return " ".join([_MARKS.get(kind) or spellings[chunk[a:b]] for kind, a, b in found])
 
     @cached_property
     def _token(self) -> re.Pattern[str]:
@@ -103,14 +109,15 @@ class Rules:
 
     @cached_property
     def _plain_word(self) -> re.Pattern[str]:
-        return re.compile("[a-z]+|[ሀ-ፚ]+")
+        return re.compile(r'["“(]?([A-Za-z]+|[0-9]+|[ሀ-ፚ]+)(?:[,;:፡፣፤"”)]?|([።?!]|፡፡))')
 
 
 def _shape_with_addresses(text: str) -> str:
     signs = shape(text)
     if not ("@" in text or "://" in text or "." in text.rstrip(".")):
         return signs
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for match in re.finditer(_ADDRESS, text):
         parts += signs[done : match.start()], ("@" if match["mention"] else "U") * len(match[0])
         done = match.end()

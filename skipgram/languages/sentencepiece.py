@@ -84,20 +84,23 @@ class Encoder:
 
     def _normalise(self, line: str) -> str:
         parts = []
+        replaced = list(self._charsmap.replace(line))
+        if not line or (self._trims and set(replaced) == {" "}):
+            return ""
         after_space = self._trims
-        for part in self._charsmap.replace(line):
+        for part in replaced:
             if after_space:
                 part = part.lstrip(" ")
             if part:
                 parts.append(part)
                 after_space = self._trims and part[-1] == " "
         text = "".join(parts).replace(" ", self._space)
-        added = self._space if self._adds_space and line else ""
+        added = self._space if self._adds_space else ""
         if not self._space_is_suffix:
             text, added = added + text, ""
         if self._trims:
             text = text.rstrip(self._space)
-        return text + added if parts or not self._trims else ""
+        return text + added
 
     def _likeliest(self, text: str) -> list[str]:
         """Viterbi's search. Sums are rounded to 32 bits, since near ties turn on the rounding."""
@@ -124,7 +127,7 @@ class Encoder:
         return pieces[::-1]
 
     def _merged(self, text: str) -> list[str]:
-        """Byte-pair encoding: join the pair with the best score, leftmost first, while any is left."""
+        """Byte-pair encoding: keep joining the pair with the best score, leftmost first."""
         pieces = [*self._characters(text), ""]  # the empty one stands before and after the rest
         before = list(range(-1, len(pieces)))
         after = list(range(1, len(pieces) + 1))

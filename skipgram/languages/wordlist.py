@@ -6,20 +6,27 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
 from skipgram.languages.profiles import GENERAL
-from skipgram.languages.shapes import is_unspaced, shape
+from skipgram.languages.shapes import is_unspaced
 from skipgram.languages.spelling import Folder
 
 LONGEST_WORD = 100  # characters; longer entries of a list are ignored
-UNKNOWN_WORD_COST = 6.0
+UNKNOWN_WORD_COST = 3.0
 
-# No word starts with a subscript, with a final or silent letter, or after a vowel written first.
-_BOUND = r"(?<=[\u17d2\u1039เ-ไເ-ໄ])[^\W]|(?<=[\u17d2][\u200c\u200d]).|[ะาำๅະາຳ]"
-_BOUND += r"|.(?=[\u17cb\u17cc\u103a]|(?:\u17d2.)?[ិុ]?[\u17cd\u0e4c])"
+_KHMER_CONSONANTS = frozenset(map(chr, range(0x1780, 0x17A3)))
+# A run holds only letters and marks, so \W is a mark. No word starts with any of these:
+_SYLLABLE = r"""(?xs) . (?:
+    \W
+  | (?<=[\u17d2\u1039]) .                  # a subscript
+  | (?<=\u17d2[\u200c\u200d\xad]) .
+  | . (?=[\u17cb\u17cc\u103a])             # a letter marked as final
+  | . (?=(?:\u17d2.)?[\u17b7\u17bb\u0e34\u0e38]?[\u17cd\u0e4c])  # or as silent
+  | (?<=[เ-ไເ-ໄ]) . | [ะาำๅະາຳ]             # in Thai and Lao, vowels stand beside their letter
+)*"""
 
 
 class WordList:
@@ -69,11 +76,15 @@ class WordList:
         unknown, unknown_start = math.inf, 0  # the same, if it ends inside an unknown word
         for start, key in enumerate(keys):
             so_far, end = best[start], start + 1
-            if so_far + UNKNOWN_WORD_COST < unknown:
-                unknown, unknown_start = so_far + UNKNOWN_WORD_COST, start
-            unknown += spelling.get(key, rare)
+            spelt = spelling.get(key, rare)
+            unknown += spelt
             if unknown < best[end]:
                 best[end], starts[end] = unknown, unknown_start
+            if (begun := so_far + UNKNOWN_WORD_COST + spelt) < unknown:
+                unknown, unknown_start = begun, start
+                # A bare consonant is far more often the end of a name than a word.
+                if begun < best[end] and key not in _KHMER_CONSONANTS:
+                    best[end], starts[end] = begun, start
             while (cost := costs.get(key)) is not None:
                 if so_far + cost < best[end]:
                     best[end], starts[end] = so_far + cost, start
@@ -101,6 +112,7 @@ class WordList:
                 seen.update(keys)
         total = math.log(words.total() + 1)
         costs.update({word: total - math.log(count) for word, count in words.items()})
+        costs |= dict.fromkeys("ៗๆໆ", 0.0)  # a sign that repeats a word is a word itself
         rare = math.log(seen.total() + 1000)
         return costs, {key: rare - math.log(count) for key, count in seen.items()}, rare
 
@@ -111,6 +123,4 @@ def syllables(run: str) -> list[str]:
     >>> syllables("ស្រឡាញ់ភាសា")
     ['ស្រ', 'ឡាញ់', 'ភា', 'សា']
     """
-    bound = {match.start() for match in re.finditer(_BOUND, run)}
-    starts = [i for i, sign in enumerate(shape(run)) if not i or (sign != "m" and i not in bound)]
-    return [run[start:end] for start, end in pairwise([*starts, len(run)])]
+    return re.findall(_SYLLABLE, run)
