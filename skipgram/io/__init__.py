@@ -1,28 +1,105 @@
-"""Reading and writing models."""
+"""Models on disk.
 
+A file is read by what it holds, whatever its name, and written as its extension says. Each format
+is a module of this package, imported when it is first needed.
+"""
+
+import os
+import warnings
 from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
 
 from skipgram.errors import SkipgramError
+from skipgram.io import records, streams
 from skipgram.io.atomic import FilePath, check_output
+from skipgram.io.detect import detect_format
 from skipgram.record import Record
+
+__all__ = ["FORMATS", "check_writable", "format_for", "output_paths", "read", "write"]
+
+FORMATS = ("json", "word2vec", "word2vec-binary", "glove", "projector")
+_EXTENSIONS = {
+    ".json": "json",
+    ".vec": "word2vec",
+    ".txt": "word2vec",
+    ".bin": "word2vec-binary",
+    ".glove": "glove",
+    ".tsv": "projector",
+}
 
 
 def read(path: FilePath, *, limit: int | None = None) -> Record:
-    from skipgram.io import json_model
-
-    try:
-        return json_model.read(path)
-    except (OSError, ValueError, KeyError) as error:
-        raise SkipgramError(f"cannot read {path}: {error}") from None
+    """The model in a file, or only its `limit` commonest words, which usually come first."""
+    if limit is not None and not (isinstance(limit, int) and limit >= 1):
+        raise SkipgramError(f"limit is a number of words, 1 or more, not {limit!r}")
+    with streams.reading(path) as file:
+        format = detect_format(file.peek(), streams.extension(path))
+        record: Record = _module(format).read(file, limit)
+        records.check(record)
+    record = records.without_repeats(record, path)
+    return records.commonest(record, limit, path) if limit else record
 
 
 def write(
     record: Record, path: FilePath, *, format: str | None = None, digits: int | None = None
 ) -> None:
-    from skipgram.io import json_model
+    """Save a model, rounded to `digits` decimals if given. A failure leaves `path` as it was."""
+    format = format_for(path, format)
+    if digits is not None and not (isinstance(digits, int) and 1 <= digits <= 17):
+        raise SkipgramError(f"digits is a number of decimals, from 1 to 17, not {digits!r}")
+    if format != "json":  # the others hold no counts, so their readers go by the order of rows
+        record = records.by_frequency(record)
+    with streams.writing(path) as file:
+        records.check(record)
+        _module(format).write(record, file, digits)
+        for labels_path in output_paths(path, format)[1:]:
+            file.flush()  # so that a full disk shows before either file is replaced
+            with streams.writing(labels_path) as labels:
+                _module(format).write_labels(record, labels)
+    if record.unseen:
+        cure = "builds them from known words instead" if format == "json" else "has none"
+        warnings.warn(
+            f"the vectors that fastText gives unseen words cannot be saved; {path} {cure}",
+            stacklevel=2,
+        )
 
-    json_model.write(record, path)
+
+def check_writable(
+    path: FilePath, inputs: Iterable[FilePath] = (), *, format: str | None = None
+) -> None:
+    """Refuse, before any long work, a name that `write` would refuse or that is an input."""
+    inputs = list(inputs)
+    for output in output_paths(path, format_for(path, format)):
+        check_output(output, inputs)
 
 
-def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
-    check_output(path, inputs)
+def format_for(path: FilePath, format: str | None = None) -> str:
+    """The format in which `path` is written: the one asked for, or else its extension's.
+
+    >>> format_for("vectors.bin.gz"), format_for("vectors.txt", "glove")
+    ('word2vec-binary', 'glove')
+    """
+    if format is None:
+        if (extension := streams.extension(path)) not in _EXTENSIONS:
+            known = ", ".join(_EXTENSIONS)
+            raise SkipgramError(f"{path}: the name shows no format; end it with one of {known}")
+        return _EXTENSIONS[extension]
+    if format not in FORMATS:
+        raise SkipgramError(f"{format!r} is not a format to write; choose {', '.join(FORMATS)}")
+    return format
+
+
+def output_paths(path: FilePath, format: str) -> list[FilePath]:
+    """The files that `write` makes. The Projector takes its words from a second one.
+
+    >>> output_paths("vectors.tsv", "projector")
+    ['vectors.tsv', 'vectors.metadata.tsv']
+    """
+    stem, extension = os.path.splitext(path)
+    return [path, f"{stem}.metadata{extension}"] if format == "projector" else [path]
+
+
+def _module(format: str) -> ModuleType:
+    name = "json_model" if format == "json" else format.replace("-", "_")
+    return import_module(f"{__name__}.{name}")

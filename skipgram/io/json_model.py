@@ -1,49 +1,170 @@
-"""The JSON model."""
+"""The JSON model, the one format that holds everything. docs/formats.md describes its keys."""
 
-import json
+import re
+from array import array
+from typing import Any, BinaryIO
 
-from skipgram.io.atomic import FilePath, write_atomically
-from skipgram.linalg import CompactMatrix, transpose
+from skipgram.errors import SkipgramError
+from skipgram.io import json_text
+from skipgram.io.json_text import Table
+from skipgram.io.records import quoted
+from skipgram.linalg import CompactMatrix
 from skipgram.record import Record
 from skipgram.solvers.subwords import Subwords
 
-VERSION = "1.1.0"
+VERSION = (1, 1, 0)
+
+_MAX_SUBWORD_SETTING = 64
+_KINDS = {
+    "model_architecture": str,
+    "vocab_size": int,
+    "embedding_dim": int,
+    "hyperparameters": dict,
+    "corpus_metadata": dict,
+    "training_metrics": dict,
+    "subwords": dict,
+    "tokenizer": dict,
+    "vocabulary": list,
+    "counts": list,
+    "word2id": dict,
+}
 
 
-def read(path: FilePath) -> Record:
-    with open(path, "rb") as file:
-        fields = json.load(file)
-    return Record(
-        fields["vocabulary"],
-        CompactMatrix.of(fields["E"]),
-        CompactMatrix.of(transpose(fields["U"])) if "U" in fields else None,
-        fields.get("counts"),
-        fields.get("tokenizer"),
-        Subwords(**fields["subwords"]) if "subwords" in fields else None,
-        fields["model_architecture"],
-        fields["hyperparameters"],
-        fields["corpus_metadata"],
-        fields["training_metrics"],
-    )
-
-
-def write(record: Record, path: FilePath) -> None:
+def write(record: Record, file: BinaryIO, digits: int | None) -> None:
     fields = {
-        "model_format_version": VERSION,
+        "model_format_version": ".".join(map(str, VERSION)),
         "model_architecture": record.architecture,
         "vocab_size": len(record.words),
         "embedding_dim": record.vectors.width,
         "hyperparameters": dict(record.settings),
         "corpus_metadata": dict(record.corpus),
         "training_metrics": dict(record.metrics),
-        "tokenizer": record.tokenizer and dict(record.tokenizer),
-        "subwords": record.subwords and record.subwords._asdict(),
+        "subwords": record.subwords._asdict() if record.subwords else None,
+        "tokenizer": dict(record.tokenizer) if record.tokenizer else None,
         "vocabulary": list(record.words),
-        "counts": record.counts and list(record.counts),
+        "counts": list(record.counts) if record.counts else None,
         "word2id": {word: row for row, word in enumerate(record.words)},
-        "E": [row.tolist() for row in record.vectors],
-        "U": record.contexts and transpose(record.contexts),
     }
+    matrices: dict[str, Any] = {"E": record.vectors}
+    if contexts := record.contexts:
+        matrices["U"] = map(contexts.column, range(contexts.width))
     present = {key: value for key, value in fields.items() if value is not None}
-    with write_atomically(path) as file:
-        file.write(json.dumps(present, ensure_ascii=False, allow_nan=False).encode())
+    json_text.dump(present, matrices, file, digits)
+
+
+def read(file: BinaryIO, limit: int | None) -> Record:
+    fields = {key: value for key, value in json_text.load(file, limit).items() if value is not None}
+    _check_version(fields.get("model_format_version", "1.0.0"))
+    _check_keys(fields)
+    words, counts = fields["vocabulary"], fields.get("counts")
+    _check_words(words, fields.get("word2id"), counts)
+    vectors = _vectors(fields["E"], words, fields.get("embedding_dim"))
+    kept = len(vectors)
+    contexts = _contexts(fields["U"], len(words), vectors) if "U" in fields else None
+    return Record(
+        words[:kept],
+        vectors,
+        contexts,
+        counts and counts[:kept],
+        tokenizer=fields.get("tokenizer"),
+        subwords=_subwords(fields["subwords"]) if "subwords" in fields else None,
+        architecture=fields.get("model_architecture", "Unknown"),
+        settings=fields.get("hyperparameters", {}),
+        corpus=fields.get("corpus_metadata", {}),
+        metrics=fields.get("training_metrics", {}),
+    )
+
+
+def _check_version(version: object) -> None:
+    parts = isinstance(version, str) and re.fullmatch(r"(\d{1,9})\.(\d{1,9})(\.\d+)?", version)
+    if not parts:
+        raise SkipgramError(f"model_format_version is {quoted(version)}; write it like '1.0.0'")
+    if (int(parts[1]), int(parts[2])) > VERSION[:2]:
+        raise SkipgramError(
+            f"its format version {quoted(version)} is newer than the {VERSION[0]}.{VERSION[1]} "
+            "that this release reads; upgrade skipgram"
+        )
+
+
+def _check_keys(fields: dict[str, Any]) -> None:
+    for key in ("vocabulary", "E"):
+        if key not in fields:
+            raise SkipgramError(f"this JSON has no key {key}; give a model that skipgram saved")
+    for key, kind in _KINDS.items():
+        if key in fields and type(fields[key]) is not kind:
+            raise SkipgramError(f"{key} is {quoted(fields[key])}; make it a {kind.__name__}")
+    for key in ("hyperparameters", "corpus_metadata", "training_metrics", "subwords"):
+        json_text.encode(key, fields.get(key))  # what is loaded must be fit to save
+    found = len(fields["vocabulary"])
+    if (promised := fields.get("vocab_size", found)) != found:
+        raise _at_odds(f"vocab_size is {quoted(promised)} but vocabulary has {found} words")
+
+
+def _check_words(words: list[Any], ids: dict[str, Any] | None, counts: list[Any] | None) -> None:
+    for word in words:
+        if type(word) is not str:
+            raise SkipgramError(f"vocabulary holds {quoted(word)}; put every word in quotes")
+    if counts is not None:
+        if len(counts) != len(words):
+            raise _at_odds(f"vocabulary has {len(words)} words but there are {len(counts)} counts")
+        if not all(type(count) is int and 0 <= count < 2**63 for count in counts):
+            raise SkipgramError("counts holds something other than a count; correct or remove it")
+    if ids is None:
+        return
+    for word, row in ids.items():
+        if type(row) is not int or not 0 <= row < len(words) or words[row] != word:
+            raise _at_odds(f"word2id puts {quoted(word)} at {quoted(row)} but vocabulary does not")
+    if len(ids) < len(words) and (missing := set(words) - ids.keys()):
+        raise _at_odds(f"vocabulary has {quoted(min(missing))} but word2id does not")
+
+
+def _vectors(table: Table, words: list[str], dim: int | None) -> CompactMatrix:
+    if table.rows != len(words):
+        raise _at_odds(f"vocabulary has {len(words)} words but E has {table.rows} rows")
+    if not table.values:
+        raise SkipgramError("the model has no vectors; train it again")
+    width = table.lengths[0] if dim is None else dim
+    if set(table.lengths) == {table.lengths[0]} != {width}:
+        raise _at_odds(f"embedding_dim is {quoted(dim)} but E has {table.lengths[0]} columns")
+    _check_lengths(table, width)
+    return CompactMatrix(table.values, width)
+
+
+def _contexts(table: Table, size: int, vectors: CompactMatrix) -> CompactMatrix:
+    """The transpose of U, for as many of the `size` words as have vectors."""
+    dim, kept = vectors.width, len(vectors)
+    if table.rows != dim:
+        raise _at_odds(f"E has {dim} columns but U has {table.rows} rows")
+    width = min(size, table.limit or size)
+    _check_lengths(table, width)
+    if width < kept:
+        raise SkipgramError("E and U are laid out in two ways; give each of their rows one line")
+    values = array("d", [0.0]) * (kept * dim)
+    for row in range(dim):
+        values[row::dim] = table.values[row * width : row * width + kept]
+    return CompactMatrix(values, dim)
+
+
+def _check_lengths(table: Table, width: int) -> None:
+    for row, length in enumerate(table.lengths, 1):
+        if length != width:
+            raise SkipgramError(
+                f"ragged rows: row {row} of {table.key} has {length} numbers, "
+                f"not {quoted(width)}; correct it"
+            )
+
+
+def _subwords(settings: dict[str, Any]) -> Subwords:
+    defaults = Subwords()._asdict()
+    for key, value in settings.items():
+        kind = type(defaults.get(key))
+        fits = key in defaults and (type(value) is kind or (type(value), kind) == (int, float))
+        if not fits or (kind is int and not 0 <= value <= _MAX_SUBWORD_SETTING):
+            raise SkipgramError(
+                f"subwords cannot have {quoted(key)} of {quoted(value)}; correct or remove it"
+            )
+    return Subwords(**settings)
+
+
+def _at_odds(fault: str) -> SkipgramError:
+    return SkipgramError(f"{fault}; make the two agree")

@@ -1,0 +1,49 @@
+"""Change a model's format, or cut it down for another project.
+
+The input may be JSON, word2vec text or binary, GloVe or a fastText .bin. The output's extension
+picks its format: .json, .vec or .txt (word2vec text), .bin (word2vec binary), .glove, or .tsv
+(Embedding Projector, with the words beside it in NAME.metadata.tsv). Add .gz to compress.
+
+examples:
+  skipgram convert model.json vectors.vec
+  skipgram convert model.json small.json --limit 2000 --digits 2 --no-contexts
+"""
+
+import argparse
+import sys
+
+from skipgram import io
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="the model to read")
+    parser.add_argument("output", metavar="OUT", help="the file to write")
+    parser.add_argument("--format", choices=io.FORMATS, help="write this, whatever OUT is called")
+    parser.add_argument("--limit", type=int, metavar="N", help="keep the N commonest words")
+    parser.add_argument("--digits", type=int, metavar="N", help="round to N decimals")
+    parser.add_argument(
+        "--no-contexts",
+        action="store_true",
+        help="leave out the context vectors U, which are half of a JSON model and no query needs",
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    io.check_writable(options.output, [options.input], format=options.format)
+    record = io.read(options.input, limit=options.limit)
+    if options.no_contexts:
+        record = record._replace(contexts=None)
+    io.write(record, options.output, format=options.format, digits=options.digits)
+
+    format = io.format_for(options.output, options.format)
+    files = " and ".join(map(str, io.output_paths(options.output, format)))
+    size = f"{len(record.words):,} words of {record.vectors.width} dimensions"
+    print(f"wrote {size} to {files} ({format})", file=sys.stderr)
+    extras = {
+        "context vectors": record.contexts,
+        "counts": record.counts,
+        "tokenizer settings": record.tokenizer,
+        "subwords": record.subwords,
+    }
+    if format != "json" and (lost := [name for name, kept in extras.items() if kept]):
+        print(f"left out, as only .json holds them: {', '.join(lost)}", file=sys.stderr)

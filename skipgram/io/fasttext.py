@@ -1,0 +1,202 @@
+"""fastText's .bin, read only: a dictionary, then a row for each word and each n-gram bucket.
+
+The rows often take gigabytes, so they are mapped into memory, and only those in use are read.
+"""
+
+import mmap
+import struct
+import warnings
+from array import array
+from collections.abc import Iterator
+from io import BufferedReader
+from typing import NamedTuple
+
+from skipgram.errors import SkipgramError
+from skipgram.io.floats import find_non_finite
+from skipgram.io.records import quoted
+from skipgram.io.word2vec import MAX_DIM
+from skipgram.linalg import CompactMatrix
+from skipgram.record import Record
+from skipgram.solvers.subwords import Subwords
+
+MAX_NGRAM = 64
+
+_HEADER = struct.Struct("<14id3i2q")
+_ENTRY = struct.Struct("<qb")  # after the word: its count, and whether it is a label
+_MATRIX = struct.Struct("<?2q")  # quantised, rows, columns
+_ARCHITECTURES = {1: "fastText CBOW", 2: "fastText skip-gram", 3: "fastText classifier"}
+
+# fastText hashes C chars, which are signed.
+_SIGN_EXTENDED = [byte if byte < 0x80 else byte | 0xFFFFFF00 for byte in range(256)]
+
+
+class _Header(NamedTuple):
+    magic: int
+    version: int
+    dim: int
+    window: int
+    epochs: int
+    min_count: int
+    negatives: int
+    word_ngrams: int
+    loss: int
+    model: int
+    buckets: int
+    shortest: int
+    longest: int
+    update_rate: int
+    sampling: float
+    entries: int
+    words: int
+    labels: int
+    tokens: int
+    pruned: int
+
+
+def read(file: BufferedReader, limit: int | None) -> Record:
+    data = _map(file)
+    try:
+        header = _read_header(data)
+        spellings, counts, end = _read_dictionary(data, header)
+        table = _Table(data, header, _find_rows(data, header, end))
+    except struct.error:
+        raise _damaged(f"it ends too early, at byte {len(data)}") from None
+    spellings, counts = spellings[: header.words][:limit], counts[: header.words][:limit]
+    values = array("f")
+    for row, spelling in enumerate(spellings):
+        values.fromlist(table.mean([row, *table.ngram_rows(spelling)]))
+    words = [spelling.decode(errors="backslashreplace") for spelling in spellings]
+    if garbled := [word for word, spelling in zip(words, spellings) if word.encode() != spelling]:
+        warnings.warn(f"words such as {quoted(garbled[0])} are not UTF-8", stacklevel=3)
+    has_ngrams = header.longest > 0
+    return Record(
+        words,
+        CompactMatrix(values, header.dim),
+        counts=counts,
+        subwords=Subwords() if has_ngrams else None,  # for copies, which will not have the table
+        architecture=_ARCHITECTURES.get(header.model, "fastText"),
+        settings={key: getattr(header, key) for key in ("dim", "window", "epochs", "min_count")},
+        corpus={"tokens": header.tokens},
+        unseen=table.unseen if has_ngrams else None,
+    )
+
+
+def ngram_hashes(word: bytes, shortest: int, longest: int) -> Iterator[int]:
+    """The 32-bit FNV-1a hash of each run of letters in `<word>`, repeats included.
+
+    >>> list(ngram_hashes("команда".encode(), 7, 7))[1]
+    1725507386
+    """
+    letters: list[list[int]] = []
+    for byte in b"<%b>" % word:
+        if byte & 0xC0 != 0x80:  # not the continuation of a UTF-8 letter
+            letters.append([])
+        letters[-1].append(_SIGN_EXTENDED[byte])
+    for start in range(len(letters) - shortest + 1):
+        # A bracket is no n-gram by itself.
+        least = shortest if 0 < start < len(letters) - 1 else max(shortest, 2)
+        state = 2166136261
+        for size, letter in enumerate(letters[start : start + longest], 1):
+            for byte in letter:
+                state = (state ^ byte) * 16777619 & 0xFFFFFFFF
+            if size >= least:
+                yield state
+
+
+class _Table:
+    """The input matrix: a row for each word, then one for each bucket of n-grams."""
+
+    def __init__(self, data: mmap.mmap, header: _Header, start: int) -> None:
+        self._data = data
+        self._header = header
+        self._start = start
+        self._row = struct.Struct(f"<{header.dim}f")
+
+    def ngram_rows(self, word: bytes) -> list[int]:
+        header = self._header
+        if word == b"</s>" or not header.longest:
+            return []
+        hashes = ngram_hashes(word, header.shortest, header.longest)
+        return [header.words + value % header.buckets for value in hashes]
+
+    def mean(self, rows: list[int]) -> list[float]:
+        data, start, unpack, size = self._data, self._start, self._row.unpack_from, self._row.size
+        share = 1 / len(rows)
+        vectors = [unpack(data, start + size * row) for row in rows]
+        return [total * share for total in map(sum, zip(*vectors))]
+
+    def unseen(self, word: str) -> list[float] | None:
+        if not (rows := self.ngram_rows(word.encode(errors="replace"))):
+            return None
+        vector = array("f", self.mean(rows))
+        if find_non_finite(vector) is not None:
+            raise _damaged(f"the n-grams of {quoted(word)} hold NaN or an infinity")
+        return vector.tolist()
+
+
+def _map(file: BufferedReader) -> mmap.mmap:
+    if file.seekable():
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryFile() as unpacked:
+        shutil.copyfileobj(file, unpacked)
+        unpacked.flush()
+        return mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _read_header(data: mmap.mmap) -> _Header:
+    header = _Header(*_HEADER.unpack_from(data))
+    if header.version not in (11, 12):
+        raise SkipgramError(f"fastText format version {header.version} is unknown; use the .vec")
+    if not (
+        1 <= header.dim <= MAX_DIM
+        and 0 <= header.words <= header.entries == header.words + header.labels
+        and 0 <= header.shortest <= MAX_NGRAM
+        and 0 <= header.longest <= MAX_NGRAM
+        and header.buckets >= 0
+    ):
+        raise _damaged("its header holds impossible sizes")
+    is_old_classifier = header.version == 11 and header.model == 3
+    return header._replace(longest=0) if is_old_classifier or not header.buckets else header
+
+
+def _read_dictionary(data: mmap.mmap, header: _Header) -> tuple[list[bytes], list[int], int]:
+    """The words and labels, their counts, and where they end."""
+    spellings, counts, start = [], [], _HEADER.size
+    for found in range(header.entries):
+        end = data.find(b"\0", start)
+        if end <= start or end + _ENTRY.size >= len(data):
+            raise _damaged(f"its header promises {header.entries} words but it holds {found}")
+        count, is_label = _ENTRY.unpack_from(data, end + 1)
+        if count < 0 or is_label != (found >= header.words):
+            raise _damaged(f"its header promises {header.entries} words but it holds {found}")
+        spellings.append(data[start:end])
+        counts.append(count)
+        start = end + 1 + _ENTRY.size
+    return spellings, counts, min(start + 8 * max(header.pruned, 0), len(data))
+
+
+def _find_rows(data: mmap.mmap, header: _Header, start: int) -> int:
+    """Where the input matrix's numbers start, once both matrices are seen to be whole."""
+    quantised, rows, columns = _MATRIX.unpack_from(data, start)
+    if quantised:
+        raise SkipgramError("this fastText model is quantised (.ftz); use its .bin or .vec")
+    if (rows, columns) != (header.words + header.buckets, header.dim):
+        promised = f"{header.words + header.buckets} x {header.dim}"
+        raise _damaged(f"its header promises a matrix of {promised} but it has {rows} x {columns}")
+    start += _MATRIX.size
+    end = _skip_rows(data, start, rows, header.dim)
+    _skip_rows(data, end + _MATRIX.size, _MATRIX.unpack_from(data, end)[1], header.dim)
+    return start
+
+
+def _skip_rows(data: mmap.mmap, start: int, rows: int, dim: int) -> int:
+    if (found := (len(data) - start) // (4 * dim)) < rows:
+        raise _damaged(f"a matrix promises {rows} rows but holds {found}")
+    return start + 4 * dim * rows
+
+
+def _damaged(fault: str) -> SkipgramError:
+    return SkipgramError(f"the fastText model is cut short or damaged: {fault}; copy it again")

@@ -1,0 +1,151 @@
+"""The text of a JSON model: a key to a line, and then the two matrices, a row to a line.
+
+Any JSON is read. Rows laid out in this way go straight into arrays, so that a large model is never
+held as text or as Python floats.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, BinaryIO
+
+from skipgram.errors import SkipgramError
+from skipgram.io.floats import NumberReader, spell_rows
+from skipgram.io.records import is_falling
+from skipgram.linalg import Vector
+
+_OPENINGS = {b'"E": [': "E", b'"U": [': "U"}
+
+
+class Table:
+    """The matrix E or U as it is read: its numbers, and how many were taken from each row."""
+
+    def __init__(self, key: str, limit: int | None = None) -> None:
+        self.key = key
+        self.limit = limit  # on words, which are the rows of E and the columns of U
+        self.rows = 0
+        self.lengths: list[int] = []
+        self._reader = NumberReader()
+        self.values = self._reader.values
+
+    def add_line(self, line: bytes) -> None:
+        self.rows += 1
+        if self.key == "E" and self.limit and self.rows > self.limit:
+            return
+        columns = self.limit if self.key == "U" else None
+        fields = line[1 : line.rindex(b"]")].split(b",", columns or -1)[:columns]
+        try:
+            if b"_" in line:
+                raise ValueError
+            self._reader.add(fields)
+        except ValueError:
+            raise self._not_numbers() from None
+        self.lengths.append(len(fields))
+
+    def add_list(self, row: object) -> None:
+        self.rows += 1
+        if not isinstance(row, list) or not {float, int}.issuperset(map(type, row)):
+            raise self._not_numbers()
+        try:
+            self.values.fromlist(row)
+        except OverflowError:
+            raise self._not_numbers() from None
+        self.lengths.append(len(row))
+
+    def _not_numbers(self) -> SkipgramError:
+        return SkipgramError(f"row {self.rows} of {self.key} is not a list of numbers; correct it")
+
+
+def load(file: BinaryIO, limit: int | None) -> dict[str, Any]:
+    """The keys of a model, with E and U as tables, of which `limit` words may be enough."""
+    text = bytearray()  # all but the rows, which leave blank lines to keep the numbering
+    tables: dict[str, Table] = {}
+    table = None
+    for line in file:
+        if table and line.startswith(b"[") and line[-16:].rstrip().endswith((b"],", b"]")):
+            table.add_line(line)
+            text += b"\n"
+            continue
+        text += line
+        table = None
+        if (key := _OPENINGS.get(line[:16].rstrip())) and key not in tables:
+            if limit and not tables and not _starts_with_commonest(text):
+                limit = None
+            table = tables[key] = Table(key, limit)
+    fields = _parse(text, tables)
+    for key in "EU":
+        rows = fields.get(key)
+        if rows is None:
+            continue
+        if not isinstance(rows, list):
+            raise SkipgramError(f"{key} is not a list of rows; correct it")
+        table = tables.get(key) or Table(key)
+        if table.rows and rows:
+            raise SkipgramError(f"the rows of {key} are laid out in two ways; give each one line")
+        fields[key] = table = table if table.rows else Table(key)
+        for row in rows:
+            table.add_list(row)
+    return fields
+
+
+def dump(
+    fields: Mapping[str, Any],
+    matrices: Mapping[str, Iterable[Vector]],
+    file: BinaryIO,
+    digits: int | None,
+) -> None:
+    lines = [f'"{key}": {encode(key, value)}' for key, value in fields.items()]
+    file.write(("{\n" + ",\n".join(lines)).encode())
+    for key, rows in matrices.items():
+        before = f',\n"{key}": [\n'
+        for numbers in spell_rows(rows, ",", digits, exact=True):
+            file.write(f"{before}[{numbers}]".encode())
+            before = ",\n"
+        file.write(b"\n]")
+    file.write(b"\n}\n")
+
+
+def encode(key: str, value: object) -> str:
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    except (ValueError, RecursionError):
+        raise SkipgramError(f"{key} holds NaN or an infinity, which JSON forbids") from None
+    # A file name that was not UTF-8 must not cost a trained model. This makes valid JSON escapes.
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _starts_with_commonest(head: bytearray) -> bool:
+    """Whether the first words are the ones to keep, going by the keys before the matrices."""
+    try:
+        fields = json.loads(head + b"]}")
+        return is_falling(fields["counts"]) if "counts" in fields else True
+    except (ValueError, TypeError, RecursionError):
+        return False
+
+
+def _parse(text: bytearray, tables: Mapping[str, Table]) -> dict[str, Any]:
+    try:
+        fields = json.loads(text.decode())
+    except UnicodeDecodeError as error:
+        line = text.count(b"\n", 0, error.start) + 1
+        raise SkipgramError(f"line {line} is not UTF-8; save the file as UTF-8") from None
+    except json.JSONDecodeError as error:
+        if not text.rstrip().endswith(b"}"):
+            raise _cut_short(text, error.lineno, tables) from None
+        place = f"line {error.lineno}, column {error.colno}"
+        raise SkipgramError(f"{place}: not valid JSON ({error.msg}); correct it") from None
+    except (ValueError, RecursionError):
+        raise SkipgramError("its JSON is nested too deeply, or has an endless number") from None
+    if not isinstance(fields, dict):
+        raise SkipgramError("this JSON is not a model, which has the keys vocabulary and E")
+    return fields
+
+
+def _cut_short(text: bytearray, line: int, tables: Mapping[str, Table]) -> SkipgramError:
+    key = "U" if "U" in tables else "E"
+    size = b"embedding_dim" if key == "U" else b"vocab_size"
+    promise = re.search(rb'"%b": (\d{1,20}),' % size, text)
+    rows = ""
+    if promise and key in tables:
+        rows = f", with {tables[key].rows} of the {int(promise[1])} rows of {key}"
+    return SkipgramError(f"the JSON is cut short at line {line}{rows}; copy it again")

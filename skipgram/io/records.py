@@ -1,0 +1,97 @@
+"""What is done to a model on its way into or out of any format: checking it, and choosing rows."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from operator import ge
+
+from skipgram.errors import SkipgramError
+from skipgram.io.atomic import FilePath
+from skipgram.io.floats import find_non_finite
+from skipgram.linalg import CompactMatrix
+from skipgram.record import Record
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def quoted(text: object) -> str:
+    """Something from a user's file, made fit for a message of one line."""
+    shown = repr(text.decode(errors="replace") if isinstance(text, bytes) else text)
+    return shown if len(shown) <= 50 else f"{shown[:47]}..."
+
+
+def check(record: Record) -> None:
+    """Refuse a model that is empty, or that holds NaN, an infinity or a word that is not text."""
+    if not record.words:
+        raise SkipgramError("the model has no words")
+    if _SURROGATE.search("".join(record.words)):
+        word = next(filter(_SURROGATE.search, record.words))
+        raise SkipgramError(f"the word {quoted(word)} is not valid Unicode; correct or remove it")
+    for name, matrix in (("vector", record.vectors), ("context vector", record.contexts)):
+        if matrix is None:
+            continue
+        if len(matrix) != len(record.words):
+            raise SkipgramError(f"there are {len(record.words)} words but {len(matrix)} {name}s")
+        if (index := find_non_finite(matrix.values)) is not None:
+            row = index // matrix.width
+            fault = "NaN" if matrix.values[index] != matrix.values[index] else "an infinity (inf)"
+            raise SkipgramError(
+                f"the {name} of word {row + 1}, {quoted(record.words[row])}, holds {fault}; "
+                "remove the word or train again"
+            )
+
+
+def without_repeats(record: Record, path: FilePath) -> Record:
+    """Keep the first row of each word."""
+    words = record.words
+    if len(set(words)) == len(words):
+        return record
+    first_rows: dict[str, int] = {}
+    repeats = [word for row, word in enumerate(words) if first_rows.setdefault(word, row) != row]
+    others = f" (duplicates in all: {len(repeats)})" if len(repeats) > 1 else ""
+    warnings.warn(
+        f"{path}: the duplicate of {quoted(repeats[0])} is skipped and the first kept{others}",
+        stacklevel=3,
+    )
+    return _select(record, list(first_rows.values()))
+
+
+def is_falling(counts: Sequence[int]) -> bool:
+    return all(map(ge, counts, counts[1:]))
+
+
+def by_frequency(record: Record) -> Record:
+    """Put the commonest words first, where counts say which they are."""
+    counts = record.counts
+    if not counts or is_falling(counts):
+        return record
+    return _select(record, sorted(range(len(counts)), key=counts.__getitem__, reverse=True))
+
+
+def commonest(record: Record, limit: int, path: FilePath) -> Record:
+    """Keep `limit` words: those with the highest counts or, with no counts, the first."""
+    words = list(record.words)
+    if len(words) <= limit:
+        return record
+    if not record.counts and len(words) > 20 and words == sorted(words):
+        warnings.warn(
+            f"{path} is in alphabetical order and has no counts, "
+            f"so its first {limit} words are not its commonest",
+            stacklevel=3,
+        )
+    return _select(by_frequency(record), range(limit))
+
+
+def _select(record: Record, rows: Sequence[int]) -> Record:
+    def pick(matrix: CompactMatrix) -> CompactMatrix:
+        values = matrix.values[:0]
+        for row in rows:
+            values += matrix[row]
+        return CompactMatrix(values, matrix.width)
+
+    return record._replace(
+        words=[record.words[row] for row in rows],
+        vectors=pick(record.vectors),
+        contexts=pick(record.contexts) if record.contexts else None,
+        counts=[record.counts[row] for row in rows] if record.counts else None,
+    )
