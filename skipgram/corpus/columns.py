@@ -88,7 +88,7 @@ def _is_header(cells: list[str], below: list[Row]) -> bool:
         return False
     if any(cell.isdecimal() or len(cell.split()) > 3 for cell in cells):
         return False
-    if all(_key(cell) in _USUAL_NAMES for cell in cells if cell):
+    if 2 * sum(_key(cell) in _USUAL_NAMES for cell in cells) > sum(map(bool, cells)):
         return True
     for place, cell in enumerate(cells):
         values = _values(below, place)

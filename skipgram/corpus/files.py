@@ -46,7 +46,7 @@ class TextFile:
                 text = newlines.decode(text, not data)
                 if first and text:
                     text, first = text.removeprefix("\ufeff"), False
-                    if "\0" in text[:100]:
+                    if text.count("\0", 0, 1000) > 2:  # UTF-16, or no text at all
                         raise UnicodeError
                 line += text.count("\n")
                 yield text
@@ -130,3 +130,20 @@ def cut_between_words(blocks: Iterable[str]) -> Iterator[str]:
             held = held[end:]
     if in_line:
         yield held + "\n"
+
+
+def as_blocks(texts: Iterable[str]) -> Iterator[str]:
+    """Blocks such as a file would give that had each text on a line."""
+
+    def gathered() -> Iterator[str]:
+        held, size = [], 0
+        for text in texts:
+            held.append(text.removesuffix("\n"))
+            size += len(text) + 1
+            if size > BLOCK:
+                whole = "\n".join([*held, ""])
+                yield from (whole[start : start + BLOCK] for start in range(0, len(whole), BLOCK))
+                held, size = [], 0
+        yield "\n".join([*held, ""])
+
+    return cut_between_words(gathered())

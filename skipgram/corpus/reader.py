@@ -11,8 +11,8 @@ from unicodedata import normalize
 
 from skipgram.corpus import json_lines
 from skipgram.corpus.columns import select_columns
-from skipgram.corpus.files import BLOCK, TextFile, cut_between_words, numbered_lines
-from skipgram.corpus.paths import find_files
+from skipgram.corpus.files import TextFile, as_blocks, cut_between_words, numbered_lines
+from skipgram.corpus.sources import sort_out
 from skipgram.errors import SkipgramError
 from skipgram.languages.shapes import UNSPACED
 from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
@@ -21,6 +21,10 @@ FilePath = str | os.PathLike[str]
 Source = FilePath | IO[Any] | Iterable[FilePath] | Iterable[Sequence[str]]
 
 _TABLES = (".csv", ".tsv", ".tab", *json_lines.SUFFIXES)
+_NO_SPACES = (
+    "no spaces between its words; give a word list with --words (`skipgram fetch khmer` gets one "
+    "for Khmer) or a model with --sentencepiece"
+)
 
 
 class Corpus:
@@ -47,7 +51,7 @@ class Corpus:
         self.dropped: Counter[str] = Counter()
         self._column, self._max_rows = column, max_rows
         self._items_read = 0
-        files, self._items = _sort_out(source)
+        files, self._items = sort_out(source)
         self._files = [TextFile(file, encoding) for file in files]
         self.paths = [file.name for file in self._files if os.path.isfile(file.name)]
         self._size = sum(map(os.path.getsize, self.paths))
@@ -69,7 +73,7 @@ class Corpus:
         items = islice(self._count_items(), self._max_rows)
         for is_text, group in groupby(items, lambda item: isinstance(item, str)):
             if is_text:
-                yield from self._tokenize(_as_blocks(group))
+                yield from self._tokenize(as_blocks(group))
             else:
                 for tokens in map(self._given_tokens, group):
                     for start in range(0, len(tokens), LONGEST_SENTENCE):
@@ -79,7 +83,7 @@ class Corpus:
         """The text of the files, before it is tokenised."""
         if self._max_rows is not None:
             rows = chain.from_iterable(self._text(file, by_row=True) for file in self._files)
-            return _as_blocks(islice(rows, self._max_rows))
+            return as_blocks(islice(rows, self._max_rows))
         return chain.from_iterable(self._text(file, by_row=False) for file in self._files)
 
     def _text(self, file: TextFile, *, by_row: bool) -> Iterator[str]:
@@ -94,7 +98,7 @@ class Corpus:
         ):
             columns = None if self._column is None else [self._column]
             cells = (cell for _, (cell,) in select_columns(lines, file.name, columns))
-            return cells if by_row else _as_blocks(cells)
+            return cells if by_row else as_blocks(cells)
         return (line for _, line in lines if line.strip()) if by_row else cut_between_words(blocks)
 
     def _tokenize(self, blocks: Iterable[str]) -> Iterator[list[str]]:
@@ -104,12 +108,12 @@ class Corpus:
 
     def _refuse_unspaced(self, blocks: Iterable[str]) -> Iterator[str]:
         """Stop rather than take whole phrases for words. A few among other text only warn."""
-        phrase = re.compile(f"[{UNSPACED}]{{16,}}")
+        phrase = f"[{UNSPACED}]{{16,}}"  # few words are so long
         seen = unspaced = 0
         for block in blocks:
-            sample = block[:4000]
+            sample = block[:4000] if seen else block
             seen += len(sample)
-            unspaced += 0 if sample.isascii() else sum(map(len, phrase.findall(sample)))
+            unspaced += 0 if sample.isascii() else sum(map(len, re.findall(phrase, sample)))
             if unspaced > 0.4 * seen:
                 raise SkipgramError(f"{self._name()}: the text has {_NO_SPACES}")
             yield block
@@ -134,60 +138,3 @@ class Corpus:
         raise SkipgramError(
             f"item {self._items_read} of the corpus is {item!r:.60}; give strings, or lists of them"
         )
-
-
-_NO_SPACES = (
-    "no spaces between its words; give a word list with --words (`skipgram fetch khmer` gets one "
-    "for Khmer) or a model with --sentencepiece"
-)
-
-
-def _sort_out(source: Any) -> tuple[list[Any], Iterable[Any]]:
-    """The files that `source` names, or else the strings and token lists that it holds."""
-    if isinstance(source, str | os.PathLike):
-        return find_files(source), ()
-    if hasattr(source, "read"):
-        return [source], ()
-    if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
-        raise SkipgramError(
-            f"a corpus is a path, or strings, or lists of tokens, not {type(source).__name__}"
-        )
-    if hasattr(source, "columns"):  # iterating would give the names of its columns
-        raise SkipgramError("the corpus is a whole table; give one column, such as table['text']")
-    items = iter(source)
-    head = list(islice(items, 1))
-    if head and (_is_path(head[0]) or (isinstance(source, Sequence) and _all_files(source))):
-        head += items
-        if all(isinstance(item, str | os.PathLike) for item in head):
-            return [file for path in head for file in find_files(path)], ()
-    return [], source if isinstance(source, Sequence) else chain(head, items)
-
-
-def _is_path(item: object) -> bool:
-    """A string is a path only if it looks like one, lest a word happen to be a file's name."""
-    if not isinstance(item, str):
-        return isinstance(item, os.PathLike)
-    if re.fullmatch(r"(?i)\S+\.(txt|csv|tsv|jsonl|gz)", item[:1000]) and "://" not in item:
-        return True
-    return bool(re.search(r"\w[/\\]|[/\\.]\w", item[:1000])) and os.path.exists(item)
-
-
-def _all_files(items: Iterable[object]) -> bool:
-    return all(isinstance(item, str) and os.path.isfile(item) for item in items)
-
-
-def _as_blocks(texts: Iterable[str]) -> Iterator[str]:
-    """Blocks such as a file would give that had each text on a line."""
-
-    def gathered() -> Iterator[str]:
-        held, size = [], 0
-        for text in texts:
-            held.append(text.removesuffix("\n"))
-            size += len(text) + 1
-            if size > BLOCK:
-                whole = "\n".join([*held, ""])
-                yield from (whole[start : start + BLOCK] for start in range(0, len(whole), BLOCK))
-                held, size = [], 0
-        yield "\n".join([*held, ""])
-
-    return cut_between_words(gathered())

@@ -1,9 +1,11 @@
-"""Turn the paths that a user gave into a list of files."""
+"""Tell what a user gave as a corpus: files, folders, or the text itself."""
 
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
 
 from skipgram.corpus.files import suffix_of
 from skipgram.errors import SkipgramError
@@ -14,7 +16,41 @@ _NOT_TEXT = r"""(?x)\.(json|bin|vec|model|vocab|npy|pkl|py|pyc|ipynb|sh|html?|xm
 _NOTES = r"(?i)(readme|licen[cs]e|copying)(\.\w+)?"
 
 
-def find_files(path: str | os.PathLike[str]) -> list[str]:
+def sort_out(source: Any) -> tuple[list[Any], Iterable[Any]]:
+    """The files that `source` names, or else the strings and token lists that it holds."""
+    if isinstance(source, str | os.PathLike):
+        return _find_files(source), ()
+    if hasattr(source, "read"):
+        return [source], ()
+    if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
+        raise SkipgramError(
+            f"a corpus is a path, or strings, or lists of tokens, not {type(source).__name__}"
+        )
+    if hasattr(source, "columns"):  # iterating would give the names of its columns
+        raise SkipgramError("the corpus is a whole table; give one column, such as table['text']")
+    items = iter(source)
+    head = list(islice(items, 1))
+    if head and (_is_path(head[0]) or (isinstance(source, Sequence) and _all_files(source))):
+        head += items
+        if all(isinstance(item, str | os.PathLike) for item in head):
+            return [file for path in head for file in _find_files(path)], ()
+    return [], source if isinstance(source, Sequence) else chain(head, items)
+
+
+def _is_path(item: object) -> bool:
+    """A string is a path only if it looks like one, lest a word happen to be a file's name."""
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    if re.fullmatch(r"(?i)\S+\.(txt|csv|tsv|jsonl|gz)", item[:1000]) and "://" not in item:
+        return True
+    return bool(re.search(r"\w[/\\]|[/\\.]\w", item[:1000])) and os.path.exists(item)
+
+
+def _all_files(items: Iterable[object]) -> bool:
+    return all(isinstance(item, str) and os.path.isfile(item) for item in items)
+
+
+def _find_files(path: str | os.PathLike[str]) -> list[str]:
     """The file itself, or the text files in and below a folder, in the order of their names."""
     path = os.fspath(path)
     if not os.path.isdir(path):
