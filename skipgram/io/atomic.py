@@ -20,7 +20,11 @@ def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
             raise SkipgramError(f"{path} is not a plain file; give the name of a file to write")
         if any(os.path.exists(source) and os.path.samefile(path, source) for source in inputs):
             raise SkipgramError(f"{path} is also an input; choose another name for the output")
+        if not os.access(path, os.W_OK):
+            raise SkipgramError(f"{path} is read-only; choose another name for the output")
     try:
+        with suppress(FileNotFoundError):
+            os.stat(path)  # fails for a name that is too long, or a loop of links
         with _open_draft(path) as draft:
             pass
         os.remove(draft.name)

@@ -12,7 +12,7 @@ from io import BufferedReader
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.io.floats import find_non_finite
+from skipgram.io.floats import find_non_finite, swap_if_big_endian
 from skipgram.io.records import quoted
 from skipgram.io.word2vec import MAX_DIM
 from skipgram.linalg import CompactMatrix
@@ -20,6 +20,7 @@ from skipgram.record import Record
 from skipgram.solvers.subwords import Subwords
 
 MAX_NGRAM = 64
+_SLOW_SIZE = 10**8  # numbers in the words' vectors
 
 _HEADER = struct.Struct("<14id3i2q")
 _ENTRY = struct.Struct("<qb")  # after the word: its count, and whether it is a label
@@ -63,6 +64,9 @@ def read(file: BufferedReader, limit: int | None) -> Record:
         raise _damaged(f"it ends too early, at byte {len(data)}") from None
     spellings, counts = spellings[: header.words][:limit], counts[: header.words][:limit]
     values = array("f")
+    if len(spellings) * header.dim > _SLOW_SIZE:
+        advice = "takes a minute or more; a limit on the words, or the .vec file, is quicker"
+        warnings.warn(f"building {len(spellings):,} fastText vectors {advice}", stacklevel=3)
     for row, spelling in enumerate(spellings):
         values.fromlist(table.mean([row, *table.ngram_rows(spelling)]))
     words = [spelling.decode(errors="backslashreplace") for spelling in spellings]
@@ -110,7 +114,6 @@ class _Table:
         self._data = data
         self._header = header
         self._start = start
-        self._row = struct.Struct(f"<{header.dim}f")
 
     def ngram_rows(self, word: bytes) -> list[int]:
         header = self._header
@@ -120,9 +123,9 @@ class _Table:
         return [header.words + value % header.buckets for value in hashes]
 
     def mean(self, rows: list[int]) -> list[float]:
-        data, start, unpack, size = self._data, self._start, self._row.unpack_from, self._row.size
-        share = 1 / len(rows)
-        vectors = [unpack(data, start + size * row) for row in rows]
+        data, size, share = self._data, 4 * self._header.dim, 1 / len(rows)
+        starts = [self._start + size * row for row in rows]
+        vectors = [swap_if_big_endian(array("f", data[at : at + size])) for at in starts]
         return [total * share for total in map(sum, zip(*vectors))]
 
     def unseen(self, word: str) -> list[float] | None:
@@ -167,9 +170,8 @@ def _read_dictionary(data: mmap.mmap, header: _Header) -> tuple[list[bytes], lis
     spellings, counts, start = [], [], _HEADER.size
     for found in range(header.entries):
         end = data.find(b"\0", start)
-        if end <= start or end + _ENTRY.size >= len(data):
-            raise _damaged(f"its header promises {header.entries} words but it holds {found}")
-        count, is_label = _ENTRY.unpack_from(data, end + 1)
+        is_whole = start < end < len(data) - _ENTRY.size
+        count, is_label = _ENTRY.unpack_from(data, end + 1) if is_whole else (-1, 0)
         if count < 0 or is_label != (found >= header.words):
             raise _damaged(f"its header promises {header.entries} words but it holds {found}")
         spellings.append(data[start:end])

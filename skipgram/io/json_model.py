@@ -139,9 +139,9 @@ def _contexts(table: Table, size: int, vectors: CompactMatrix) -> CompactMatrix:
     _check_lengths(table, width)
     if width < kept:
         raise SkipgramError("E and U are laid out in two ways; give each of their rows one line")
-    values = array("d", [0.0]) * (kept * dim)
-    for row in range(dim):
-        values[row::dim] = table.values[row * width : row * width + kept]
+    values = array("d")
+    for column in range(kept):
+        values += table.values[column::width]
     return CompactMatrix(values, dim)
 
 

@@ -10,9 +10,10 @@ from typing import BinaryIO
 
 from skipgram.errors import SkipgramError
 from skipgram.io.detect import HEADER
-from skipgram.io.floats import NumberReader, count_final_numbers, is_number, spell_rows
+from skipgram.io.floats import NumberReader, spell_rows
 from skipgram.io.records import quoted
 from skipgram.io.streams import BLOCK
+from skipgram.io.text_row import describe_fault, split_row
 from skipgram.linalg import CompactMatrix
 from skipgram.record import Record
 
@@ -66,13 +67,16 @@ def read_rows(
     numbers = NumberReader()
     for line_number, line in _lines(file, first_line):
         try:
-            word, fields = _split(line, dim)
+            word, fields = split_row(line, dim)
             numbers.add(fields)
         except ValueError:
             if count is not None and len(words) < count and not line.endswith(b"\n"):
-                cut = f"it ends inside a row, and {wrong_count(count, len(words))}"
-                raise SkipgramError(f"line {line_number}: {cut}") from None
-            raise SkipgramError(f"line {line_number}: {_fault(line, dim)}") from None
+                fault = f"the last row is incomplete, so {wrong_count(count, len(words))}"
+            elif count and not words:  # the header may be the one at fault
+                fault = f"{describe_fault(line, dim)} (the header says {count} x {dim})"
+            else:
+                fault = describe_fault(line, dim)
+            raise SkipgramError(f"line {line_number}: {fault}") from None
         words.append(decode_word(word, "line", line_number))
         if len(words) == limit:
             break
@@ -116,33 +120,3 @@ def _lines(file: BinaryIO, first_line: int) -> Iterator[tuple[int, bytes]]:
             raise SkipgramError(f"line {line_number} is over 1 MiB long; a line is for one word")
         if not line.isspace():
             yield line_number, line
-
-
-def _split(line: bytes, dim: int) -> tuple[bytes, list[bytes]]:
-    """A row's word and its numbers, counted from the right because a word may hold spaces."""
-    fields = line.rsplit(None, dim)
-    if len(fields) < dim:
-        raise ValueError
-    word_end = len(fields.pop(0)) if len(fields) > dim else 0
-    numbers_start = line.index(fields[0], word_end)
-    if numbers_start == 0 or line.find(b"_", numbers_start) >= 0:
-        raise ValueError
-    word = line[: numbers_start - 1]
-    word = word.strip(b" \t") or word
-    *before, last = word.split() or [b""]
-    if before and is_number(last) and not last.isalpha():
-        # `Apollo 11` is a name only if 11 is written unlike the numbers that follow it.
-        is_name = last.isdigit() and int(last[:9]) and all(b"." in field for field in fields)
-        if not is_name:
-            raise ValueError
-    return word, fields
-
-
-def _fault(line: bytes, dim: int) -> str:
-    """What is wrong with a row that could not be read."""
-    fields, found = line.split(), count_final_numbers(line)
-    if found < min(dim, len(fields) - 1):
-        stray = fields[-found - 1]
-        if len(fields) > dim or any(map(is_number, fields[1 : -found or None])):
-            return f"{quoted(stray)} is not a number; write numbers like -0.25, between spaces"
-    return f"ragged row: {quoted(fields[0])} has {found} numbers, not {dim}; correct or remove it"

@@ -15,10 +15,12 @@ from skipgram.linalg import CompactMatrix
 from skipgram.record import Record
 
 MAX_WORD_BYTES = 2**16
+_LONGEST_PHRASE = 200
 
 _WORD = re.compile(rb"[\r\n]*([^ \n\0]{0,%d}) (?=([^\x00-\x20]{1,64} )?)" % MAX_WORD_BYTES)
 _MORE_OF_WORD = re.compile(rb"[^\x00-\x20]{1,64} ")
-_HUGE = re.compile(rb"[\x50-\x7f\xd0-\xff]")  # the last byte of a float beyond 8e9
+# The last byte of a float that is neither zero nor between about 1e-9 and 1e10 in size.
+_UNLIKELY = re.compile(rb"[^\x00\x30-\x4f\x80\xb0-\xcf]")
 
 
 def read(file: BufferedReader, limit: int | None) -> Record:
@@ -81,12 +83,14 @@ def _rows(file: BinaryIO, size: int, promised: int) -> Iterator[tuple[bytes, byt
 def _end_of_phrase(data: bytes, first_end: int, size: int) -> int:
     """Where the vector starts, when the first space may be inside the word, as in `New York`.
 
-    Nothing in the format says. But letters, or floats read out of step, make huge numbers.
+    Nothing in the format says. But letters, or floats read out of step, make unlikely numbers.
     """
+    if data[first_end + size : first_end + size + 1] == b"\n":
+        return first_end
     end = first_end
-    while _HUGE.search(data[end + 3 : end + size : 4]):
+    while _UNLIKELY.search(data[end + 3 : end + size : 4]):
         more = _MORE_OF_WORD.match(data, end)
-        if not more or more.end() > min(len(data) - size, first_end + 1000):
+        if not more or more.end() > min(len(data) - size, first_end + _LONGEST_PHRASE):
             return first_end
         end = more.end()
     return end

@@ -1,0 +1,112 @@
+"""Saving leaves a file whole or as it was, and never touches an input."""
+
+import os
+import stat
+import subprocess
+import sys
+import unittest
+from unittest import mock
+
+from skipgram import SkipgramError, io
+from tests.support import ROOT, FolderTestCase, peer
+from tests.vector_files import random_record
+
+NAMES = ("m.json", "m.json.gz", "m.vec", "m.bin", "m.tsv")
+SAVE = """
+import os, sys
+from skipgram import SkipgramError, io
+from tests.vector_files import random_record
+{prepare}
+for path in sys.argv[1:]:
+    try:
+        io.write(random_record(300, 20), path)
+    except SkipgramError as error:
+        print(error)
+"""
+needs_posix = unittest.skipUnless(os.name == "posix", "needs POSIX files")
+
+
+class AtomicSaving(FolderTestCase):
+    def setUp(self):
+        super().setUp()
+        self.paths = [self.write(name, "earlier") for name in NAMES]
+        self.write("m.metadata.tsv", "earlier")
+        self.before = self.contents()
+
+    def contents(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir()}
+
+    def start_saving(self, prepare, paths):
+        command = [sys.executable, "-c", SAVE.format(prepare=prepare), *paths]
+        return subprocess.Popen(
+            command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+
+    def test_a_kill_leaves_the_earlier_file(self):
+        pause = "os.fsync = lambda file: (print('saving', flush=True), input())"
+        with self.start_saving(pause, self.paths[:1]) as child:
+            self.assertEqual(child.stdout.readline(), "saving\n")
+            child.kill()
+        self.assertEqual(self.paths[0].read_text(), "earlier")
+
+    def test_a_full_disk_leaves_the_earlier_files_and_no_draft(self):
+        peer("resource")
+        fill = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))"
+        with self.start_saving(fill, self.paths) as child:
+            messages = child.communicate()[0].splitlines()
+        self.assertEqual(len(messages), len(NAMES))
+        for path, message in zip(self.paths, messages):
+            self.assertIn(f"cannot write {path}", message)
+        self.assertEqual(self.contents(), self.before)
+
+    def test_ctrl_c_leaves_the_earlier_files_and_no_draft(self):
+        for path in self.paths:
+            interrupt = mock.patch("os.fsync", side_effect=KeyboardInterrupt)
+            with interrupt, self.assertRaises(KeyboardInterrupt):
+                io.write(random_record(), path)
+        self.assertEqual(self.contents(), self.before)
+
+    @needs_posix
+    def test_a_link_and_a_private_mode_are_kept(self):
+        link = self.folder / "link.json"
+        link.symlink_to(self.paths[0])
+        self.paths[0].chmod(0o600)
+        io.write(random_record(), link)
+        self.assertTrue(link.is_symlink())
+        self.assertEqual(len(io.read(self.paths[0]).words), 30)
+        self.assertEqual(stat.S_IMODE(self.paths[0].stat().st_mode), 0o600)
+
+    @needs_posix
+    def test_an_input_is_refused_under_any_name(self):
+        source = self.paths[2]
+        (self.folder / "soft.vec").symlink_to(source)
+        os.link(source, self.folder / "hard.vec")
+        for name in ("m.vec", f"../{self.folder.name}/m.vec", "soft.vec", "hard.vec"):
+            with self.assertRaisesRegex(SkipgramError, "is also an input"):
+                io.check_writable(self.folder / name, [source])
+
+    def test_the_projectors_second_file_may_not_be_an_input(self):
+        with self.assertRaisesRegex(SkipgramError, r"m\.metadata\.tsv is also an input"):
+            io.check_writable(self.folder / "m.tsv", iter([self.folder / "m.metadata.tsv"]))
+
+    def test_a_place_that_cannot_be_written_is_refused_beforehand(self):
+        (self.folder / "folder.json").mkdir()
+        faults = {
+            "m.xyz": "end it with one of .json",
+            "missing/m.json": "does not exist",
+            "folder.json": "not a plain file",
+            "m" * 300 + ".json": "cannot write",
+        }
+        for name, pattern in faults.items():
+            with self.assertRaisesRegex(SkipgramError, pattern):
+                io.check_writable(self.folder / name)
+
+    @needs_posix
+    def test_what_is_read_only_is_refused_beforehand(self):
+        if os.geteuid() == 0:
+            self.skipTest("root may write anywhere")
+        self.paths[0].chmod(0o400)
+        (self.folder / "locked").mkdir(0o500)
+        for name, pattern in (("m.json", "read-only"), ("locked/m.json", "cannot write")):
+            with self.assertRaisesRegex(SkipgramError, pattern):
+                io.check_writable(self.folder / name)
