@@ -21,7 +21,9 @@ class Adam:
         self.steps += 1
         first, second = self.decays
         # The sums are kept without their factors (1 - decay), which go into the rate instead.
-        rate *= (1 - first) / (1 - first**self.steps) * sqrt((1 - second**self.steps) / (1 - second))
+        rate *= (
+            (1 - first) / (1 - first**self.steps) * sqrt((1 - second**self.steps) / (1 - second))
+        )
         for i, gradient in gradients:
             means = self.means[i] = [first * m + g for m, g in zip(self.means[i], gradient)]
             squares = self.squares[i] = [

@@ -1,0 +1,13 @@
+"""Translation, dictionary first: from sentence pairs, or from two aligned models.
+
+pairs -> rates, names, order -> lexicon -+
+alignment ------------------> aligned ---+-> gloss ----+-> pipeline
+pairs -> units, layers -> network -> decoding ---------+
+"""
+
+from skipgram.translator.gloss import Gloss, Translation
+from skipgram.translator.pipeline import Translator, load_translator
+from skipgram.translator.scoring import chrf
+from skipgram.translator.training import train_translator
+
+__all__ = ["Gloss", "Translation", "Translator", "chrf", "load_translator", "train_translator"]

@@ -1,0 +1,96 @@
+"""A line as words and the punctuation between them, so that it can be put together again."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+from unicodedata import name, normalize
+
+from skipgram.tokenize import Tokenizer
+
+# The full stop, comma and semicolon of each script that has its own.
+_MARKS = {"LATIN": ".,;", "ETHIOPIC": "።፣፤", "KHMER": "។,;", "DEVANAGARI": "।,;"}
+_AS_LATIN = str.maketrans("።፣፤፥፦፧፨។៕।॥፡\u200b", ".,;,:?.....  ")
+
+
+class Word(NamedTuple):
+    text: str
+    gap: str = ""  # all that stands between it and the next word
+    ends_sentence: bool = False
+
+    @property
+    def mark(self) -> str:
+        """The gap without its spaces and word separators. A tab counts as punctuation."""
+        return re.sub(r"[^\S\t\n]", "", _as_latin(self.gap))
+
+
+def split_line(tokenizer: Tokenizer, line: str) -> tuple[str, list[Word]]:
+    """What stands before the first word, and the words.
+
+    >>> opening, words = split_line(Tokenizer(), "“Yes, sir.”")
+    >>> opening, [tuple(word) for word in words]
+    ('“', [('Yes', ', ', False), ('sir', '.”', True)])
+    """
+    line = normalize("NFC", line)
+    starts, stops, last_words = [], [], set()
+    for kind, start, stop in tokenizer.rules.scan(line):
+        if kind == "word":
+            starts.append(start)
+            stops.append(stop)
+        elif kind == "end":
+            last_words.add(len(starts) - 1)
+    starts.append(len(line))
+    return line[: starts[0]], [
+        Word(line[starts[n] : stop], line[stop : starts[n + 1]], n in last_words)
+        for n, stop in enumerate(stops)
+    ]
+
+
+def sentences_of(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    start = 0
+    for stop, word in enumerate(words, 1):
+        if word.ends_sentence or stop == len(words):
+            yield words[start:stop]
+            start = stop
+
+
+def script_of(words: Iterable[str]) -> str:
+    """The script that most of the words start in, as Unicode names it.
+
+    >>> script_of(["ሰላም", "ዓለም", "ok"])
+    'ETHIOPIC'
+    """
+    scripts = Counter(name(word[0], "?").split()[0] for word in words if word[:1].isalpha())
+    return max(scripts, key=scripts.__getitem__, default="LATIN")
+
+
+def punctuate(word: Word, script: str) -> str:
+    """The gap after `word`, in the punctuation of `script`.
+
+    >>> punctuate(Word("ሰላም", "፡፡", True), "LATIN"), punctuate(Word("yes", ", "), "ETHIOPIC")
+    ('.', '፣ ')
+    """
+    gap = _as_latin(word.gap)
+    source = script_of([word.text])
+    if source == script and (script != "LATIN" or gap == word.gap):
+        return word.gap
+    if source == "ETHIOPIC":
+        gap = re.sub("^ *::", ".", gap)
+    stop, comma, semicolon = tuple(_MARKS.get(script, _MARKS["LATIN"]))
+    marks = {",": comma, ";": semicolon, ".": stop if word.ends_sentence else "."}
+    # A mark inside an address stays, and so does a row of dots.
+    return re.sub(r"(?<!\.)[.,;](?![\w.])", lambda found: marks[found[0]], gap)
+
+
+def _as_latin(gap: str) -> str:
+    gap = re.sub("፡ ?፡", "።", gap).replace("፡ ", " ")
+    return re.sub(" +(?=[።፣፤፧។])", "", gap).translate(_AS_LATIN)
+
+
+def capitalise(text: str) -> str:
+    return text[:1].title() + text[1:]
+
+
+def is_capitalised(word: str) -> bool:
+    """Whether it is written as a name is: "Adam", but neither "NASA" nor "I"."""
+    return word[:1].isupper() and not word.isupper()

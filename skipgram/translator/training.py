@@ -1,0 +1,114 @@
+"""Learn a translator from sentence pairs."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from skipgram.bilingual.lexicon import read_lexicon
+from skipgram.errors import SkipgramError
+from skipgram.io.atomic import FilePath, check_output
+from skipgram.progress import Progress, Reporter, silent
+from skipgram.tokenize import Tokenizer
+from skipgram.translator import storage
+from skipgram.translator.gloss import Glosser
+from skipgram.translator.lexicon_training import learn_lexicon
+from skipgram.translator.network_training import Settings, train_network
+from skipgram.translator.pairs import Column, Pair, read_pairs, set_aside
+from skipgram.translator.pipeline import METHODS, Translator, load_translator, save_translator
+from skipgram.translator.scoring import chrf
+
+SENTENCES_SEEN = 17_000  # in all the epochs together, unless their number is given
+EPOCHS = (2, 30)  # the fewest and the most that this can lead to
+LARGEST_SIZE = 1024
+
+
+def train_translator(
+    pairs: FilePath | Iterable[Sequence[str]],
+    folder: FilePath,
+    *,
+    source_column: Column = None,
+    target_column: Column = None,
+    lexicon: FilePath | Iterable[Pair] = (),
+    language: str | None = None,
+    words: FilePath | None = None,
+    encoding: str = "utf-8",
+    dim: int = 48,
+    hidden: int = 48,
+    epochs: int | None = None,
+    batch_size: int = 16,
+    learning_rate: float | None = None,
+    validation: float = 0.1,
+    seed: int = 42,
+    progress: Reporter = silent,
+) -> Translator:
+    """Learn a lexicon and a network from a table, or from (source, target) pairs, into `folder`.
+
+    The share `validation` of the pairs, 200 at most, decides when the network stops and which of
+    the two translates sentences. With `epochs=0` there is no network. After an interruption, the
+    same call goes on from the last whole epoch.
+    """
+    _check_range("dim", dim, 1, LARGEST_SIZE)
+    _check_range("hidden", hidden, 1, LARGEST_SIZE)
+    _check_range("epochs", epochs or 0, 0, 10_000)
+    _check_range("batch-size", batch_size, 1, 256)
+    _check_range("validation", validation, 0, 0.5)
+    if learning_rate is None:
+        learning_rate = min(0.012, 0.6 / max(dim, hidden))  # a wider layer adds up more steps
+    _check_range("learning-rate", learning_rate, 1e-6, 10)
+    tokenizer = Tokenizer(language, words=words)
+    examples = read_pairs(pairs, tokenizer, source_column, target_column, encoding)
+    if isinstance(lexicon, str | os.PathLike):
+        dictionary = read_lexicon(lexicon, encoding=encoding)
+    else:
+        dictionary = [(source, target) for source, target in lexicon]
+    _prepare(
+        folder, [path for path in (pairs, lexicon, words) if isinstance(path, str | os.PathLike)]
+    )
+    training, held_out = set_aside(examples, validation, seed)
+    first = " -> ".join(side[:40] for side in examples[0])
+    progress(Progress(f"pairs: {len(examples):,}, of which {len(held_out)} set aside; {first}"))
+
+    # The user's entries are pairs too, from which the stems of other forms are learned.
+    entries = [entry for entry in dictionary if all(map(tokenizer.tokens, entry))]
+    learned = learn_lexicon(examples + entries, tokenizer, progress)
+    if not os.path.exists(os.path.join(folder, storage.TRANSLATOR)):
+        save_translator(folder, learned, dictionary)  # of use already, should the rest be cut short
+
+    network, checkpoint = None, os.path.join(folder, storage.CHECKPOINT)
+    if epochs is None:
+        epochs = min(max(round(SENTENCES_SEEN / len(training)), EPOCHS[0]), EPOCHS[1])
+    if epochs:
+        settings = Settings(dim, hidden, epochs, batch_size, learning_rate, seed)
+        network = train_network(training, held_out, tokenizer, settings, checkpoint, progress)
+
+    scores = {}
+    if held_out:
+        progress(Progress("scoring on the pairs set aside"))
+        glosser = Glosser(learn_lexicon(training + entries, tokenizer), dictionary)
+        sources, references = zip(*held_out)
+        for method, translate in zip(METHODS, (glosser, network)):
+            if translate:
+                scores[method] = chrf([translate(source).text for source in sources], references)
+    save_translator(folder, learned, dictionary, network, scores)
+    if network:
+        os.remove(checkpoint)
+    return load_translator(folder)
+
+
+def _check_range(option: str, value: float, lowest: float, highest: float) -> None:
+    if not lowest <= value <= highest:
+        raise SkipgramError(f"--{option} must be from {lowest} to {highest:,}, not {value}")
+
+
+def _prepare(folder: FilePath, inputs: Sequence[FilePath]) -> None:
+    if os.path.exists(os.path.join(folder, storage.ALIGNMENT)):
+        raise SkipgramError(
+            f"{folder} holds an alignment; choose another folder for the translator"
+        )
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise SkipgramError(
+            f"cannot make the folder {folder}: {error.strerror}; choose another place"
+        ) from None
+    for name in (storage.TRANSLATOR, storage.CHECKPOINT):
+        check_output(os.path.join(folder, name), inputs)
