@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from skipgram.errors import UnknownWordError
+from skipgram.errors import SkipgramError, UnknownWordError
 from skipgram.linalg import Vector
 from skipgram.record import Record
 from skipgram.solvers.subwords import UnseenWords
@@ -88,3 +88,8 @@ class WordTable:
     def _unseen(self) -> UnseenWords | None:
         subwords = self.record.subwords
         return subwords and UnseenWords(self.folded_words, self.vectors, subwords)
+
+
+def check_same_space(first: WordTable, second: WordTable) -> None:
+    if first.dim != second.dim:
+        raise SkipgramError(f"the models have {first.dim} and {second.dim} dimensions; align them")

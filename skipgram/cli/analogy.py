@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, example in (("a", "man"), ("b", "king"), ("c", "woman")):
         parser.add_argument(name, metavar=name.upper(), help=f"as in {example!r}")
     asking.add_topn(parser)
+    asking.add_limit(parser)
     asking.add_json(parser)
 
 

@@ -17,9 +17,16 @@ def count(text: str) -> int:
     return int(text)
 
 
-def add_model(parser: argparse.ArgumentParser, *, aligned: bool = False) -> None:
-    also = ", or a folder that `align` wrote" if aligned else ""
-    parser.add_argument("model", metavar="MODEL", help=f"a model in any known format{also}")
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model in any known format")
+
+
+def add_models(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model, or a folder that `align` wrote")
+    parser.add_argument("--target", metavar="MODEL", help="a second language, in the same space")
+
+
+def add_limit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--limit", type=count, metavar="N", help="read only the first N words")
 
 
@@ -33,8 +40,9 @@ def add_topn(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def model_paths(path: str, target: str | None) -> list[str]:
-    """One model's file, or two if `target` is given or `path` is a folder that `align` wrote."""
+def model_paths(options: argparse.Namespace) -> list[str]:
+    """One model's file, or two with --target or a folder that `align` wrote."""
+    path, target = options.model, options.target
     if not os.path.isdir(path):
         return [path, target] if target else [path]
     paths = [os.path.join(path, name) for name in ("source.json", "target.json")]

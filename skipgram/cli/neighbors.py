@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="list likely context words and their probabilities (softmax and sgd models)",
     )
     instead.add_argument("--vector", action="store_true", help="print the query's own vector")
+    asking.add_limit(parser)
     asking.add_json(parser)
 
 

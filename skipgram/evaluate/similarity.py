@@ -5,11 +5,11 @@ from itertools import groupby
 from statistics import correlation
 from typing import NamedTuple
 
-from skipgram.errors import SkipgramError
 from skipgram.evaluate.files import read_rated_pairs
 from skipgram.evaluate.matching import Matcher
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import dot
+from skipgram.lookup import check_same_space
 from skipgram.neighbors import WordVectors
 
 
@@ -35,8 +35,7 @@ def evaluate_similarity(
     With `subwords`, such words get vectors from their spelling. With `other`, a model in the same
     space, the second word of each pair is looked up there.
     """
-    if other is not None and other.dim != model.dim:
-        raise SkipgramError(f"the models have {model.dim} and {other.dim} dimensions; align them")
+    check_same_space(model, other or model)
     pairs = read_rated_pairs(path)
     left = Matcher(model, subwords=subwords)
     right = left if other is None else Matcher(other, subwords=subwords)

@@ -1,0 +1,138 @@
+"""Describe a model to people: as plain text, or as a model card to publish beside its file."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Any
+
+from skipgram.languages.profiles import find_profile
+from skipgram.neighbors import WordVectors
+
+Facts = list[tuple[str, str]]
+
+_CREDIT = {"dataset_name": "data set", "source": "source", "license": "licence"}
+_LONGEST_LIST = 8
+
+_USAGE = """\
+## Use
+
+The file is plain JSON, so reading it needs no library:
+
+```python
+import json
+
+with open({name!r}, encoding="utf-8") as file:
+    model = json.load(file)
+vector = model["E"][model["word2id"][{word!r}]]
+```
+
+The `skipgram` library also finds neighbours, and a word by its other spellings:
+
+```python
+import skipgram
+
+print(skipgram.load({name!r}).most_similar({word!r}))
+```
+
+## Limits
+
+The vectors reflect the text that they were trained on, with its topics, mistakes and prejudices.
+A word has one vector for all its senses, and the vectors of rare words are the least reliable."""
+
+
+def describe(model: WordVectors) -> dict[str, Facts]:
+    """What is known of the model, under headings. Files are named without their folders."""
+    record = model.record
+    overview = {
+        "architecture": record.architecture,
+        "language": language_name(model),
+        "words": len(model),
+        "dimensions": model.dim,
+        "unseen words": "built from subwords" if record.subwords or record.unseen else "no vectors",
+    }
+    sections = {
+        "Model": overview,
+        "Data credit": {label: record.corpus.get(key) for key, label in _CREDIT.items()},
+        "Settings": record.settings,
+        "Corpus": {key: value for key, value in record.corpus.items() if key not in _CREDIT},
+        "Training": record.metrics,
+    }
+    return {title: facts for title, fields in sections.items() if (facts := list(_facts(fields)))}
+
+
+def language_name(model: WordVectors) -> str | None:
+    code = model.tokenizer.language
+    return code and (find_profile(code).names.partition(" ")[0].title() or code)
+
+
+def plain_text(model: WordVectors) -> str:
+    sections = describe(model)
+    width = max(len(name) for facts in sections.values() for name, _ in facts)
+    return "\n\n".join(
+        "\n".join([title, *(f"  {name:{width}}  {value}" for name, value in facts)])
+        for title, facts in sections.items()
+    )
+
+
+def model_card(
+    model: WordVectors, name: str, scores: Sequence[Sequence[Sequence[str]]] = ()
+) -> str:
+    """Markdown for the JSON file called `name`. Each table in `scores` starts with its header."""
+    code, language = model.tokenizer.language, language_name(model)
+    metadata = [f'language: "{code}"'] if code else []
+    parts = [
+        "\n".join(["---", *metadata, "tags: [word-embeddings, skip-gram]", "---"]),
+        f"# {language} word vectors" if language else "# Word vectors",
+        f"{_escaped(name)} holds vectors of {model.dim} numbers for {len(model):,} words.",
+    ]
+    for title, facts in describe(model).items():
+        parts += [f"## {title}", _table([("", ""), *facts])]
+    if scores:
+        parts += ["## Scores", "In per cent.", *map(_table, scores)]
+    word = next(filter(str.isalpha, model.words), model.words[0])
+    return "\n\n".join([*parts, _USAGE.format(name=name, word=word)])
+
+
+def _facts(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in fields.items():
+        name = prefix + _shown(key).replace("_", " ")
+        if isinstance(value, Mapping):
+            yield from _facts(value, f"{name}: ")
+        elif value is not None and value != []:
+            yield name, _shown(value, is_path="file" in name)
+
+
+def _shown(value: Any, *, is_path: bool = False) -> str:
+    """
+    >>> _shown([True, 12345, 2024, 0.123456, "/home/me/news.txt"])
+    'yes, 12,345, 2024, 0.1235, news.txt'
+    >>> _shown([9.5, 8, 7, 6, 5, 4, 3, 2, 1.25])
+    '9.5, 8, 7 ... 1.25 (9 in all)'
+    """
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        if abs(value) >= 1000:
+            return f"{value:,.0f}" if isinstance(value, float) or value > 9999 else str(value)
+        return f"{value:.4g}"
+    if isinstance(value, Mapping):
+        return "(" + ", ".join(" ".join(fact) for fact in _facts(value)) + ")"
+    if isinstance(value, list | tuple):
+        items = [_shown(item, is_path=is_path) for item in value]
+        if len(items) > _LONGEST_LIST:
+            return f"{', '.join(items[:3])} ... {items[-1]} ({len(items):,} in all)"
+        return ", ".join(items)
+    text = str(value)
+    if is_path or PurePosixPath(text).is_absolute() or PureWindowsPath(text).is_absolute():
+        text = PureWindowsPath(text).name  # which knows both kinds of slash
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text)
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    header, *body = ("| " + " | ".join(map(_escaped, row)) + " |" for row in rows)
+    return "\n".join([header, "|---" * len(rows[0]) + "|", *body])
+
+
+def _escaped(text: str) -> str:
+    text = " ".join(text.split()).replace("&", "&amp;").replace("<", "&lt;")
+    return re.sub(r"[\\`*_\[\]|~$#>]", r"\\\g<0>", text)

@@ -1,0 +1,81 @@
+"""Run the tests that `evaluate` and `info` are given, and lay their scores out in tables."""
+
+import argparse
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from skipgram.cli.meter import Meter
+from skipgram.errors import SkipgramError
+from skipgram.evaluate import evaluate_analogies, evaluate_similarity
+from skipgram.neighbors import WordVectors
+
+Results = dict[str, list[dict[str, Any]]]  # for each kind of test, a score for each file
+Table = list[list[str]]
+
+TESTS = {
+    "similarity": "score rows of word, word, rating",
+    "analogies": "score lines of `a b c d`, under `: section` lines",
+}
+_HEADINGS = {"spearman": "Spearman", "pearson": "Pearson", "top1": "top 1", "top10": "top 10"}
+
+
+def add_tests(parser: argparse.ArgumentParser, tests: Sequence[str]) -> None:
+    for test in tests:
+        parser.add_argument(
+            f"--{test}", nargs="+", action="extend", metavar="FILE", help=TESTS[test]
+        )
+    parser.add_argument(
+        "--subwords", action="store_true", help="score unseen words too, from their spelling"
+    )
+
+
+def run_tests(models: Sequence[WordVectors], options: argparse.Namespace) -> Results:
+    if options.subwords and not any(m.record.subwords or m.record.unseen for m in models):
+        raise SkipgramError(f"{options.model} has no subwords; leave out --subwords")
+    return {
+        test: [{"file": path, **_plain(_score(test, path, models, options))} for path in paths]
+        for test in TESTS
+        if (paths := getattr(options, test, None))
+    }
+
+
+def tables(results: Results) -> list[Table]:
+    return [list(_rows(test, scores)) for test, scores in results.items()]
+
+
+def aligned(table: Table) -> str:
+    first, *others = (max(map(len, column)) for column in zip(*table))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in table
+    )
+
+
+def _score(test: str, path: str, models: Sequence[WordVectors], options: argparse.Namespace) -> Any:
+    model, target = models[0], models[1] if len(models) > 1 else None
+    if test == "similarity":
+        return evaluate_similarity(model, path, other=target, subwords=options.subwords)
+    return evaluate_analogies(model, path, subwords=options.subwords, progress=Meter())
+
+
+def _plain(score: Any) -> dict[str, Any]:
+    fields: dict[str, Any] = score._asdict()
+    if sections := fields.pop("sections", None):
+        fields["sections"] = {name: _plain(section) for name, section in sections.items()}
+    return fields
+
+
+def _rows(test: str, scores: list[dict[str, Any]]) -> Iterator[list[str]]:
+    measures = [key for key in _HEADINGS if key in scores[0]]
+
+    def row(name: str, score: Mapping[str, Any]) -> list[str]:
+        shares = [score[key] for key in (*measures, "coverage")]
+        cells = ["-" if share is None else f"{100 * share:.1f}" for share in shares]
+        return [name, *cells, f"{score['covered']:,} of {score['total']:,}"]
+
+    yield [test, *(_HEADINGS[key] for key in measures), "coverage", "covered"]
+    names = [os.path.basename(score["file"]) for score in scores]
+    for name, score in zip(names, scores):
+        yield row(name if names.count(name) == 1 else score["file"], score)
+        for section, part in score.get("sections", {}).items():
+            yield row(f"  {section}", part)

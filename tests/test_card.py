@@ -1,0 +1,58 @@
+import json
+import re
+import subprocess
+import sys
+
+from skipgram.tokenize import Tokenizer
+from tests.support import FolderTestCase, run_command
+from tests.test_queries import ROYALS, model_of
+
+
+class InfoTest(FolderTestCase):
+    def setUp(self):
+        super().setUp()
+        self.model = model_of(
+            ROYALS,
+            tokenizer=Tokenizer("ti").settings(),
+            settings={"min_count": 5, "graph": "C:\\Users\\private\\edges.tsv"},
+            corpus={
+                "tokens": 1234567,
+                "dropped": {"urls": 3},
+                "files": ["private/news.txt"],
+                "license": "CC BY 4.0",
+                "source": "a | b\n<script>*c*",
+            },
+            metrics={"loss_history_train": [float(9 - i) for i in range(9)]},
+        )
+        self.model.save(self.folder / "it's.json")
+
+    def info(self, *arguments):
+        return run_command("info", "it's.json", *arguments, cwd=self.folder).stdout
+
+    def test_plain_text(self):
+        shown = re.sub(" +", " ", self.info())
+        for fact in ("language Tigrinya", "min count 5", "tokens 1,234,567", "dropped: urls 3"):
+            self.assertIn(fact, shown)
+        self.assertIn("9, 8, 7 ... 1 (9 in all)", shown)
+
+    def test_json(self):
+        facts = json.loads(self.info("--json"))
+        self.assertEqual((facts["vocab_size"], facts["corpus"]["tokens"]), (6, 1234567))
+
+    def test_the_card_keeps_text_as_text_and_folders_private(self):
+        card = self.info("--markdown")
+        self.assertIn(r"| source | a \| b &lt;script\>\*c\* |", card)
+        self.assertIn("| licence | CC BY 4.0 |", card)
+        self.assertIn("news.txt", card)
+        self.assertNotIn("private", card)
+
+    def test_the_cards_lines_read_the_file_without_the_library(self):
+        code = re.search(r"```python\n(.*?)```", self.info("--markdown"), re.DOTALL)[1]
+        command = [sys.executable, "-I", "-c", code + "print(vector)"]
+        printed = subprocess.run(command, cwd=self.folder, capture_output=True, check=True).stdout
+        self.assertEqual(json.loads(printed), ROYALS["man"])
+
+    def test_the_card_holds_the_scores_asked_for(self):
+        questions = self.write("questions.txt", "man king woman queen\n")
+        card = self.info("--markdown", "--analogies", questions)
+        self.assertIn("| questions.txt | 100.0 | 100.0 | 100.0 | 1 of 1 |", card)
