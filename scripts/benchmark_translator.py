@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from random import Random
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
@@ -26,12 +27,14 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("-o", "--output", metavar="DIR", help="keep the translator here")
-    parser.add_argument("--pairs", type=int, help="learn from only this many")
+    parser.add_argument("--pairs", type=int, help="learn from a sample of this many")
     parser.add_argument("--epochs", type=int, help="0 for no network")
     options = parser.parse_args()
 
     rows = [cells for _, cells in read_columns(options.data / "pilot/kit5k.tsv", ["tig", "eng"])]
-    pairs = rows[:-HELD_OUT][: options.pairs]
+    pairs = rows[:-HELD_OUT]
+    if options.pairs:
+        pairs = Random(0).sample(pairs, min(options.pairs, len(pairs)))
     sources, references = zip(*rows[-HELD_OUT:])
     started, used = time.perf_counter(), time.process_time()
     with tempfile.TemporaryDirectory() as scratch:

@@ -131,6 +131,12 @@ class PipelineTest(FolderTestCase):
         with self.assertRaisesRegex(SkipgramError, "no network"):
             translator.translate("kalbu", method="network")
 
+    def test_a_lexicon_the_wrong_way_round(self):
+        entries = [("dog", "kalbu"), ("water", "may")]
+        with self.assertWarnsRegex(UserWarning, "in reverse"):
+            translator = train_translator(PAIRS, self.folder, lexicon=entries, epochs=0)
+        self.assertEqual(translator.translate("may"), "water")
+
     def test_an_interruption_leaves_a_lexicon_and_spares_an_earlier_translator(self):
         def interrupt(progress):
             if progress.stage == "training the network":

@@ -9,9 +9,12 @@ examples:
 """
 
 import argparse
+import warnings
 
 from skipgram.cli.meter import Meter
 from skipgram.translator import train_translator
+
+USEFUL = 20  # below this chrF, most words of a sentence are wrong
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,3 +44,6 @@ def run(options: argparse.Namespace) -> None:
         print(f"{method}: chrF {score:.1f} on the pairs set aside")
     reason = "" if translator.scores else ", as no pairs were set aside to compare by"
     print(f"sentences will be translated by the {translator.method}{reason}")
+    if max(translator.scores.values(), default=USEFUL) < USEFUL:
+        advice = "the gist of a sentence takes some thousands of pairs"
+        warnings.warn(f"a chrF under {USEFUL} is of little use; {advice}", stacklevel=1)

@@ -66,7 +66,7 @@ class Glosser:
         glosses: list[Gloss] = []
         for sentence in sentences_of(words):
             for number, (clause, last) in enumerate(self._clauses(sentence)):
-                text = " ".join(self._model.arrange(clause))
+                text = " ".join(self._model.arrange(clause) or [gloss.source for gloss in clause])
                 if number == 0 and _opens_with_capital(sentence):
                     text = capitalise(text)
                 gap = punctuate(last, self._model.script)
@@ -116,7 +116,7 @@ class Glosser:
 
     def _is_sure(self, word: str) -> bool:
         gloss = self._look_up(word)
-        return gloss is not None and gloss.candidates[0][1] >= SURE_PART
+        return gloss is not None and any(score >= SURE_PART for _, score in gloss.candidates)
 
     def _look_up(self, word: str) -> Gloss | None:
         size, translations = self._dictionary.longest_match([Word(word)])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from skipgram.tokenize import Tokenizer
@@ -20,11 +20,14 @@ from skipgram.translator.text import (
 )
 
 MOST_WORDS = 4  # that one source word can become
-EXTRA_WORD = 0.12  # the rate that a word after the first needs
-WEAK_STEM = 0.04  # a guess with a lower rate than this is worse than none
+LIKELY = 0.13  # the rate that a word after the first needs,
+LIKELY_TOGETHER = 0.3  # or that it and those below it need, as when never, don't and not share one
+WEAK = 0.04  # a word with a lower rate than this is worse than none
 NAME_DOUBT, STEM_DOUBT = 1.5, 10  # a name's likeness passes the one, plus the other times its rate
 CAPITAL = 3  # what a capital adds to the likeness, where it opens a sentence
 SAME_NAME = 0.75  # the share of letters that two spellings of one name have in common
+COMMON_SHARE = 0.02  # of the source vocabulary: words seen so often that their rates are sure
+STEM = 4  # target words that start with the same so many letters are forms of one
 SMALL_WORDS = 80  # the commonest target words, which go with any other
 
 
@@ -45,17 +48,22 @@ class LearnedLexicon:
         self.tokenizer = tokenizer
         self.script = script_of(tables.followers)
         self._spellings = Spellings(tables.words)
+        self._common = set(tables.words[: int(COMMON_SHARE * len(tables.words))])
         self._order = WordOrder(tables.followers)
         self._small = {word for word, _ in self._order.counts.most_common(SMALL_WORDS)}
 
     def recall(self, word: str) -> Gloss | None:
         known = self._spellings.find(self.tokenizer.fold(word))
-        ranked = self.rates(known).most_common(CANDIDATES) if known else []
+        if not known:
+            return None
+        ranked = self._rank(known)
+        if known in self._common and all(rate < WEAK for _, rate in ranked):
+            return Gloss(word, "learned", [], ranked)  # as with "the", for a language without it
         return Gloss(word, "learned", self._choose(ranked), ranked) if ranked else None
 
     def guess(self, word: str, is_name: bool) -> Gloss | None:
         key = self.tokenizer.fold(word)
-        ranked = self.rates(key).most_common(CANDIDATES)
+        ranked = self._rank(key)
         best, rate = ranked[0] if ranked else ("", 0.0)
         name = self.tables.names.transliterate(key)
         doubt = NAME_DOUBT + (0 if best.lower() in self._small else STEM_DOUBT * rate)
@@ -63,20 +71,22 @@ class LearnedLexicon:
             # It may yet be a known name with an affix.
             if SequenceMatcher(None, name or key, best.lower()).ratio() < SAME_NAME:
                 return Gloss(word, "name", [capitalise(name)], ranked) if name else None
-        elif rate < WEAK_STEM:
+        elif rate < WEAK:
             return None
         return Gloss(word, "stem", self._choose(ranked), ranked)
 
     def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
-        """Several source words may bring the same extra word; it is written once."""
-        words = [(place, gloss.words[0]) for place, gloss in enumerate(glosses)]
-        written = {word for _, word in words}
+        """Several source words may bring forms of the same extra word; it is written once."""
+        words = [(place, gloss.words[0]) for place, gloss in enumerate(glosses) if gloss.words]
+        written = {word.lower()[:STEM] for _, word in words}
         for place, gloss in enumerate(glosses):
             for word in gloss.words[1:]:
-                if word not in written or gloss.step == "compound":
+                if word.lower()[:STEM] not in written or gloss.step == "compound":
                     words.append((place, word))
-                    written.add(word)
-        return self._order.arrange(sorted(words, key=lambda entry: entry[0]))
+                    written.add(word.lower()[:STEM])
+        arranged = self._order.arrange(sorted(words, key=lambda entry: entry[0]))
+        certain = {g.words[0] for g in glosses if g.step in ("dictionary", "copied")}
+        return [b for a, b in pairwise(["", *arranged]) if a != b or b in certain]
 
     def rates(self, word: str) -> Counter[str]:
         """How many times each target word is expected for one use of a folded source word."""
@@ -102,11 +112,20 @@ class LearnedLexicon:
             owners.update({part: (owner, 1 / len(own)) for part in own})
         return owners
 
+    def _rank(self, word: str) -> list[tuple[str, float]]:
+        """The likeliest target words. The first is the one that says most: "book" before "a"."""
+        ranked: list[tuple[str, float]] = [*self.rates(word).most_common(CANDIDATES)]
+        if fair := [entry for entry in ranked if entry[1] >= WEAK]:
+            best = max(fair, key=lambda entry: entry[1] * self._order.rarity(entry[0]) ** 2)
+            ranked.sort(key=best.__ne__)
+        return ranked
+
     def _choose(self, ranked: Sequence[tuple[str, float]]) -> list[str]:
         """The best word, and the likely others that go with it and are not merely its rivals."""
         chosen = [ranked[0][0]]
-        for word, rate in ranked[1:MOST_WORDS]:
-            if rate >= EXTRA_WORD and all(self._go_together(word, other) for other in chosen):
+        for place, (word, rate) in enumerate(ranked[1:MOST_WORDS], 1):
+            likely = rate >= LIKELY or sum(rest for _, rest in ranked[place:]) >= LIKELY_TOGETHER
+            if likely and all(self._go_together(word, other) for other in chosen):
                 chosen.append(word)
         return chosen
 

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
+from skipgram.languages.spelling import tidy
 from skipgram.progress import Reporter, silent
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.lexicon import LearnedLexicon, LexiconTables
@@ -17,44 +19,44 @@ def learn_lexicon(
 ) -> LearnedLexicon:
     sources = [split_line(tokenizer, source)[1] for source, _ in pairs]
     targets = [split_line(tokenizer, target)[1] for _, target in pairs]
-    source_forms, target_forms = _usual_forms(sources), _usual_forms(targets)
+    forms = _usual_forms(targets)
+    clauses = [list(_clauses(target, forms)) for target in targets]
     word_pairs = [
-        (
-            [tokenizer.fold(word.text) for word in source],
-            [target_forms[word.text.lower()] for word in target],
-        )
-        for source, target in zip(sources, targets)
+        ([tokenizer.fold(word.text) for word in source], list(chain(*target)))
+        for source, target in zip(sources, clauses)
     ]
     counts = Counter(word for source, _ in word_pairs for word in source)
     tables = LexiconTables(
         [word for word, _ in counts.most_common()],
         learn_rates(word_pairs, progress),
-        count_followers(clause for target in targets for clause in _clauses(target)),
+        count_followers(chain.from_iterable(clauses)),
         Names({}, {}),
     )
     lexicon = LearnedLexicon(tables, tokenizer)
     if script_of(counts) != lexicon.script:
-        capitalised = set(map(tokenizer.fold, filter(is_capitalised, source_forms.values())))
+        capitalised = set(
+            map(tokenizer.fold, filter(is_capitalised, _usual_forms(sources).values()))
+        )
         names = learn_names(_name_choices(word_pairs, capitalised, lexicon), tables.words)
         lexicon.tables = tables._replace(names=names)
     return lexicon
 
 
 def _usual_forms(lines: Sequence[Sequence[Word]]) -> dict[str, str]:
-    """For each word in lower case, how it is written when it does not open a sentence."""
+    """For each word, how it is written when it does not open a sentence."""
     forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for line in lines:
         for first, *rest in sentences_of(line):
-            forms[first.text.lower()][first.text] += 0
+            forms[tidy(first.text)][first.text] += 0
             for word in rest:
-                forms[word.text.lower()][word.text] += 1
+                forms[tidy(word.text)][word.text] += 1
     return {key: tally.most_common(1)[0][0] for key, tally in forms.items()}
 
 
-def _clauses(line: Sequence[Word]) -> Iterator[list[str]]:
+def _clauses(line: Sequence[Word], forms: dict[str, str]) -> Iterator[list[str]]:
     clause = []
     for word in line:
-        clause.append(word.text)
+        clause.append(forms[tidy(word.text)])
         if word.mark or word is line[-1]:
             yield clause
             clause = []

@@ -37,6 +37,9 @@ class WordOrder:
         self._leaders = Counter(word for after in followers.values() for word in after)
         self._tokens, self._bigrams = self.counts.total(), self._leaders.total()
 
+    def rarity(self, word: str) -> float:
+        return log(self._tokens / (self.counts[word.lower()] or 1))
+
     def adjoin(self, first: str, second: str) -> bool:
         """Whether the two words were ever seen side by side."""
         first, second = first.lower(), second.lower()

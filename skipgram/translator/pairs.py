@@ -1,10 +1,11 @@
-"""Read sentence pairs, and set some aside."""
+"""Read sentence pairs and a lexicon to go with them, and set some pairs aside."""
 
 import os
 import warnings
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from skipgram.bilingual.lexicon import read_lexicon
 from skipgram.corpus.tables import read_columns
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
@@ -53,6 +54,31 @@ def read_pairs(
         warnings.warn(f"{place}: left out, as {fault}", stacklevel=3)
     _check_sides(usable, name, tokenizer)
     return usable
+
+
+def read_dictionary(
+    lexicon: FilePath | Iterable[Pair], pairs: Sequence[Pair], tokenizer: Tokenizer, encoding: str
+) -> list[Pair]:
+    """The user's entries, turned round if they plainly run from the target to the source."""
+    if isinstance(lexicon, str | os.PathLike):
+        lexicon = read_lexicon(lexicon, encoding=encoding)
+    entries = [(source, target) for source, target in lexicon]
+    if not entries:
+        return []
+
+    def vocabularies(rows: Sequence[Pair]) -> list[set[str]]:
+        return [set(tokenizer.tokens(" ".join(side))) for side in zip(*rows)]
+
+    (left, right), (source, target) = vocabularies(entries), vocabularies(pairs)
+    if (
+        len(left & target) + len(right & source)
+        > 3 * (len(left & source) + len(right & target)) + 1
+    ):
+        warnings.warn(
+            "the lexicon runs from target to source, so it is read in reverse", stacklevel=3
+        )
+        return [(second, first) for first, second in entries]
+    return entries
 
 
 def set_aside(pairs: Sequence[Pair], share: float, seed: int) -> tuple[list[Pair], list[Pair]]:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from skipgram.bilingual.lexicon import read_lexicon
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath, check_output
 from skipgram.progress import Progress, Reporter, silent
@@ -12,7 +11,7 @@ from skipgram.translator import storage
 from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon_training import learn_lexicon
 from skipgram.translator.network_training import Settings, train_network
-from skipgram.translator.pairs import Column, Pair, read_pairs, set_aside
+from skipgram.translator.pairs import Column, Pair, read_dictionary, read_pairs, set_aside
 from skipgram.translator.pipeline import METHODS, Translator, load_translator, save_translator
 from skipgram.translator.scoring import chrf
 
@@ -56,10 +55,7 @@ def train_translator(
     _check_range("learning-rate", learning_rate, 1e-6, 10)
     tokenizer = Tokenizer(language, words=words)
     examples = read_pairs(pairs, tokenizer, source_column, target_column, encoding)
-    if isinstance(lexicon, str | os.PathLike):
-        dictionary = read_lexicon(lexicon, encoding=encoding)
-    else:
-        dictionary = [(source, target) for source, target in lexicon]
+    dictionary = read_dictionary(lexicon, examples, tokenizer, encoding)
     _prepare(
         folder, [path for path in (pairs, lexicon, words) if isinstance(path, str | os.PathLike)]
     )
