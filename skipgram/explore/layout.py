@@ -38,8 +38,8 @@ def lay_out(languages: Sequence[Matrix], progress: Reporter = silent) -> list[co
 def _settle(
     places: list[complex], neighbors: list[list[int]], rng: Random, progress: Reporter
 ) -> None:
-    # Pulls go both ways, so mutual neighbours pull twice as often. Every word gets as many pulls
-    # as any other, which keeps a word that is everybody's neighbour from gathering the whole map.
+    # Each word takes its links in turn. The nearest are listed several times, and so pull oftener.
+    neighbors = [own[:1] * 2 + own[:2] + own[:4] + own for own in neighbors]
     links = [list(own) or [row] for row, own in enumerate(neighbors)]
     for row, own in enumerate(neighbors):
         for other in own:

@@ -4,9 +4,9 @@ Words are sorted into cells round k-means centres, each word into its two neares
 compared only with those that share a cell.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
-from itertools import groupby
+from itertools import groupby, zip_longest
 from random import Random
 
 from skipgram.linalg import DotProducts, Matrix, Rows, Search, mean, unit
@@ -38,7 +38,7 @@ def find_cells(rows: Matrix, rng: Random, progress: Reporter) -> tuple[Rows, lis
 def find_neighbors(
     rows: Matrix, cells: Sequence[Sequence[int]], languages: Sequence[int], progress: Reporter
 ) -> list[list[int]]:
-    """Each row's neighbours, shared evenly between the languages, so that these mix on the map."""
+    """Each row's neighbours, best first, and as many in each language, so that these mix."""
     members: dict[int, list[int]] = {}
     for row, own_cells in enumerate(cells):
         for cell in own_cells:
@@ -57,10 +57,13 @@ def find_neighbors(
                     (others[i], scores[i]) for i in best if others[i] != row
                 )
         progress(Progress("finding neighbours", done, len(groups)))
-    return [
-        [other for scores in each for other in nlargest(share, scores, key=scores.__getitem__)]
-        for each in zip(*found)
-    ]
+    return [_in_turn(each, share) for each in zip(*found)]
+
+
+def _in_turn(languages: Iterable[dict[int, float]], count: int) -> list[int]:
+    """The best of each language, then the second best of each, and so on."""
+    rankings = (nlargest(count, scores, key=scores.__getitem__) for scores in languages)
+    return [row for rank in zip_longest(*rankings) for row in rank if row is not None]
 
 
 def _dealt(group: list[int]) -> list[list[int]]:

@@ -148,7 +148,7 @@ class WordMap {
     for (const id of ids) {
       if (taken.length > most) break;
       const [x, y] = this.spots[id];
-      const eager = this.marked.includes(id) || ids.size < most;
+      const eager = this.marked.includes(id) || ids.size < 3 * most;
       // Measuring text is slow, so in a crowd try one word a patch, and only if anything would fit.
       const patch = (x >> 4) * 4096 + (y >> 4);
       if (!eager && tried.has(patch)) continue;
