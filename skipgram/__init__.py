@@ -1,6 +1,48 @@
-"""Word vectors for languages with little text, in pure Python."""
+"""Word vectors for languages with little text, in pure Python.
 
-from skipgram.errors import SkipgramError
+model = skipgram.fit("corpus.txt")
+model.most_similar("ሰብ")
+model.save("model.json")
+"""
 
-__all__ = ["SkipgramError"]
+from importlib import import_module
+
+from skipgram.errors import SkipgramError, UnknownWordError
+
+TYPE_CHECKING = False  # importing `typing` for this would double the time that this file takes
+if TYPE_CHECKING:
+    from skipgram.evaluate import evaluate_analogies, evaluate_similarity
+    from skipgram.neighbors import WordVectors, load
+    from skipgram.tokenize import Tokenizer
+    from skipgram.train import fit
+
 __version__ = "0.1.0"
+__all__ = [
+    "SkipgramError",
+    "Tokenizer",
+    "UnknownWordError",
+    "WordVectors",
+    "evaluate_analogies",
+    "evaluate_similarity",
+    "fit",
+    "load",
+]
+
+# Each name is imported on first use, so nobody waits for a part that they do not need.
+_HOMES = {
+    "evaluate": ("evaluate_analogies", "evaluate_similarity"),
+    "neighbors": ("WordVectors", "load"),
+    "tokenize": ("Tokenizer",),
+    "train": ("fit",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"skipgram.{module}"), name)
+    raise AttributeError(f"module 'skipgram' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

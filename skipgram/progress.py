@@ -18,3 +18,13 @@ Reporter = Callable[[Progress], None]
 
 def silent(progress: Progress) -> None:
     """The reporter that tells nobody."""
+
+
+def duration(seconds: float) -> str:
+    """
+    >>> duration(4.2), duration(300), duration(9000)
+    ('4 s', '5 min', '2.5 h')
+    """
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"

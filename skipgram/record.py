@@ -1,13 +1,12 @@
 """Everything that a model is, as plain data: what training makes and what files hold."""
 
 from collections.abc import Callable, Mapping, Sequence
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from skipgram.linalg import CompactMatrix, Vector
 from skipgram.solvers.subwords import Subwords
 
-_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_NOTHING: Mapping[str, Any] = {}
 
 
 class Record(NamedTuple):
@@ -22,3 +21,4 @@ class Record(NamedTuple):
     corpus: Mapping[str, Any] = _NOTHING
     metrics: Mapping[str, Any] = _NOTHING
     unseen: Callable[[str], Vector | None] | None = None  # a file's own rule for unseen words
+    inputs: Sequence[str] = ()  # the files it came from, which saving must not overwrite; not saved

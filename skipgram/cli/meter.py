@@ -3,7 +3,7 @@
 import sys
 import time
 
-from skipgram.progress import Progress
+from skipgram.progress import Progress, duration
 
 
 class Meter:
@@ -36,13 +36,3 @@ class Meter:
             print(f"\x1b[K{line}", end="\n" if keep else "\r", file=sys.stderr, flush=True)
         else:
             print(line, file=sys.stderr, flush=True)
-
-
-def duration(seconds: float) -> str:
-    """
-    >>> duration(4.2), duration(300), duration(9000)
-    ('4 s', '5 min', '2.5 h')
-    """
-    if seconds < 100:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"

@@ -3,8 +3,11 @@
 A matrix is any sequence of rows of floats.
 """
 
+from skipgram.linalg.cholesky import orthonormaliser
 from skipgram.linalg.dense import DotProducts, dot_products, matmul
 from skipgram.linalg.eigen import eigh, svd
+from skipgram.linalg.fixed import FixedMatrix
+from skipgram.linalg.lanes import rounded
 from skipgram.linalg.rows import (
     CompactMatrix,
     Matrix,
@@ -14,17 +17,22 @@ from skipgram.linalg.rows import (
     dot,
     identity,
     mean,
+    total,
     transpose,
     unit,
 )
 from skipgram.linalg.search import Search
+from skipgram.linalg.sparse import SparseMatrix, SparseRow
 
 __all__ = [
     "CompactMatrix",
     "DotProducts",
+    "FixedMatrix",
     "Matrix",
     "Rows",
     "Search",
+    "SparseMatrix",
+    "SparseRow",
     "Vector",
     "centred",
     "dot",
@@ -33,7 +41,10 @@ __all__ = [
     "identity",
     "matmul",
     "mean",
+    "orthonormaliser",
+    "rounded",
     "svd",
+    "total",
     "transpose",
     "unit",
 ]

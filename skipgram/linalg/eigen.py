@@ -79,7 +79,8 @@ def _tridiagonalise(block: Rows) -> tuple[list[float], list[float], Rows]:
     for mirror in reversed(mirrors):
         shares = [2 * dot(row, mirror) for row in basis]
         basis = [[1.0] + [0.0] * len(mirror)] + [
-            [0.0] + [x - share * m for x, m in zip(row, mirror)] for row, share in zip(basis, shares)
+            [0.0] + [x - share * m for x, m in zip(row, mirror)]
+            for row, share in zip(basis, shares)
         ]
     return [*diagonal, block[0][0]], beside, basis
 

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Sequence
 from math import hypot, isfinite, sqrt
 
 from skipgram.errors import SkipgramError
+from skipgram.linalg.rows import Vector
 
 _TYPECODES = {16: "h", 32: "i", 64: "q"}
 
@@ -46,12 +47,39 @@ class Lanes:
         unsigned = (packed + self.signs) ^ self.signs
         return array(self._typecode, unsigned.to_bytes(self._size, sys.byteorder))
 
+    def bits_used(self, vectors: Iterable[int]) -> list[int]:
+        """For each lane, a small n such that no vector has more than 2**n in size there."""
+        changes = 0  # marks each bit that ever differs from the one below it
+        for packed in vectors:
+            unsigned = (packed + self.signs) ^ self.signs
+            changes |= unsigned ^ (unsigned << 1)
+        changes &= 2 * self.signs - self.ones
+        lanes = array(self._typecode.upper(), changes.to_bytes(self._size, sys.byteorder))
+        return [max(lane.bit_length() - 1, 0) for lane in lanes]
+
+    def shifted(self, vectors: list[int], shifts: Sequence[int]) -> list[int]:
+        """The vectors with lane j divided by 2**shifts[j], to the nearest integer."""
+        before = self.signs + self.pack([(1 << shift) >> 1 for shift in shifts])
+        masks = {
+            shift: self.pack([other == shift for other in shifts]) * (2**self.bits - 2**shift)
+            for shift in set(shifts)
+        }.items()
+        after = -sum([(self.signs & mask) >> shift for shift, mask in masks])
+        raised = (packed + before for packed in vectors)  # so that no lane is negative
+        return [sum([(x & mask) >> shift for shift, mask in masks], after) for x in raised]
+
 
 def to_steps(values: Iterable[float], step: float) -> "array[int]":
     """Each value as the nearest whole number of steps, which must be below 2**31."""
     scale = 1 / step
     halves = array("i", array("d", [value * scale + _ROUNDER for value in values]).tobytes())
     return halves[sys.byteorder == "big" :: 2]
+
+
+def rounded(vector: Vector, digits: int) -> list[float]:
+    """Each value to so many decimals, much faster than round(). For values of modest size."""
+    scale = 10.0**digits
+    return [(value * scale + _ROUNDER - _ROUNDER) / scale for value in vector]
 
 
 def step_for(size: float, steps: float) -> float:
@@ -61,7 +89,7 @@ def step_for(size: float, steps: float) -> float:
     return max(size / steps, sys.float_info.min)
 
 
-def quantise(vector: Sequence[float], length: int) -> tuple["array[int]", float]:
+def quantise(vector: Vector, length: int) -> tuple["array[int]", float]:
     """Integers and a step whose product is near `vector`. The integers' norm is at most `length`."""
     rounding = sqrt(len(vector)) / 2 + 1
     step = step_for(hypot(*vector), length - rounding)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, zip_longest
 from math import hypot
 from operator import mul
 from typing import overload
@@ -24,8 +24,18 @@ class CompactMatrix(Sequence["array[float]"]):
         self.width = width
 
     @classmethod
-    def of(cls, rows: Matrix) -> "CompactMatrix":
-        return cls(array("d", chain.from_iterable(rows)), len(rows[0]))
+    def of(cls, rows: Iterable[Vector]) -> "CompactMatrix":
+        values, width = array("d"), 1
+        for row in rows:
+            values += array("d", row)
+            width = len(row)
+        return cls(values, width)
+
+    @classmethod
+    def gathered(cls, parts: Sequence["CompactMatrix"]) -> "CompactMatrix":
+        """The matrix whose rows were dealt out in turn, like cards, to these parts."""
+        turns = chain.from_iterable(zip_longest(*parts))
+        return cls.of(row for row in turns if row is not None)
 
     def __len__(self) -> int:
         return len(self.values) // self.width
@@ -49,8 +59,8 @@ class CompactMatrix(Sequence["array[float]"]):
 
 
 def dot(x: Vector, y: Vector) -> float:
-    total: float = sum(map(mul, x, y))
-    return total
+    product: float = sum(map(mul, x, y))
+    return product
 
 
 def unit(vector: Vector) -> list[float]:
@@ -59,8 +69,12 @@ def unit(vector: Vector) -> list[float]:
     return [value / length for value in vector]
 
 
+def total(rows: Iterable[Vector]) -> list[float]:
+    return [sum(column) for column in zip(*rows)]
+
+
 def mean(rows: Matrix) -> list[float]:
-    return [sum(column) / len(rows) for column in zip(*rows)]
+    return [value / len(rows) for value in total(rows)]
 
 
 def centred(rows: Matrix) -> Rows:

@@ -1,48 +1,101 @@
-"""Character n-grams, which let words of like spelling share what is known of them."""
+"""Character n-grams, which let words of like spelling share what is known of them.
 
-from collections.abc import Sequence
+An n-gram's vector is the weighted sum of the vectors of the words that hold it. So it can be
+worked out again at any time, and a saved model needs no table of n-grams.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from skipgram.languages.geez import split_syllables
-from skipgram.linalg import Matrix, mean, unit
+from skipgram.linalg import Matrix, total, unit
+
+_LONGEST_WORD = 100  # letters; the rest of a longer one is ignored
+_MOST_HOLDERS = 200  # of an unseen word's n-gram are summed, as a sample of them all
+_SEARCHES = 200  # n-grams are searched for this many times before it pays to index them all
 
 
 class Subwords(NamedTuple):
     """Which n-grams a word has. A Ge'ez syllable counts as two letters, consonant and vowel."""
 
     shortest: int = 3
-    longest: int = 6
+    longest: int = 5
 
     def ngrams(self, word: str) -> list[str]:
         """
         >>> Subwords(3, 4).ngrams("cat")
         ['<ca', 'cat', 'at>', '<cat', 'cat>']
         """
-        letters = f"<{split_syllables(word)}>"
+        letters = _spell(word)
         runs = [
             letters[start : start + size]
-            for size in range(self.shortest, self.longest + 1)
+            for size in range(self.shortest, min(self.longest, len(letters)) + 1)
             for start in range(len(letters) - size + 1)
         ]
         return list(dict.fromkeys(runs))
+
+    def holders(self, words: Iterable[str]) -> dict[str, list[int]]:
+        """For each n-gram, the places of the words that hold it."""
+        holders = defaultdict(list)
+        for row, word in enumerate(words):
+            for ngram in self.ngrams(word):
+                holders[ngram].append(row)
+        return holders
+
+
+def ngram_weight(holders: int) -> float:
+    """The weight of each word in an n-gram's vector. Common n-grams say little of any word."""
+    weight: float = holders**-0.75
+    return weight
+
+
+def is_geez(word: str) -> bool:
+    return split_syllables(word) != word
+
+
+def _spell(word: str) -> str:
+    return f"<{split_syllables(word[:_LONGEST_WORD])}>"
 
 
 class UnseenWords:
     """Builds vectors for unseen words out of the known words that share their n-grams."""
 
     def __init__(self, words: Sequence[str], vectors: Matrix, subwords: Subwords) -> None:
+        self._words = words
         self._vectors = vectors
         self._subwords = subwords
-        self._holders: dict[str, list[int]] = {}
-        for row, word in enumerate(words):
-            for ngram in subwords.ngrams(word):
-                self._holders.setdefault(ngram, []).append(row)
+        self._searches = 0
+        self._ngram_vector = lru_cache(20_000)(self._sum_holders)
 
     def __call__(self, word: str) -> list[float] | None:
-        """A vector for `word`, or None if it shares no n-gram with a known word."""
-        parts = []
-        for ngram in self._subwords.ngrams(word):
-            if rows := self._holders.get(ngram):
-                middle = mean([self._vectors[row] for row in rows])
-                parts.append([value * len(rows) ** 0.5 for value in middle])
-        return unit(mean(parts)) if parts else None
+        """A unit vector for `word`, or None if it shares no n-gram with a known word."""
+        parts = list(filter(None, map(self._ngram_vector, self._subwords.ngrams(word))))
+        return unit(total(parts)) if parts else None
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return UnseenWords, (self._words, self._vectors, self._subwords)
+
+    def _sum_holders(self, ngram: str) -> "array[float] | None":
+        rows = self._holders(ngram)
+        if not rows:
+            return None
+        sample = rows[:: -(-len(rows) // _MOST_HOLDERS)]
+        weight = ngram_weight(len(rows)) * len(rows) / len(sample)
+        return array("d", [weight * x for x in total(self._vectors[row] for row in sample)])
+
+    def _holders(self, ngram: str) -> list[int]:
+        self._searches += 1
+        if self._searches > _SEARCHES:
+            return self._index.get(ngram, [])
+        return [row for row, spelling in enumerate(self._spellings) if ngram in spelling]
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return list(map(_spell, self._words))
+
+    @cached_property
+    def _index(self) -> dict[str, list[int]]:
+        return self._subwords.holders(self._words)

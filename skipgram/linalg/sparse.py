@@ -1,0 +1,40 @@
+"""Sparse matrices of small whole numbers, to multiply with tall dense ones."""
+
+from collections.abc import Iterable, Sequence
+
+from skipgram.linalg.fixed import FixedMatrix
+
+# Each weight in a row, with the columns that have it. Adding a packed row costs about half as
+# much as scaling and adding it, so a row should have few different weights.
+SparseRow = list[tuple[int, Sequence[int]]]
+
+
+class SparseMatrix:
+    """
+    >>> matrix = SparseMatrix([[(1, [0, 1])], [(-3, [1])]])  # [[1, 1], [0, -3]]
+    >>> list(matrix @ FixedMatrix.of([[1, 2], [3, 4]]))
+    [[4.0, 6.0], [-9.0, -12.0]]
+    """
+
+    def __init__(self, rows: Iterable[SparseRow]) -> None:
+        self.rows = list(rows)
+        # No entry of a product is more than this many times the largest on the right.
+        self.growth = max(
+            (sum([abs(weight) * len(columns) for weight, columns in row]) for row in self.rows),
+            default=0,
+        )
+
+    def __matmul__(self, right: FixedMatrix) -> FixedMatrix:
+        right = right.with_room_for(self.growth)
+        pick = right.rows.__getitem__
+        rows = [
+            sum([weight * sum(map(pick, columns)) for weight, columns in row]) for row in self.rows
+        ]
+        return FixedMatrix(rows, right.steps)
+
+    def plus(self, weight: int, columns: Iterable[int]) -> "SparseMatrix":
+        """This matrix with `weight` added to one given column of each row."""
+        total = SparseMatrix([])
+        total.rows = [[*row, (weight, (column,))] for row, column in zip(self.rows, columns)]
+        total.growth = self.growth + abs(weight)
+        return total

@@ -1,0 +1,129 @@
+"""The settings of a training run: what each may be, and what is chosen for one left open."""
+
+import warnings
+from collections.abc import Mapping
+from math import ceil, sqrt
+from typing import Any, NamedTuple, cast
+
+from skipgram.errors import SkipgramError
+from skipgram.record import Record
+
+SOFTMAX_WORDS = 500  # `auto` takes softmax up to this vocabulary, and spectral above it
+
+
+class Settings(NamedTuple):
+    """All settled. A solver's own settings are 0 under the other solvers."""
+
+    solver: str
+    dim: int
+    window: int
+    min_count: int
+    max_words: int | None = None
+    deduplicate: bool = False
+    subwords: bool = True
+    seed: int = 42
+    preset: str | None = None
+    epochs: int | None = None  # None: until the loss stops falling
+    learning_rate: float = 0
+    weight_decay: float = 0
+    validation: float = 0
+
+    def in_effect(self) -> dict[str, Any]:
+        """The settings that this solver uses."""
+        unused = _SOLVERS_OWN - SOLVER_DEFAULTS[self.solver].keys()
+        return {name: value for name, value in self._asdict().items() if name not in unused}
+
+    def describe(self, asked: Mapping[str, Any]) -> str:
+        """
+        >>> Settings("spectral", 100, 10, 5).describe({"dim": 100})
+        '--dim 100; chose --solver spectral --window 10 --min-count 5'
+        """
+        flags = {name: f"{flag(name)} {value}" for name, value in zip(self._fields[:4], self)}
+        given = " ".join(text for name, text in flags.items() if name in asked)
+        chosen = " ".join(text for name, text in flags.items() if name not in asked)
+        return "; ".join(filter(None, [given, chosen and f"chose {chosen}"]))
+
+
+SOLVER_DEFAULTS: dict[str, dict[str, Any]] = {
+    "spectral": {"window": 10},
+    "softmax": {
+        "window": 2,
+        "epochs": None,
+        "learning_rate": 0.3,
+        "weight_decay": 3.0,
+        "validation": 0,
+    },
+    "sgns": {"window": 5, "epochs": 5, "learning_rate": 0.025},
+    "sgd": {"window": 2, "epochs": None, "learning_rate": 0.05, "validation": 0.1},
+}
+_SOLVERS_OWN = {"epochs", "learning_rate", "weight_decay", "validation"}
+
+_PILOT = {"solver": "sgd", "dim": 10, "window": 2, "min_count": 3, "subwords": False}
+_PILOT_SGD = {"epochs": 100, "learning_rate": 0.05}  # these mean nothing to another optimiser
+
+_WHOLE_NUMBERS = {
+    "dim": (2, 2_000),
+    "window": (1, 100),
+    "min_count": (1, 10**9),
+    "max_words": (2, 10**9),
+    "epochs": (1, 100_000),
+    "seed": (0, 2**64),
+    "workers": (1, 256),
+}
+_NUMBERS = {"learning_rate": (1e-12, 1e12), "weight_decay": (0, 1e12), "validation": (0, 0.9)}
+_CHOICES = {"solver": ("auto", *SOLVER_DEFAULTS), "preset": ("pilot",)}
+
+
+def asked_for(start: Record | None, **options: Any) -> dict[str, Any]:
+    """The options that were given, checked, over those of their preset or `start` model."""
+    for name, value in options.items():
+        check(name, value)
+    asked = {name: value for name, value in options.items() if value is not None}
+    if "preset" in asked:
+        asked = {**_PILOT, "validation": 0.15, **asked}
+        if asked["solver"] == "sgd":
+            asked = _PILOT_SGD | asked
+    if asked.get("solver") == "auto":
+        del asked["solver"]
+    if start:
+        for name, needed in (("solver", "sgns"), ("dim", start.vectors.width)):
+            if asked.setdefault(name, needed) != needed:
+                raise SkipgramError(f"going on from this model needs {flag(name)} {needed}")
+        asked.setdefault("subwords", start.subwords is not None)
+    return asked
+
+
+def min_count_for(tokens: int) -> int:
+    """A small corpus has few words seen five times, so it must make do with rarer ones."""
+    return 5 if tokens >= 100_000 else 3 if tokens >= 20_000 else 2
+
+
+def settle(asked: Mapping[str, Any], words: int) -> Settings:
+    """Fill in what was left open, for a vocabulary of so many words."""
+    solver = asked.get("solver", "softmax" if words <= SOFTMAX_WORDS else "spectral")
+    defaults = SOLVER_DEFAULTS[solver]
+    chosen = {"solver": solver, "dim": min(100, 5 * ceil(0.3 * sqrt(words))), **defaults, **asked}
+    for name in sorted(_SOLVERS_OWN - defaults.keys()):
+        if chosen.pop(name, None):
+            warnings.warn(f"{flag(name)} has no effect on the {solver} solver", stacklevel=4)
+    return Settings(**chosen)
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def check(name: str, value: object) -> None:
+    """Refuse a value that the setting cannot take. None always stands for the default."""
+    if value is None:
+        return
+    if name in _CHOICES and value not in _CHOICES[name]:
+        raise SkipgramError(f"{flag(name)} must be {' or '.join(_CHOICES[name])}, not {value!r}")
+    if limits := _WHOLE_NUMBERS.get(name) or _NUMBERS.get(name):
+        least, most = limits
+        number = isinstance(value, int) or (isinstance(value, float) and name in _NUMBERS)
+        if not number or not least <= cast(float, value) <= most:
+            kind = "number" if name in _NUMBERS else "whole number"
+            raise SkipgramError(
+                f"{flag(name)} must be a {kind} from {least:g} to {most:g}, not {value!r}"
+            )

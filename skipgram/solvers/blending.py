@@ -1,0 +1,54 @@
+"""Lean each word's vector towards those of the words that are spelled like it."""
+
+from collections.abc import Sequence
+from math import hypot
+
+from skipgram.linalg import CompactMatrix, FixedMatrix, SparseMatrix, Vector, rounded, unit
+from skipgram.solvers.subwords import Subwords, is_geez, ngram_weight
+from skipgram.workers import Workers
+
+DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
+
+_STEPS = 1024  # n-gram weights are whole numbers of 1 / _STEPS
+_PULL, _GEEZ_PULL = 0.65, 1.9  # a Ge'ez word has many forms, so each alone is seldom seen
+_DOUBT = 2.0  # n-grams whose sum is this long pull at half strength
+
+
+def blend_subwords(
+    keys: Sequence[str], counts: Sequence[int], parts: list[CompactMatrix], workers: Workers
+) -> list[CompactMatrix]:
+    """New unit vectors from old ones, both dealt into parts."""
+    holders = [rows for rows in Subwords().holders(keys).values() if len(rows) > 1]
+    if not holders:
+        return parts
+    weights = [round(_STEPS * ngram_weight(len(rows))) for rows in holders]
+    vectors = FixedMatrix.gathered(workers.map(FixedMatrix.of, [(part, 1) for part in parts]))
+    ngrams_of: list[list[int]] = [[] for _ in keys]
+    for ngram, rows in enumerate(holders):
+        for row in rows:
+            ngrams_of[row].append(ngram)
+    ngrams = SparseMatrix([(weight, rows)] for weight, rows in zip(weights, holders)) @ vectors
+    sums = SparseMatrix([(1, own)] for own in ngrams_of) @ ngrams
+    own_shares = [sum(map(weights.__getitem__, own)) for own in ngrams_of]
+    pulls = list(map(_pull, keys, counts))
+    count = len(parts)
+    tasks = [
+        (parts[n], sums[n::count], own_shares[n::count], pulls[n::count]) for n in range(count)
+    ]
+    return workers.map(_blend, tasks)
+
+
+def _pull(key: str, count: int) -> float:
+    """The more often a word was seen, the less it needs its relatives."""
+    return (_GEEZ_PULL if is_geez(key) else _PULL) * (10 / count) ** 0.3
+
+
+def _blend(
+    vectors: CompactMatrix, sums: FixedMatrix, own_shares: list[int], pulls: list[float]
+) -> CompactMatrix:
+    def blended(vector: Vector, ngrams: Vector, own_share: int, pull: float) -> list[float]:
+        others = [x - own_share * own for x, own in zip(ngrams, vector)]
+        scale = pull / (hypot(*others) + _DOUBT * _STEPS)
+        return rounded(unit([own + scale * x for own, x in zip(vector, others)]), DIGITS)
+
+    return CompactMatrix.of(map(blended, vectors, sums, own_shares, pulls))

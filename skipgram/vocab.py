@@ -1,0 +1,110 @@
+"""Step two: words become numbers.
+
+The corpus is read once. Each spelling gets a number as it first appears, so that a word takes
+four bytes. Once all are counted, the rare ones are left out and the rest renumbered.
+"""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import count, pairwise
+from math import inf
+from typing import NamedTuple
+
+
+class Sentences:
+    """Sentences of numbers, end to end in one array."""
+
+    def __init__(self, sentences: Iterable[Iterable[int]] = ()) -> None:
+        self.tokens = array("i")
+        self.starts = array("q", [0])
+        for sentence in sentences:
+            self.tokens.extend(sentence)
+            self.starts.append(len(self.tokens))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, number: int) -> "array[int]":
+        return self.tokens[self.starts[number] : self.starts[number + 1]]
+
+    def __iter__(self) -> Iterator["array[int]"]:
+        return (self.tokens[start:end] for start, end in pairwise(self.starts))
+
+    def renumbered(self, numbers: Sequence[int]) -> "Sentences":
+        result = Sentences()
+        result.tokens, result.starts = (
+            array("i", map(numbers.__getitem__, self.tokens)),
+            self.starts,
+        )
+        return result
+
+
+def number_spellings(sentences: Iterable[Iterable[str]]) -> tuple[Sentences, list[str]]:
+    """
+    >>> numbered, spellings = number_spellings([["to", "be"], ["not", "to", "be"]])
+    >>> [list(sentence) for sentence in numbered], spellings
+    ([[0, 1], [2, 0, 1]], ['to', 'be', 'not'])
+    """
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    return Sentences(map(numbers.__getitem__, words) for words in sentences), list(numbers)
+
+
+class Vocabulary(NamedTuple):
+    """The words that get vectors. A word's id is its place in `words`."""
+
+    words: list[str]
+    keys: list[str]  # the form that all the spellings of each word share
+    counts: list[int]
+    ids: list[int]  # for each spelling; one that was left out has the id `unknown`
+
+    @property
+    def unknown(self) -> int:
+        return len(self.words)
+
+    def known(self, sentence: Iterable[int]) -> list[int]:
+        unknown = self.unknown
+        return [word for word in sentence if word != unknown]
+
+    def alphabetical(self) -> "Vocabulary":
+        order = sorted(range(len(self.words)), key=self.words.__getitem__)
+        new_id = {old: new for new, old in enumerate([*order, self.unknown])}
+        return Vocabulary(
+            [self.words[old] for old in order],
+            [self.keys[old] for old in order],
+            [self.counts[old] for old in order],
+            [new_id[old] for old in self.ids],
+        )
+
+
+def build_vocabulary(
+    sentences: Sentences,
+    spellings: Sequence[str],
+    *,
+    min_count: int,
+    max_words: int | None = None,
+    fold: Callable[[str], str] = str,
+    inherited: Mapping[str, int] | None = None,
+) -> Vocabulary:
+    """The words seen at least `min_count` times, commonest first.
+
+    Spellings that `fold` to one key are one word, listed under the commonest of them. The words
+    `inherited` from an earlier model all stay, and their counts go on from where they were.
+
+    >>> text = number_spellings([["Be", "or", "be", "be", "to", "to"]])
+    >>> build_vocabulary(*text, min_count=2, fold=str.lower)
+    Vocabulary(words=['be', 'to'], keys=['be', 'to'], counts=[3, 2], ids=[0, 2, 0, 1])
+    """
+    counts = Counter(inherited or {})
+    listed_as = {fold(word): word for word in reversed(counts)}
+    keys = list(map(fold, spellings))
+    for number, times in Counter(sentences.tokens).most_common():
+        counts[listed_as.setdefault(keys[number], spellings[number])] += times
+    words = [
+        word
+        for rank, (word, times) in enumerate(counts.most_common())
+        if (times >= min_count and rank < (max_words or inf)) or word in (inherited or ())
+    ]
+    id_of = {word: place for place, word in enumerate(words)}
+    ids = [id_of.get(listed_as.get(key, ""), len(words)) for key in keys]
+    return Vocabulary(words, list(map(fold, words)), [counts[word] for word in words], ids)

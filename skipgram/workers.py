@@ -1,0 +1,136 @@
+"""Worker processes that can keep large results between calls.
+
+`multiprocessing` runs the user's main script again wherever it spawns, which fails in a script
+with no `__main__` guard, and its pools keep no state. These are plain child processes that
+import this package alone and exchange pickles over their standard streams.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO, Any, NamedTuple, TypeVar, cast
+
+from skipgram.errors import SkipgramError
+
+T = TypeVar("T")
+
+_MOST_BY_DEFAULT = 4  # beyond this, passing matrices around costs what the cores save
+_START = "import sys; sys.path.append(sys.argv[1]); from skipgram.workers import serve; serve()"
+
+
+class Kept(NamedTuple):
+    """Stands for a result that stayed in the process that made it."""
+
+    key: tuple[int, int]
+
+
+class Workers:
+    """`count` processes, this one included. The n-th task of every call goes to the same one."""
+
+    def __init__(self, count: int) -> None:
+        self._store: dict[Kept, Any] = {}
+        self._calls = 0
+        can_start = sys.executable and not getattr(sys, "frozen", False)
+        self._children = [_start() for _ in range(count - 1 if can_start else 0)]
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for child in self._children:
+            with suppress(BrokenPipeError), child:
+                child.kill()
+
+    def map(self, function: Callable[..., T], tasks: Iterable[Sequence[Any]]) -> list[T]:
+        """`function(*task)` for each task. An argument that is `Kept` becomes its value."""
+        return self._call(function, [(None, task) for task in tasks])
+
+    def keep(self, function: Callable[..., Any], tasks: Iterable[Sequence[Any]]) -> list[Kept]:
+        """Like `map`, but the results stay where they are."""
+        self._calls += 1
+        named = [(Kept((self._calls, n)), task) for n, task in enumerate(tasks)]
+        return self._call(function, list(named))
+
+    def _call(
+        self, function: Callable[..., Any], tasks: list[tuple[Kept | None, Sequence[Any]]]
+    ) -> list[Any]:
+        count = len(self._children) + 1
+        results: list[Any] = [None] * len(tasks)
+        try:
+            for n, child in enumerate(self._children, 1):
+                _send((function, tasks[n::count]), cast("IO[bytes]", child.stdin))
+            results[::count] = _perform(function, tasks[::count], self._store)
+            for n, child in enumerate(self._children, 1):
+                reply = pickle.load(cast("IO[bytes]", child.stdout))
+                if isinstance(reply, Exception):
+                    raise reply
+                results[n::count] = reply
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            raise SkipgramError(
+                "a worker process stopped, perhaps for want of memory; try --workers 1"
+            ) from None
+        return results
+
+
+def default_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_BY_DEFAULT)
+
+
+def serve() -> None:
+    """The life of a child: answer calls until the parent goes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    calls: SimpleQueue[Any] = SimpleQueue()
+    Thread(target=_listen, args=[calls], daemon=True).start()
+    store: dict[Kept, Any] = {}
+    while True:
+        try:
+            reply: object = _perform(*calls.get(), store=store)
+        except Exception as error:
+            reply = error
+        with suppress(BrokenPipeError):
+            _send(reply, sys.stdout.buffer)
+
+
+def _listen(calls: "SimpleQueue[Any]") -> None:
+    """A thread of its own reads the calls, so it sees a killed parent even in mid-task."""
+    try:
+        while True:
+            calls.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    home = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    return subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _START, home],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+    )
+
+
+def _send(message: object, stream: IO[bytes]) -> None:
+    stream.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    stream.flush()
+
+
+def _perform(
+    function: Callable[..., Any],
+    tasks: list[tuple[Kept | None, Sequence[Any]]],
+    store: dict[Kept, Any],
+) -> list[Any]:
+    results = []
+    for name, arguments in tasks:
+        result = function(*(store[x] if isinstance(x, Kept) else x for x in arguments))
+        if name:
+            store[name] = result
+        results.append(name or result)
+    return results
