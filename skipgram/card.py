@@ -1,7 +1,9 @@
 """Describe a model to people: as plain text, or as a model card to publish beside its file."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -21,9 +23,9 @@ The file is plain JSON, so reading it needs no library:
 ```python
 import json
 
-with open({name!r}, encoding="utf-8") as file:
+with open({name}, encoding="utf-8") as file:
     model = json.load(file)
-vector = model["E"][model["word2id"][{word!r}]]
+vector = model["E"][model["word2id"][{word}]]
 ```
 
 The `skipgram` library also finds neighbours, and a word by its other spellings:
@@ -31,7 +33,7 @@ The `skipgram` library also finds neighbours, and a word by its other spellings:
 ```python
 import skipgram
 
-print(skipgram.load({name!r}).most_similar({word!r}))
+print(skipgram.load({name}).most_similar({word}))
 ```
 
 ## Limits
@@ -90,7 +92,8 @@ def model_card(
     if scores:
         parts += ["## Scores", "In per cent.", *map(_table, scores)]
     word = next(filter(str.isalpha, model.words), model.words[0])
-    return "\n\n".join([*parts, _USAGE.format(name=name, word=word)])
+    literal = partial(json.dumps, ensure_ascii=False)
+    return "\n\n".join([*parts, _USAGE.format(name=literal(name), word=literal(word))])
 
 
 def _facts(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

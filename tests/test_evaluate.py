@@ -108,6 +108,7 @@ class FileTest(FolderTestCase):
             "Word pairs;;\nWord 1;Word 2;Mean\ncat;dog;7,5\n;;\n1990;year;3\n",
             'word1,word2,score\n"cat","dog","7,5"\nword1,word2,score\n1990,year,3\n',
             "word1\tword2\tPOS\tSimLex\tconc\ncat\tdog\tN\t7.5\t4.1\n1990\tyear\tN\t3\t2\n",
+            ",cat,,dog,７．５\n,1990,,year,3\n",
             "id,a,b,score\n1,cat,dog,7.5\n2,1990,year,3\n",
         ):
             with self.subTest(text):
@@ -130,6 +131,7 @@ class FileTest(FolderTestCase):
             (read_rated_pairs, "a b 1\nc d nan\n"),
             (read_rated_pairs, "a,b,1\nc,,2\n"),
             (read_rated_pairs, "a,b,1\nc,d,7,5\n"),
+            (read_rated_pairs, "word1,word2,score\na,b,n/a\nc,d,2\n"),
             (read_questions, ": s\na b c\n"),
         ):
             with self.subTest(text), self.assertRaisesRegex(SkipgramError, "bad.txt, line 2"):

@@ -168,6 +168,10 @@ class CommandTest(FolderTestCase):
         self.assertEqual([answer["query"] for answer in json.loads(result.stdout)], ["king"])
         self.assertEqual((result.returncode, result.stderr.count("\n")), (1, 1))
 
+    def test_punctuation_is_dropped_from_a_word_but_other_signs_are_not(self):
+        found, guessed = json.loads(self.ask("neighbors", "ሰላም።", "king++", "--json").stdout)
+        self.assertEqual((found["from_subwords"], guessed["from_subwords"]), ([], ["king++"]))
+
     def test_a_sum(self):
         result = self.ask("neighbors", "--positive", "king", "woman", "--negative", "man", "-n1")
         self.assertRegex(result.stdout, r"^king \+ woman - man\n.* queen\n$")

@@ -10,6 +10,8 @@ from skipgram.neighbors import Ranking, WordVectors, load
 
 Answer = dict[str, Any]
 
+_SENTENCE_MARKS = '.,;:!?"“”«»()፡።፣፤፥፦፧។'
+
 
 def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
@@ -59,7 +61,13 @@ def load_model(options: argparse.Namespace) -> WordVectors:
 
 def split_text(model: WordVectors, text: str) -> list[str]:
     """The words of a sentence, or the one word that `text` is."""
-    return [text] if text in model else model.tokenizer.tokens(text) or [text]
+    if text in model:
+        return [text]
+    words = model.tokenizer.tokens(text)
+    if len(words) > 1 or (words and " " in text):
+        return words
+    # The tokenizer would drop the signs of "C++", and we would answer for "c".
+    return [text.strip(_SENTENCE_MARKS) or text]
 
 
 def describe_unknown(model: WordVectors, words: Iterable[str]) -> Answer:

@@ -18,7 +18,7 @@ __all__ = ["write_page"]
 
 LIMIT = 20_000
 _SOURCES = Path(__file__).parent / "page"
-_SCRIPTS = ("dom", "model", "wordbox", "viewport", "map", "heatmap", "about", "main")
+_SCRIPTS = ("dom", "model", "wordbox", "viewport", "labels", "map", "heatmap", "about", "main")
 
 
 def write_page(

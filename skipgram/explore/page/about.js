@@ -3,9 +3,10 @@
 function aboutSections({ name, curves, facts }) {
   const titled = (title, ...children) =>
     element("section", {}, element("h2", {}, bilingual ? `${title}: ${name}` : title), ...children);
+  const entry = ([key, value]) => [element("dt", {}, key), element("dd", {}, value)];
   const lists = Object.entries(facts).flatMap(([title, rows]) => [
     element("h3", {}, title),
-    element("dl", {}, ...rows.flatMap(([key, value]) => [element("dt", {}, key), element("dd", {}, value)])),
+    element("dl", {}, ...rows.flatMap(entry)),
   ]);
   const losses = Object.keys(curves).length ? [titled("Loss", ...lossChart(curves))] : [];
   return [...losses, titled("About the model", ...lists)];

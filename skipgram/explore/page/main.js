@@ -25,16 +25,17 @@ function show(id) {
   current = id;
   const own = languageOf(id);
   const rankings = languages.map((language) => nearest(vectorOf(id), language, NEIGHBORS, [id]));
-  const count = own.counts && `seen ${grouped(own.counts[rankOf(id)])} times`;
+  const count = own.counts && `count in the text: ${grouped(own.counts[rankOf(id)])}`;
   byId("current").replaceChildren(wordLabel(id));
-  byId("frequency").textContent = [bilingual && own.name, count].filter(Boolean).join(", ");
+  byId("frequency").textContent = [bilingual && own.name, count].filter(Boolean).join(" · ");
   byId("neighbors").replaceChildren(
     ...languages.flatMap(({ name, position }) => [
       element("h3", { class: tone(position) }, bilingual ? `Nearest in ${name}` : "Nearest words"),
       ranking(rankings[position]),
     ]),
   );
-  const best = (most) => [id, ...rankings.flatMap((hits) => hits.slice(0, most).map((hit) => hit.id))];
+  const best = (most) =>
+    [id, ...rankings.flatMap((hits) => hits.slice(0, most).map((hit) => hit.id))];
   map.mark(best(bilingual ? 5 : 10));
   heat.suggest(best(bilingual ? 3 : 5));
 }
@@ -72,7 +73,8 @@ function showSummary() {
   });
   byId("summary").textContent = [...sizes, `${dim} dimensions`].join(" · ");
   if (!bilingual) return;
-  const key = ({ name, position }) => element("span", { class: `key ${tone(position)}` }, `● ${name}`);
+  const key = ({ name, position }) =>
+    element("span", { class: `key ${tone(position)}` }, `● ${name}`);
   byId("legend").append(...languages.map(key));
 }
 
@@ -80,9 +82,10 @@ function setUpAnalogy() {
   const boxes = ["a", "b", "c"].map((name) => new WordBox(byId(`analogy-${name}`), answer));
   function answer() {
     const unknown = boxes.find((box) => box.id === undefined && box.text);
+    const ids = boxes.map((box) => box.id);
     let result = hint("For example, man is to king as woman is to queen.");
     if (unknown) result = hint(`“${unknown.text}” is not among these words.`);
-    else if (boxes.every((box) => box.text)) result = ranking(analogy(...boxes.map((box) => box.id), 5));
+    else if (boxes.every((box) => box.text)) result = ranking(analogy(...ids, 5));
     byId("answers").replaceChildren(result);
   }
   byId("analogy").addEventListener("input", answer);

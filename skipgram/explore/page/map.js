@@ -1,14 +1,11 @@
-// The map: a dot for every word, and as many labels as fit without touching.
+// The map: a dot for every word, and lines from the current word to its neighbours.
 
 const HUES = 24;
-const LABEL_HEIGHT = 22; // room for Khmer's stacked letters
-const LONGEST_LABEL = 30;
-const PIXELS_PER_LABEL = 3400;
 
 class WordMap {
   constructor(canvas, onPick) {
-    Object.assign(this, { canvas, pen: canvas.getContext("2d"), marked: [], labels: [] });
-    this.widths = new Map();
+    Object.assign(this, { canvas, pen: canvas.getContext("2d"), marked: [] });
+    this.labels = new Labels(this.pen);
     this.view = new Viewport(canvas, {
       onMove: () => this.redraw(),
       onPoint: (point) => this.point(point && this.wordAt(point, 8)),
@@ -50,7 +47,7 @@ class WordMap {
   }
 
   wordAt([x, y], reach) {
-    const label = this.labels.find((box) => overlap(box, { left: x, top: y, width: 0, height: 0 }));
+    const label = this.labels.at(x, y);
     if (label) return label.id;
     let found = null;
     places.forEach((place, id) => {
@@ -75,7 +72,7 @@ class WordMap {
     pen.scale(devicePixelRatio, devicePixelRatio);
     const style = getComputedStyle(canvas);
     const [ink, paper] = ["--ink", "--paper"].map((name) => style.getPropertyValue(name));
-    Object.assign(this, { ink, paper, family: style.fontFamily });
+    this.ink = ink;
     this.spots = places.map((place) => view.toScreen(place));
     const inView = (id) => {
       const [x, y] = this.spots[id];
@@ -84,8 +81,9 @@ class WordMap {
     const visible = byInterest.filter(inView);
     this.drawDots(visible);
     this.drawMarks();
-    this.placeLabels(new Set([...this.marked.filter(inView), ...visible]));
-    this.labels.forEach((label) => this.drawLabel(label));
+    this.labels.place(new Set([...this.marked.filter(inView), ...visible]), this);
+    const inked = bilingual ? [] : this.marked;
+    this.labels.draw((id) => (inked.includes(id) ? ink : this.color(id, true)), paper);
   }
 
   color(id, forText) {
@@ -96,7 +94,8 @@ class WordMap {
 
   drawDots(ids) {
     const { pen } = this;
-    const radius = Math.min(Math.max(110 / Math.sqrt(ids.length), 1.1), 3.2);
+    const spacing = Math.sqrt((this.view.width * this.view.height) / ids.length);
+    const radius = clamp(0.12 * spacing, 1, 3.2);
     const runs = [];
     for (const id of ids) (runs[this.colorOf[id]] ??= []).push(id);
     pen.globalAlpha = 0.5;
@@ -132,65 +131,4 @@ class WordMap {
     path.arc(...this.spots[id], radius, 0, 2 * Math.PI);
     return path;
   }
-
-  // Greedily, in order of importance: above the dot if there is room, else below or beside it.
-  placeLabels(ids) {
-    const { width: right, height: bottom } = this.view;
-    const controls = [byId("zoom"), byId("legend")].map((node) => ({
-      left: node.offsetLeft, top: node.offsetTop, width: node.offsetWidth, height: node.offsetHeight,
-    }));
-    const taken = [...controls];
-    const isFree = (box) =>
-      box.left >= 0 && box.top >= 0 && box.left + box.width <= right &&
-      box.top + box.height <= bottom && !taken.some((other) => overlap(box, other));
-    const most = (right * bottom) / PIXELS_PER_LABEL;
-    const tried = new Set();
-    for (const id of ids) {
-      if (taken.length > most) break;
-      const [x, y] = this.spots[id];
-      const eager = this.marked.includes(id) || ids.size < 3 * most;
-      // Measuring text is slow, so in a crowd try one word a patch, and only if anything would fit.
-      const patch = (x >> 4) * 4096 + (y >> 4);
-      if (!eager && tried.has(patch)) continue;
-      tried.add(patch);
-      if (!eager && !isFree({ left: x - 12, top: y - LABEL_HEIGHT, width: 24, height: 20 })) continue;
-      const label = this.measure(id);
-      const { width, height } = label;
-      const corners = [[x - width / 2, y - height - 2]];
-      if (eager) {
-        corners.push([x - width / 2, y + 3], [x + 3, y - height / 2], [x - width - 3, y - height / 2]);
-      }
-      const box = corners.map(([left, top]) => ({ ...label, left, top })).find(isFree);
-      if (box) taken.push(box);
-    }
-    this.labels = taken.slice(controls.length);
-  }
-
-  measure(id) {
-    const position = this.marked.indexOf(id);
-    const slant = languageOf(id).position ? "italic" : "";
-    const size = position === 0 ? "700 19px" : position > 0 ? "700 14px" : "13px";
-    const font = `${slant} ${size} ${this.family}`;
-    const letters = [...words[id]];
-    const text = letters.slice(0, LONGEST_LABEL).join("") + (letters.length > LONGEST_LABEL ? "…" : "");
-    if (!this.widths.has(font + text)) {
-      this.pen.font = font;
-      this.widths.set(font + text, this.pen.measureText(text).width);
-    }
-    const height = LABEL_HEIGHT + (position === 0 ? 8 : 0);
-    return { id, text, font, width: this.widths.get(font + text) + 10, height };
-  }
-
-  drawLabel({ id, text, font, left, top, width, height }) {
-    const fillStyle = this.marked.includes(id) && !bilingual ? this.ink : this.color(id, true);
-    const halo = { strokeStyle: this.paper, lineWidth: 3.5, lineJoin: "round" };
-    Object.assign(this.pen, { font, fillStyle, textAlign: "center", textBaseline: "middle", ...halo });
-    this.pen.strokeText(text, left + width / 2, top + height / 2);
-    this.pen.fillText(text, left + width / 2, top + height / 2);
-  }
-}
-
-function overlap(a, b) {
-  return a.left < b.left + b.width && b.left < a.left + a.width &&
-    a.top < b.top + b.height && b.top < a.top + a.height;
 }

@@ -1,9 +1,10 @@
 // The words and their vectors. A word is known by its place in `words`, where each language is
 // one run, most frequent first.
 
-const { words, dim, places, languages, vectors: encoded } = JSON.parse(byId("contents").textContent);
+const contents = JSON.parse(byId("contents").textContent);
+const { words, dim, places, languages } = contents;
 const bilingual = languages.length > 1;
-const vectors = decodeVectors(encoded);
+const vectors = decodeVectors(contents.vectors);
 
 languages.forEach((language, position) => {
   const start = position ? languages[0].shown : 0;

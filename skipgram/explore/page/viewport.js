@@ -26,7 +26,8 @@ class Viewport {
   }
 
   toScreen([x, y]) {
-    return [(x - this.x) * this.scale + this.width / 2, (y - this.y) * this.scale + this.height / 2];
+    const { scale, width, height } = this;
+    return [(x - this.x) * scale + width / 2, (y - this.y) * scale + height / 2];
   }
 
   around(points) {
@@ -62,7 +63,7 @@ class Viewport {
 
   // Zoom so that the point under (left, top) stays where it is.
   zoom(factor, left = this.width / 2, top = this.height / 2) {
-    const scale = Math.min(Math.max(this.scale * factor, this.widest / 2), this.widest * DEEPEST_ZOOM);
+    const scale = clamp(this.scale * factor, this.widest / 2, this.widest * DEEPEST_ZOOM);
     const shift = 1 / this.scale - 1 / scale;
     const x = this.x + (left - this.width / 2) * shift;
     this.set({ x, y: this.y + (top - this.height / 2) * shift, scale });
@@ -86,7 +87,8 @@ class Viewport {
   }
 
   release({ pointerId, offsetX, offsetY }) {
-    if (this.pointers.delete(pointerId) && this.travelled < 6) this.onChoose([offsetX, offsetY], 14);
+    const isClick = this.pointers.delete(pointerId) && this.travelled < 6;
+    if (isClick) this.onChoose([offsetX, offsetY], 14);
   }
 
   scroll(event) {
@@ -112,6 +114,8 @@ class Viewport {
     action();
   }
 }
+
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 function extent(values) {
   return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];

@@ -58,10 +58,10 @@ class WordBox {
     if (event.isComposing) return; // the keys belong to an input method, as for typing Ge'ez
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
-      const count = this.ids.length;
+      const { active, ids: { length } } = this;
       if (this.list.hidden) this.suggest();
-      else if (event.key === "ArrowDown") this.activate(this.active + 1 < count ? this.active + 1 : 0);
-      else this.activate(this.active > 0 ? this.active - 1 : count - 1);
+      else if (event.key === "ArrowDown") this.activate(active + 1 < length ? active + 1 : 0);
+      else this.activate(active > 0 ? active - 1 : length - 1);
     } else if (event.key === "Enter") {
       if (this.list.hidden) this.suggest();
       if (this.active in this.ids) this.pick(this.ids[this.active]);
