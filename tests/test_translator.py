@@ -36,6 +36,13 @@ class LexiconTest(unittest.TestCase):
         for word, meaning in {**NOUNS, **VERBS}.items():
             self.assertEqual(self.lexicon.recall(word).words[0], meaning)
 
+    def test_a_word_that_two_source_words_bring_is_written_once(self):
+        nouns = {"Ntša": "dog", "Katse": "cat", "Pitse": "horse"}
+        verbs = {"ja": "eats", "robala": "sleeps", "taboga": "runs"}
+        pairs = [(f"{n} e a {v}.", f"The {nouns[n]} {verbs[v]}.") for n in nouns for v in verbs]
+        gloss = Glosser(learn_lexicon(pairs[1:], Tokenizer()), [])
+        self.assertEqual(gloss("Ntsa e a ja!").text, "The dog eats!")
+
     def test_an_unseen_form_is_known_by_its_stem(self):
         (gloss,) = Glosser(self.lexicon, [])("farasat").glosses
         self.assertEqual((gloss.step, gloss.words[0]), ("stem", "horse"))

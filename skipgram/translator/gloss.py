@@ -16,7 +16,7 @@ from skipgram.translator.text import (
 )
 
 CANDIDATES = 5
-SURE_PART = 0.3  # the score that a learned word needs to serve as part of a compound
+SURE = 0.3  # the score at which a learned word is trusted, as for a part of a compound
 
 
 class Gloss(NamedTuple):
@@ -116,7 +116,7 @@ class Glosser:
 
     def _is_sure(self, word: str) -> bool:
         gloss = self._look_up(word)
-        return gloss is not None and any(score >= SURE_PART for _, score in gloss.candidates)
+        return gloss is not None and any(score >= SURE for _, score in gloss.candidates)
 
     def _look_up(self, word: str) -> Gloss | None:
         size, translations = self._dictionary.longest_match([Word(word)])

@@ -4,20 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.dictionary import Spellings
-from skipgram.translator.gloss import CANDIDATES, Gloss
+from skipgram.translator.gloss import CANDIDATES, SURE, Gloss
 from skipgram.translator.names import Names
 from skipgram.translator.order import Followers, WordOrder
 from skipgram.translator.rates import Rates, features, whole
-from skipgram.translator.text import (
-    capitalise,
-    is_capitalised,
-    script_of,
-)
+from skipgram.translator.text import capitalise, is_capitalised, script_of
 
 MOST_WORDS = 4  # that one source word can become
 LIKELY = 0.13  # the rate that a word after the first needs,
@@ -27,7 +23,6 @@ NAME_DOUBT, STEM_DOUBT = 1.5, 10  # a name's likeness passes the one, plus the o
 CAPITAL = 3  # what a capital adds to the likeness, where it opens a sentence
 SAME_NAME = 0.75  # the share of letters that two spellings of one name have in common
 COMMON_SHARE = 0.02  # of the source vocabulary: words seen so often that their rates are sure
-STEM = 4  # target words that start with the same so many letters are forms of one
 SMALL_WORDS = 80  # the commonest target words, which go with any other
 
 
@@ -76,17 +71,17 @@ class LearnedLexicon:
         return Gloss(word, "stem", self._choose(ranked), ranked)
 
     def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
-        """Several source words may bring forms of the same extra word; it is written once."""
-        words = [(place, gloss.words[0]) for place, gloss in enumerate(glosses) if gloss.words]
-        written = {word.lower()[:STEM] for _, word in words}
-        for place, gloss in enumerate(glosses):
-            for word in gloss.words[1:]:
-                if word.lower()[:STEM] not in written or gloss.step == "compound":
+        """A doubtful word that several source words bring is written once."""
+        sure = [self._sure_words(gloss) for gloss in glosses]
+        written = set(chain.from_iterable(sure))
+        words = []
+        for place, (gloss, kept) in enumerate(zip(glosses, sure)):
+            words += [(place, word) for word in kept]
+            for word in gloss.words[len(kept) :]:
+                if word not in written:
                     words.append((place, word))
-                    written.add(word.lower()[:STEM])
-        arranged = self._order.arrange(sorted(words, key=lambda entry: entry[0]))
-        certain = {g.words[0] for g in glosses if g.step in ("dictionary", "copied")}
-        return [b for a, b in pairwise(["", *arranged]) if a != b or b in certain]
+                    written.add(word)
+        return self._order.arrange(words)
 
     def rates(self, word: str) -> Counter[str]:
         """How many times each target word is expected for one use of a folded source word."""
@@ -128,6 +123,12 @@ class LearnedLexicon:
             if likely and all(self._go_together(word, other) for other in chosen):
                 chosen.append(word)
         return chosen
+
+    def _sure_words(self, gloss: Gloss) -> Sequence[str]:
+        if gloss.step not in ("learned", "stem") or not gloss.words:
+            return gloss.words
+        doubtful = gloss.words[0].lower() in self._small and gloss.candidates[0][1] < SURE
+        return [] if doubtful else gloss.words[:1]
 
     def _go_together(self, first: str, second: str) -> bool:
         small = first.lower() in self._small or second.lower() in self._small

@@ -44,13 +44,19 @@ def learn_lexicon(
 
 def _usual_forms(lines: Sequence[Sequence[Word]]) -> dict[str, str]:
     """For each word, how it is written when it does not open a sentence."""
-    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    inside: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    openers: Counter[str] = Counter()
     for line in lines:
         for first, *rest in sentences_of(line):
-            forms[tidy(first.text)][first.text] += 0
+            openers[first.text] += 1
             for word in rest:
-                forms[tidy(word.text)][word.text] += 1
-    return {key: tally.most_common(1)[0][0] for key, tally in forms.items()}
+                inside[tidy(word.text)][word.text] += 1
+    # Of the words that only open sentences, the rare ones are mostly names, and the others not.
+    forms = {
+        tidy(word): word.lower() if count > 2 and is_capitalised(word) else word
+        for word, count in openers.items()
+    }
+    return forms | {key: tally.most_common(1)[0][0] for key, tally in inside.items()}
 
 
 def _clauses(line: Sequence[Word], forms: dict[str, str]) -> Iterator[list[str]]:

@@ -15,7 +15,7 @@ from skipgram.tokenize import Tokenizer
 Pair = tuple[str, str]
 Column = str | int | None
 
-LONGEST_SIDE = 150  # words; the work for a pair grows as the product of its sides
+MOST_WORDS, MOST_CHARACTERS = 150, 1500  # the work for a pair grows as the product of its sides
 MOST_SET_ASIDE = 200
 
 
@@ -41,10 +41,9 @@ def read_pairs(
         shorter, longer = sorted(len(tokenizer.tokens(side)) for side in row)
         if not shorter:
             faults.setdefault("a side has no words", []).append(number)
-        elif longer > LONGEST_SIDE:
-            faults.setdefault(f"over {LONGEST_SIDE} words; cut it into sentences", []).append(
-                number
-            )
+        elif longer > MOST_WORDS or max(map(len, row)) > MOST_CHARACTERS:
+            fault = f"a side is over {MOST_WORDS} words or {MOST_CHARACTERS:,} characters"
+            faults.setdefault(f"{fault}; cut it into sentences", []).append(number)
         else:
             usable.append((" ".join(row[0].split()), " ".join(row[1].split())))
     for fault, (first, *others) in faults.items():

@@ -84,7 +84,7 @@ def punctuate(word: Word, script: str) -> str:
 
 def _as_latin(gap: str) -> str:
     gap = re.sub("፡ ?፡", "።", gap).replace("፡ ", " ")
-    return re.sub(" +(?=[።፣፤፧។])", "", gap).translate(_AS_LATIN)
+    return re.sub("(?<! ) +(?=[።፣፤፧។])", "", gap).translate(_AS_LATIN)
 
 
 def capitalise(text: str) -> str:
