@@ -76,6 +76,17 @@ class ScoreTest(FolderTestCase):
         self.assertAlmostEqual(score["spearman"], 1)
         self.assertEqual(score["covered"], 3)
 
+    def test_a_lexicon_between_two_models(self):
+        self.model.save(source := self.folder / "english.json")
+        target = {"monna": ROYALS["man"], "mosadi": ROYALS["woman"], "kgosi": ROYALS["king"]}
+        model_of(target).save(other := self.folder / "setswana.json")
+        lexicon = self.write("lexicon.tsv", "man\tmonna\nking\tmosadi\ndog\tntša\n")
+        table = run_command("evaluate", source, "--target", other, "--lexicon", lexicon).stdout
+        self.assertRegex(
+            table, r"top 1 +top 5 +top 10 .*\nlexicon.tsv +50.0 +100.0 +100.0 .*2 of 3"
+        )
+        self.assertIn("--target", run_command("evaluate", source, "--lexicon", lexicon).stderr)
+
     def test_gensim_gives_the_same_numbers(self):
         rng = random.Random(0)
         names = [f"w{i}" for i in range(30)] + [f"W{i}" for i in range(20, 35)]

@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     model = load(options.model)
-    record, results = model.record, scoring.run_tests([model], options)
+    record = model.record
+    results = scoring.run_tests(scoring.model_scorers([model], options), options)
     if options.json:
         asking.print_json(
             {

@@ -2,7 +2,8 @@
 
 import argparse
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from skipgram.cli.meter import Meter
@@ -11,13 +12,24 @@ from skipgram.evaluate import evaluate_analogies, evaluate_similarity
 from skipgram.neighbors import WordVectors
 
 Results = dict[str, list[dict[str, Any]]]  # for each kind of test, a score for each file
+Scorer = Callable[[str], Any]  # from a file to a named tuple of scores
 Table = list[list[str]]
 
 TESTS = {
     "similarity": "score rows of word, word, rating",
     "analogies": "score lines of `a b c d`, under `: section` lines",
+    "lexicon": "score translations between two languages, from rows of word, translation",
 }
-_HEADINGS = {"spearman": "Spearman", "pearson": "Pearson", "top1": "top 1", "top10": "top 10"}
+_HEADINGS = {
+    "spearman": "Spearman",
+    "pearson": "Pearson",
+    "top1": "top 1",
+    "top5": "top 5",
+    "top10": "top 10",
+    "different": "spelled differently",
+    "csls": "vectors alone",
+    "copying": "copying",
+}
 
 
 def add_tests(parser: argparse.ArgumentParser, tests: Sequence[str]) -> None:
@@ -30,13 +42,22 @@ def add_tests(parser: argparse.ArgumentParser, tests: Sequence[str]) -> None:
     )
 
 
-def run_tests(models: Sequence[WordVectors], options: argparse.Namespace) -> Results:
-    if options.subwords and not any(m.record.subwords or m.record.unseen for m in models):
+def model_scorers(models: Sequence[WordVectors], options: argparse.Namespace) -> dict[str, Scorer]:
+    model, target = models[0], models[1] if len(models) > 1 else None
+    subwords = options.subwords
+    if subwords and not any(each.record.subwords or each.record.unseen for each in models):
         raise SkipgramError(f"{options.model} has no subwords; leave out --subwords")
     return {
-        test: [{"file": path, **_plain(_score(test, path, models, options))} for path in paths]
-        for test in TESTS
-        if (paths := getattr(options, test, None))
+        "similarity": partial(evaluate_similarity, model, other=target, subwords=subwords),
+        "analogies": partial(evaluate_analogies, model, subwords=subwords, progress=Meter()),
+    }
+
+
+def run_tests(scorers: Mapping[str, Scorer], options: argparse.Namespace) -> Results:
+    return {
+        test: [{"file": path, **_plain(score(path))} for path in paths]
+        for test, score in scorers.items()
+        if (paths := getattr(options, test))
     }
 
 
@@ -49,13 +70,6 @@ def aligned(table: Table) -> str:
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in table
     )
-
-
-def _score(test: str, path: str, models: Sequence[WordVectors], options: argparse.Namespace) -> Any:
-    model, target = models[0], models[1] if len(models) > 1 else None
-    if test == "similarity":
-        return evaluate_similarity(model, path, other=target, subwords=options.subwords)
-    return evaluate_analogies(model, path, subwords=options.subwords, progress=Meter())
 
 
 def _plain(score: Any) -> dict[str, Any]:
