@@ -5,6 +5,7 @@ with no `__main__` guard, and its pools keep no state. These are plain child pro
 import this package alone and exchange pickles over their standard streams.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -86,6 +87,7 @@ def default_count() -> int:
 def serve() -> None:
     """The life of a child: answer calls until the parent goes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.disable()  # the work makes no cycles, and looking for them among its rows is slow
     calls: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=[calls], daemon=True).start()
     store: dict[Kept, Any] = {}

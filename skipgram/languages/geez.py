@@ -22,6 +22,15 @@ def split_syllables(text: str) -> str:
     return text.translate(_SPLIT)
 
 
+def consonants(text: str) -> str:
+    """Leave out the vowels. In Semitic languages, what remains holds a word's root.
+
+    >>> consonants("ሰበረ ሰባሪ ስቡር")
+    'ሰበረ ሰበረ ሰበረ'
+    """
+    return text.translate(_CONSONANT)
+
+
 def _split(code: int) -> str:
     letter = chr(code)
     if "ሀ" <= letter <= "ፗ" and letter.isalpha():
@@ -48,6 +57,7 @@ def _split(code: int) -> str:
 
 
 _SPLIT = Memo(_split)
+_CONSONANT = Memo(lambda code: _split(code)[0])
 
 
 def same_rows(variant: str, usual: str) -> str:

@@ -2,30 +2,27 @@
 
 from math import sqrt
 
-from skipgram.linalg.rows import Matrix, Rows, dot, transpose
+from skipgram.linalg.rows import Matrix, Rows, dot
 
 
 def orthonormaliser(gram: Matrix) -> tuple[Rows, list[float]]:
     """A matrix T that makes the columns of Y T orthonormal, given the Gram matrix Y'Y.
 
-    Also how long each column of Y is apart from those before it. One that adds next to nothing
-    has length 0, and becomes zeros.
+    Also how long each column of Y is apart from those after it. One that adds next to nothing
+    has length 0, and becomes zeros. Going from the last column to the first leaves T's zeros at
+    the ends of its rows, where they cost nothing once packed.
 
-    >>> orthonormaliser([[4, 2], [2, 2]])
-    ([[0.5, -0.5], [0.0, 1.0]], [2.0, 1.0])
+    >>> orthonormaliser([[2, 2], [2, 4]])
+    ([[1.0, 0.0], [-0.5, 0.5]], [1.0, 2.0])
     """
     size = len(gram)
-    columns: Rows = []  # of T, each as far as the diagonal
-    rows: Rows = []  # of T, each from the diagonal on
-    lengths = []
-    for j, products in enumerate(gram):
-        shares = [dot(column, products) for column in columns]
-        left = products[j] - dot(shares, shares)
-        length = sqrt(left) if left > 1e-9 * products[j] else 0.0
-        scale = 1 / length if length else 0.0
-        columns.append([-scale * dot(row, shares[i:]) for i, row in enumerate(rows)] + [scale])
-        rows.append([])
-        for row, value in zip(rows, columns[j]):
-            row.append(value)
-        lengths.append(length)
-    return transpose(column + [0.0] * (size - len(column)) for column in columns), lengths
+    columns: Rows = []  # of T, last first
+    lengths: list[float] = []
+    for j in reversed(range(size)):
+        shares = [dot(column, gram[j]) for column in columns]
+        left = gram[j][j] - dot(shares, shares)
+        lengths.append(sqrt(left) if left > 1e-9 * gram[j][j] else 0.0)
+        column = [-dot(row, shares) for row in zip(*columns)] or [0.0] * size
+        column[j] = 1.0
+        columns.append([value / lengths[-1] if lengths[-1] else 0.0 for value in column])
+    return [list(row) for row in zip(*reversed(columns))], lengths[::-1]

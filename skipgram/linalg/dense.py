@@ -27,7 +27,7 @@ class DotProducts:
         bits = 64 if precise else 32
         self._length = min(isqrt(2 ** (bits - 1) - 1), _ONE_DIGIT)
         self._steps: list[float] = []
-        self._table = table = array("i")
+        table = array("i")
         width = None
         for vector in vectors:
             width = len(vector) if width is None else width
@@ -43,21 +43,12 @@ class DotProducts:
         if not self._steps:
             return []
         _check_width(vector, len(self._columns))
-        return self._with_integers(*quantise(vector, self._length))
+        integers, step = quantise(vector, self._length)
+        sums = self._lanes.unpack(sum(map(mul, integers, self._columns)))
+        return [total * (step * other) for total, other in zip(sums, self._steps)]
 
     def with_rows(self, rows: Iterable[Vector]) -> Rows:
         return list(map(self.with_vector, rows))
-
-    def with_themselves(self) -> Rows:
-        width = len(self._columns)
-        return [
-            self._with_integers(self._table[i * width : (i + 1) * width], step)
-            for i, step in enumerate(self._steps)
-        ]
-
-    def _with_integers(self, integers: Iterable[int], step: float) -> list[float]:
-        sums = self._lanes.unpack(sum(map(mul, integers, self._columns)))
-        return [total * (step * other) for total, other in zip(sums, self._steps)]
 
 
 def dot_products(left: Matrix, right: Matrix, *, precise: bool = False) -> Rows:

@@ -2,15 +2,16 @@
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from math import isqrt, ldexp
-from operator import mul
+from operator import add, mul
 
-from skipgram.linalg.dense import DotProducts
 from skipgram.linalg.lanes import Lanes, quantise, step_for, to_steps
 from skipgram.linalg.rows import Matrix, Rows
 
 _FULL = 30  # no entry is above 2**_FULL in size, which leaves room in a lane to round it
+_BAND = 20  # columns whose dot products are worked out on rows cut to the same length
 
 
 class FixedMatrix:
@@ -43,6 +44,11 @@ class FixedMatrix:
         lanes = Lanes(width)
         noise = (random_bits(width * lanes.bits) & lanes.ones for _ in range(height))
         return cls([2 * row - lanes.ones for row in noise], [height**-0.5] * width, 0)
+
+    @cached_property
+    def masked_rows(self) -> list[int]:
+        mask = Lanes(self.width).mask
+        return [row & mask for row in self.rows]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -95,14 +101,20 @@ class FixedMatrix:
 
     def gram(self) -> Rows:
         """The dot product of each column with each."""
-        table = array("i")
-        for row in self._unpacked():
-            table += row
-        products = DotProducts(table[j :: self.width] for j in range(self.width)).with_themselves()
-        return [
-            [product * (step * other) for product, other in zip(row, self.steps)]
-            for row, step in zip(products, self.steps)
-        ]
+        matrix, width = self.for_dense_product(), self.width
+        lower = [[0] * (j + 1) for j in range(width)]  # the rest follows by symmetry
+        height = 1 << (_FULL - 2 * matrix.bits)  # so many products can be summed in a lane
+        for top in range(0, len(self), height):
+            strip = matrix[top : top + height]
+            columns = list(zip(*strip._unpacked()))
+            for first in range(0, width, _BAND):
+                lanes = Lanes(min(first + _BAND, width))
+                rows = [row & lanes.mask for row in strip.rows]
+                for j in range(first, lanes.count):
+                    sums = lanes.unpack(lanes.signed(sum(map(mul, columns[j], rows))))
+                    lower[j] = list(map(add, lower[j], sums))
+        steps = list(enumerate(matrix.steps))
+        return [[lower[max(i, j)][min(i, j)] * (a * b) for j, b in steps] for i, a in steps]
 
     def _unpacked(self) -> Iterator["array[int]"]:
         return map(Lanes(self.width).unpack, self.rows)

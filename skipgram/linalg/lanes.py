@@ -38,6 +38,7 @@ class Lanes:
         self._size = count * bits // 8
         self.ones = int.from_bytes(array(self._typecode, [1]) * count, sys.byteorder)
         self.signs = self.ones << (bits - 1)
+        self.mask = (1 << count * bits) - 1
 
     def pack(self, integers: Iterable[int]) -> int:
         unsigned = int.from_bytes(array(self._typecode, integers), sys.byteorder)
@@ -47,14 +48,21 @@ class Lanes:
         unsigned = (packed + self.signs) ^ self.signs
         return array(self._typecode, unsigned.to_bytes(self._size, sys.byteorder))
 
+    def signed(self, masked: int) -> int:
+        """The packed vector, given a sum of multiples of `packed & mask`.
+
+        Masking drops any further lanes, and makes the integer positive, which adds faster.
+        """
+        return ((masked + self.signs) & self.mask) - self.signs
+
     def bits_used(self, vectors: Iterable[int]) -> list[int]:
         """For each lane, a small n such that no vector has more than 2**n in size there."""
         changes = 0  # marks each bit that ever differs from the one below it
         for packed in vectors:
             unsigned = (packed + self.signs) ^ self.signs
             changes |= unsigned ^ (unsigned << 1)
-        changes &= 2 * self.signs - self.ones
-        lanes = array(self._typecode.upper(), changes.to_bytes(self._size, sys.byteorder))
+        marks = (changes & self.mask).to_bytes(self._size, sys.byteorder)
+        lanes = array(self._typecode.upper(), marks)
         return [max(lane.bit_length() - 1, 0) for lane in lanes]
 
     def shifted(self, vectors: list[int], shifts: Sequence[int]) -> list[int]:
@@ -90,7 +98,7 @@ def step_for(size: float, steps: float) -> float:
 
 
 def quantise(vector: Vector, length: int) -> tuple["array[int]", float]:
-    """Integers and a step whose product is near `vector`. The integers' norm is at most `length`."""
+    """Integers of norm at most `length`, and the step that scales them back to `vector`."""
     rounding = sqrt(len(vector)) / 2 + 1
     step = step_for(hypot(*vector), length - rounding)
     return to_steps(vector, step), step

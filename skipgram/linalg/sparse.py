@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from skipgram.linalg.fixed import FixedMatrix
+from skipgram.linalg.lanes import Lanes
 
 # Each weight in a row, with the columns that have it. Adding a packed row costs about half as
 # much as scaling and adding it, so a row should have few different weights.
@@ -26,11 +27,12 @@ class SparseMatrix:
 
     def __matmul__(self, right: FixedMatrix) -> FixedMatrix:
         right = right.with_room_for(self.growth)
-        pick = right.rows.__getitem__
-        rows = [
-            sum([weight * sum(map(pick, columns)) for weight, columns in row]) for row in self.rows
-        ]
-        return FixedMatrix(rows, right.steps)
+        signed, packed = Lanes(right.width).signed, right.masked_rows
+        sums = (
+            sum([weight * sum([packed[j] for j in columns]) for weight, columns in row])
+            for row in self.rows
+        )
+        return FixedMatrix(list(map(signed, sums)), right.steps)
 
     def plus(self, weight: int, columns: Iterable[int]) -> "SparseMatrix":
         """This matrix with `weight` added to one given column of each row."""

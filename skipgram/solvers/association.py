@@ -9,7 +9,7 @@ The wide window tells what a word is about, and these tell how it behaves in a s
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from math import log2, sqrt
+from math import floor, log2, sqrt
 from random import Random
 
 from skipgram.linalg import SparseMatrix, SparseRow
@@ -42,7 +42,7 @@ class _Scale:
         for context, count in counts.items():
             entry = (log2(count) + own + rarity[context]) * weight * count / (count + doubt)
             if entry >= 0.5:
-                row[int(entry + 0.5)].append(first + context)
+                row[floor(entry + 0.5)].append(first + context)
 
 
 class Associations:
@@ -58,9 +58,8 @@ class Associations:
         self._close = Concordance(sentences, self.words, 1)
         kept = list(map(len, self._wide.places))
         self._wide_scale = _Scale(kept, self._total_weight(thinned), 0.6 * _ADJACENT, 1)
-        adjacent = (len(sentences.tokens) - len(sentences)) * (
-            sum(counts) / len(sentences.tokens)
-        ) ** 2
+        tokens = len(sentences.tokens)
+        adjacent = (tokens - len(sentences)) * (sum(counts) / tokens) ** 2  # both words known
         self._close_scale = _Scale(counts, adjacent, 1, 0.7)
 
     def rows(self, numbers: Iterable[int]) -> SparseMatrix:

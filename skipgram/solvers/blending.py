@@ -10,7 +10,7 @@ from skipgram.workers import Workers
 DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
 
 _STEPS = 1024  # n-gram weights are whole numbers of 1 / _STEPS
-_PULL, _GEEZ_PULL = 0.65, 1.9  # a Ge'ez word has many forms, so each alone is seldom seen
+_PULL, _GEEZ_PULL = 0.6, 1.7  # a Ge'ez word has many forms, so each alone is seldom seen
 _DOUBT = 2.0  # n-grams whose sum is this long pull at half strength
 
 

@@ -55,15 +55,11 @@ def solve(task: Task) -> Solution:
         for optimiser, gradient, decay in zip(optimisers, gradients, decays):
             rows = zip(gradient, optimiser.parameters)
             decayed = [[g + decay * x for g, x in zip(slopes, row)] for slopes, row in rows]
-            optimiser.step(enumerate(decayed), settings.learning_rate * _fading(epoch, epochs))
+            optimiser.step(enumerate(decayed), settings.learning_rate)
     vectors = CompactMatrix.of([*row, _CONSTANT] for row in E)
     contexts = CompactMatrix.of([*row, b / _CONSTANT] for row, b in zip(U, bias[0]))
     counts = {"training_pairs_count": pairs, "validation_pairs_count": held_out_pairs}
     return Solution(vectors, contexts, history.finish(), counts)
-
-
-def _fading(epoch, epochs):
-    return 1
 
 
 def losses_and_gradients(

@@ -91,7 +91,7 @@ class _SharedMatrix:
             parts, gram = self._parts_and_gram(self._filter(basis, shift))
             transform, lengths = orthonormaliser(gram)
             basis = FixedMatrix.gathered(self._workers.map(matmul, [(x, transform) for x in parts]))
-            weakest = lengths[-1 - width // 20] + shift**2  # near the least eigenvalue, squared
+            weakest = lengths[width // 20] + shift**2  # near the least eigenvalue, squared
             shift = round(sqrt(weakest / 2))
         parts, gram = self._parts_and_gram(self._filter(basis, shift)[: self._words])
         transform = [row + [0.0] * (dim - width) for row in _weighted_axes(gram, shift)]

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from skipgram.languages.geez import split_syllables
+from skipgram.languages.geez import consonants, split_syllables
 from skipgram.linalg import Matrix, total, unit
 
 _LONGEST_WORD = 100  # letters; the rest of a longer one is ignored
@@ -19,23 +19,39 @@ _SEARCHES = 200  # n-grams are searched for this many times before it pays to in
 
 
 class Subwords(NamedTuple):
-    """Which n-grams a word has. A Ge'ez syllable counts as two letters, consonant and vowel."""
+    """The lengths of a word's n-grams. The marks < and > at its ends count as letters."""
 
-    shortest: int = 3
-    longest: int = 5
+    shortest: int = 4
+    longest: int = 6
+    geez_shortest: int = 3  # in Ge'ez script, with each syllable as a consonant and a vowel...
+    geez_longest: int = 4
+    root_shortest: int = 2  # ...and again with the consonants alone
+    root_longest: int = 4
 
     def ngrams(self, word: str) -> list[str]:
         """
-        >>> Subwords(3, 4).ngrams("cat")
-        ['<ca', 'cat', 'at>', '<cat', 'cat>']
+        >>> Subwords().ngrams("cats")
+        ['<cat', 'cats', 'ats>', '<cats', 'cats>', '<cats>']
+        >>> Subwords(geez_longest=3, root_shortest=3, root_longest=3).ngrams("ሰብ")
+        ['<ሰə', 'ሰəበ', 'əበɨ', 'በɨ>', '<ሰበ', 'ሰበ>']
         """
-        letters = _spell(word)
         runs = [
             letters[start : start + size]
-            for size in range(self.shortest, min(self.longest, len(letters)) + 1)
+            for letters, shortest, longest in self.spellings(word)
+            for size in range(shortest, min(longest, len(letters)) + 1)
             for start in range(len(letters) - size + 1)
         ]
         return list(dict.fromkeys(runs))
+
+    def spellings(self, word: str) -> list[tuple[str, int, int]]:
+        """Each way to write the word, with the shortest and longest n-grams to take from it."""
+        word = f"<{word[:_LONGEST_WORD]}>"
+        if not is_geez(word):
+            return [(word, self.shortest, self.longest)]
+        return [
+            (split_syllables(word), self.geez_shortest, self.geez_longest),
+            (consonants(word), self.root_shortest, self.root_longest),
+        ]
 
     def holders(self, words: Iterable[str]) -> dict[str, list[int]]:
         """For each n-gram, the places of the words that hold it."""
@@ -54,10 +70,6 @@ def ngram_weight(holders: int) -> float:
 
 def is_geez(word: str) -> bool:
     return split_syllables(word) != word
-
-
-def _spell(word: str) -> str:
-    return f"<{split_syllables(word[:_LONGEST_WORD])}>"
 
 
 class UnseenWords:
@@ -90,11 +102,17 @@ class UnseenWords:
         self._searches += 1
         if self._searches > _SEARCHES:
             return self._index.get(ngram, [])
-        return [row for row, spelling in enumerate(self._spellings) if ngram in spelling]
+        found = [
+            row
+            for row, (letters, shortest, longest) in self._spellings
+            if ngram in letters and shortest <= len(ngram) <= longest
+        ]
+        return list(dict.fromkeys(found))
 
     @cached_property
-    def _spellings(self) -> list[str]:
-        return list(map(_spell, self._words))
+    def _spellings(self) -> list[tuple[int, tuple[str, int, int]]]:
+        spell = self._subwords.spellings
+        return [(row, one) for row, word in enumerate(self._words) for one in spell(word)]
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:
