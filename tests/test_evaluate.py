@@ -66,6 +66,12 @@ class ScoreTest(FolderTestCase):
         self.assertEqual(results["analogies"][0]["sections"]["royal"]["top1"], 0.5)
         self.assertIn("--similarity FILE", run_command(*arguments[:2], cwd=self.folder).stderr)
 
+    def test_a_spreadsheets_unicode_text(self):
+        self.model.save(model := self.folder / "m.json")
+        arguments = ["evaluate", model, "--similarity", self.write("p.txt", PAIRS.encode("utf-16"))]
+        self.assertIn("--encoding", run_command(*arguments).stderr)
+        self.assertIn("3 of 4", run_command(*arguments, "--encoding", "utf-16").stdout)
+
     def test_two_languages_in_a_folder(self):
         self.model.save(self.folder / "source.json")
         target = model_of({"kgosi": ROYALS["king"], "monna": ROYALS["man"]})

@@ -143,6 +143,21 @@ class BrowserTest(unittest.TestCase):
         self.page.click("#map", position={"x": (left + right) / 2, "y": (top + bottom) / 2})
         self.assertEqual(self.texts("#current"), [word])
 
+    def test_the_wheel_zooms_and_a_drag_moves_without_picking(self):
+        self.open()
+        current, before = self.texts("#current"), self.labels()
+        self.page.hover("#map")
+        self.page.mouse.wheel(0, 100)
+        self.page.wait_for_function("before => `${drawn}` !== `${before}`", arg=before)
+        word, left, *_ = self.labels()[0]
+        box = self.page.locator("#map").bounding_box()
+        self.page.mouse.down()
+        self.page.mouse.move(box["x"] + box["width"] / 2 + 10, box["y"] + box["height"] / 2)
+        self.page.mouse.up()
+        self.assertEqual(self.labels()[0][0], word)
+        self.assertAlmostEqual(self.labels()[0][1], left + 10, delta=1.5)
+        self.assertEqual(self.texts("#current"), current)
+
     def test_it_says_what_it_left_out(self):
         write_page(model_of(ROYALS, counts=[1, 1, 1, 9, 1, 1]), self.folder / "one.html", limit=1)
         self.open("one.html")

@@ -40,16 +40,17 @@ def add_tests(parser: argparse.ArgumentParser, tests: Sequence[str]) -> None:
     parser.add_argument(
         "--subwords", action="store_true", help="score unseen words too, from their spelling"
     )
+    parser.add_argument("--encoding", default="utf-8", help="of the test files (default: utf-8)")
 
 
 def model_scorers(models: Sequence[WordVectors], options: argparse.Namespace) -> dict[str, Scorer]:
     model, target = models[0], models[1] if len(models) > 1 else None
-    subwords = options.subwords
-    if subwords and not any(each.record.subwords or each.record.unseen for each in models):
+    shared = {"subwords": options.subwords, "encoding": options.encoding}
+    if options.subwords and not any(each.record.subwords or each.record.unseen for each in models):
         raise SkipgramError(f"{options.model} has no subwords; leave out --subwords")
     return {
-        "similarity": partial(evaluate_similarity, model, other=target, subwords=subwords),
-        "analogies": partial(evaluate_analogies, model, subwords=subwords, progress=Meter()),
+        "similarity": partial(evaluate_similarity, model, other=target, **shared),
+        "analogies": partial(evaluate_analogies, model, progress=Meter(), **shared),
     }
 
 

@@ -23,14 +23,19 @@ class AnalogyScore(NamedTuple):
 
 
 def evaluate_analogies(
-    model: WordVectors, path: FilePath, *, subwords: bool = False, progress: Reporter = silent
+    model: WordVectors,
+    path: FilePath,
+    *,
+    subwords: bool = False,
+    encoding: str = "utf-8",
+    progress: Reporter = silent,
 ) -> AnalogyScore:
     """Score a file of `a b c d` lines, skipping questions with a word outside the vocabulary.
 
     With `subwords`, a, b and c may get vectors from their spelling. The answer must still be in
     the vocabulary, or it could never be found.
     """
-    questions = read_questions(path)
+    questions = read_questions(path, encoding)
     places: list[float | None] = []
     sections: dict[str, list[float | None]] = {}
     for question, place in zip(questions, _places(model, questions, subwords)):

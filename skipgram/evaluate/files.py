@@ -19,9 +19,9 @@ class Question(NamedTuple):
     words: Sequence[str]  # a, b, c and the answer
 
 
-def read_rated_pairs(path: FilePath) -> list[tuple[str, str, float]]:
+def read_rated_pairs(path: FilePath, encoding: str = "utf-8") -> list[tuple[str, str, float]]:
     """Two words, after a row number if there is one, and the first number that follows them."""
-    rows = list(read_rows(path))
+    rows = list(read_rows(path, encoding=encoding))
     start, columns = next(
         ((start, columns) for start, (_, cells) in enumerate(rows) if (columns := _layout(cells))),
         (0, None),
@@ -53,11 +53,11 @@ def read_rated_pairs(path: FilePath) -> list[tuple[str, str, float]]:
     return pairs
 
 
-def read_questions(path: FilePath) -> list[Question]:
+def read_questions(path: FilePath, encoding: str = "utf-8") -> list[Question]:
     """Lines of four words, each in the section that the last `: name` line opened."""
     questions: list[Question] = []
     section = ""
-    for line, cells in read_rows(path):
+    for line, cells in read_rows(path, encoding=encoding):
         words = cells[0].split() if len(cells) == 1 else cells
         if cells[0].startswith(":"):
             section = " ".join(cells)[1:].strip()

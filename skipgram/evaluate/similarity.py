@@ -29,6 +29,7 @@ def evaluate_similarity(
     *,
     other: WordVectors | None = None,
     subwords: bool = False,
+    encoding: str = "utf-8",
 ) -> SimilarityScore:
     """Score a file of `word word rating` rows, skipping pairs with a word outside the vocabulary.
 
@@ -36,7 +37,7 @@ def evaluate_similarity(
     space, the second word of each pair is looked up there.
     """
     check_same_space(model, other or model)
-    pairs = read_rated_pairs(path)
+    pairs = read_rated_pairs(path, encoding)
     left = Matcher(model, subwords=subwords)
     right = left if other is None else Matcher(other, subwords=subwords)
     cosines, ratings = [], []

@@ -88,7 +88,7 @@ class WordMap {
 
   color(id, forText) {
     const hue = bilingual ? [185, 24][this.colorOf[id]] : (360 * this.colorOf[id]) / HUES;
-    const lightness = forText ? (this.dark.matches ? 76 : 27) : 50;
+    const lightness = forText ? (this.dark.matches ? 76 : 27) : bilingual ? 42 : 50;
     return `hsl(${hue} ${bilingual ? 75 : 55}% ${lightness}%)`;
   }
 

@@ -74,6 +74,7 @@ function matches(text, count) {
     const at = keyOf(id).indexOf(key);
     if (at >= 0) tiers[words[id] === typed ? 0 : keyOf(id) === key ? 1 : at === 0 ? 2 : 3].push(id);
   }
+  tiers[0].sort((a, b) => a - b); // for a word of both languages, the first language first
   return { ids: tiers.flat().slice(0, count), same: tiers[0][0] ?? tiers[1][0] };
 }
 
