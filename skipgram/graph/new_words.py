@@ -1,0 +1,110 @@
+"""Give vectors to the words that are in the graph but were not in the corpus."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import hypot
+from statistics import median
+
+from skipgram.graph.edges import Graph
+from skipgram.graph.files import as_graph
+from skipgram.graph.placing import has_bias, piece_rows, scaled
+from skipgram.io.atomic import FilePath
+from skipgram.linalg import CompactMatrix, Vector, total, unit
+from skipgram.neighbors import WordVectors
+from skipgram.progress import Progress, Reporter, silent
+from skipgram.solvers.regulariser import CONSISTENCY
+
+_BATCH = 1000  # words between two reports
+
+
+def add_graph_words(
+    model: WordVectors, graph: Graph | FilePath, *, progress: Reporter = silent
+) -> WordVectors:
+    """The model with the graph's other words, each where its neighbours and subwords put it.
+
+    A word with neither is left out, and so is a phrase. The model's own words do not move.
+    """
+    graph = as_graph(graph)
+    spellings = _missing_words(model, graph)
+    pulls = _neighbours_pulls(model, graph)
+    directions = {}
+    for done, (key, word) in enumerate(spellings.items()):
+        if done % _BATCH == 0:
+            progress(Progress("adding words", done, len(spellings)))
+        spelled = _from_pieces(model, word) or model.get(word)
+        parts = [unit(total(pulls[key]))] if key in pulls else []
+        parts += [[CONSISTENCY * x for x in unit(spelled)]] if spelled else []
+        directions[word] = array("f", total(parts))
+    progress(Progress("adding words", len(spellings), len(spellings)))
+    return _extended(model, graph, directions)
+
+
+def add_pieced_words(model: WordVectors, graph: Graph) -> WordVectors:
+    """The model with the graph's words of several pieces, each at the mean of those alone."""
+    words = _missing_words(model, graph).values()
+    return _extended(model, graph, {word: _from_pieces(model, word) for word in words})
+
+
+def _missing_words(model: WordVectors, graph: Graph) -> dict[str, str]:
+    """For each folded word that the model lacks, the spelling to list it under."""
+    tokenizer = model.tokenizer
+    spellings: dict[str, str] = {}
+    for word in dict.fromkeys(word for group in graph.groups for word in group.words):
+        if len(word.split()) == 1 and word not in model and (key := tokenizer.fold(word)):
+            spellings.setdefault(key, tokenizer.rules.spell(word))
+    return spellings
+
+
+def _neighbours_pulls(model: WordVectors, graph: Graph) -> Mapping[str, Sequence[Vector]]:
+    """For each folded missing word, the weighted sum of the known words in each of its groups."""
+    pulls = defaultdict(list)
+    for words, weight in graph.groups:
+        rows = {word: model.row(word) for word in words}
+        known = sorted({row for row in rows.values() if row is not None})
+        missing = {model.tokenizer.fold(word) for word, row in rows.items() if row is None}
+        if known and missing:
+            pull = [weight * x for x in _sum_of(model, known)]
+            for key in missing:
+                pulls[key].append(pull)
+    return pulls
+
+
+def _from_pieces(model: WordVectors, word: str) -> list[float]:
+    return _sum_of(model, piece_rows(word, model.tokenizer, model.row))
+
+
+def _sum_of(model: WordVectors, rows: Iterable[int]) -> list[float]:
+    return total(unit(model.vectors[row]) for row in rows)
+
+
+def _extended(model: WordVectors, graph: Graph, directions: Mapping[str, Vector]) -> WordVectors:
+    """New words have a typical length, a count of 0, and a context vector that says nothing."""
+    record = model.record
+    words = [word for word, direction in directions.items() if any(direction)]
+    length = median(hypot(*vector) for vector in record.vectors) or 1.0
+    contexts = record.contexts
+    if contexts is not None:
+        blank = [0.0] * model.dim
+        if has_bias(record):
+            blank[-1] = min(contexts.column(model.dim - 1))
+        contexts = _with_rows(contexts, [blank] * len(words))
+    vectors = (scaled(record, directions[word], length) for word in words)
+    added = record.metrics.get("graph_added_words", 0) + len(words)
+    return WordVectors(
+        record._replace(
+            words=[*record.words, *words],
+            vectors=_with_rows(record.vectors, vectors),
+            contexts=contexts,
+            counts=record.counts and [*record.counts, *[0] * len(words)],
+            metrics={**record.metrics, "graph_added_words": added},
+            inputs=[*record.inputs, *graph.inputs],
+        )
+    )
+
+
+def _with_rows(matrix: CompactMatrix, rows: Iterable[list[float]]) -> CompactMatrix:
+    values = matrix.values[:]
+    for row in rows:
+        values.fromlist(row)
+    return CompactMatrix(values, matrix.width)

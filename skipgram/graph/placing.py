@@ -1,0 +1,33 @@
+"""What refining and adding words share: a word's pieces, and writing a direction into a model."""
+
+from collections.abc import Callable
+from math import log10
+
+from skipgram.languages.pieces import PieceRules
+from skipgram.linalg import Vector, rounded, unit
+from skipgram.record import Record
+from skipgram.solvers.blending import DIGITS
+from skipgram.tokenize import Tokenizer
+
+
+def cuts_pieces(tokenizer: Tokenizer) -> bool:
+    return isinstance(tokenizer.rules, PieceRules)
+
+
+def piece_rows(word: str, tokenizer: Tokenizer, row: Callable[[str], int | None]) -> list[int]:
+    """The rows of a word's SentencePiece pieces; none if it is one piece, or there is no model."""
+    pieces = tokenizer.tokens(word.strip("▁")) if cuts_pieces(tokenizer) else []
+    pieces = [piece for piece in pieces if piece != "▁"]
+    return [found for found in map(row, pieces) if found is not None] if pieces[1:] else []
+
+
+def has_bias(record: Record) -> bool:
+    """The softmax solver ends every vector with one constant, which meets the contexts' bias."""
+    return record.settings.get("solver") == "softmax"
+
+
+def scaled(record: Record, direction: Vector, length: float) -> list[float]:
+    """A vector for this model, with no more decimals than matter, so that it saves compactly."""
+    digits = min(DIGITS - round(log10(length)), 22)
+    vector = rounded([length * x for x in unit(direction)], digits)
+    return [*vector[:-1], record.vectors[0][-1]] if has_bias(record) else vector

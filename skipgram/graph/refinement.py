@@ -1,0 +1,151 @@
+"""Refine a trained model: descend the graph term, while each word holds on to where it was."""
+
+from array import array
+from collections.abc import Sequence
+from math import hypot
+from typing import Any
+
+from skipgram.errors import SkipgramError
+from skipgram.graph.affixes import inferred_edges
+from skipgram.graph.coherence import coherences
+from skipgram.graph.edges import Graph, Match, match, neighbours, split
+from skipgram.graph.files import as_graph
+from skipgram.graph.new_words import add_graph_words, add_pieced_words
+from skipgram.graph.placing import cuts_pieces, piece_rows, scaled
+from skipgram.io.atomic import FilePath
+from skipgram.linalg import CompactMatrix, unit
+from skipgram.lookup import WordTable
+from skipgram.neighbors import WordVectors, cosine
+from skipgram.progress import Progress, Reporter, silent
+from skipgram.record import Record
+from skipgram.settings import check
+from skipgram.solvers.regulariser import Edge, Regulariser, schedule
+from skipgram.tokenize import Tokenizer
+
+STRENGTH = 5.0
+_STEPS = 5
+_PLAUSIBLE = 0.2  # an edge is inferred only between words whose cosine is above this already
+
+
+def refine(
+    model: WordVectors,
+    graph: Graph | FilePath,
+    *,
+    strength: float = STRENGTH,
+    generalise: bool = True,
+    add_words: bool = False,
+    validation: float = 0.0,
+    hold_out: str = "edges",
+    seed: int = 42,
+    progress: Reporter = silent,
+) -> WordVectors:
+    """A new model in which the graph's related words are nearer to each other.
+
+    `strength` weighs the graph against the vectors as they were. With `generalise`, words that
+    differ in an affix as many of the graph's do are drawn together too. `validation` holds out that
+    share of the edges, as single "edges" or whole "families", and measures Coherence@10 before and
+    after. The figures are in `record.metrics`, under names that start with graph_.
+    """
+    _check(strength, validation, hold_out, seed)
+    graph = as_graph(graph)
+    metrics = {k: v for k, v in model.record.metrics.items() if not k.startswith("graph_")}
+    model = WordVectors(model.record._replace(metrics=metrics))
+    if add_words and cuts_pieces(model.tokenizer):
+        model = add_pieced_words(model, graph)  # first, so that the edges reach their pieces
+    found = match(graph, model.row, model.tokenizer.fold)
+    if not (found.edges or add_words):
+        raise _no_edges(graph, found)
+    edges = found.edges
+    if validation:
+        edges, held_out = split(edges, validation, families=hold_out == "families", seed=seed)
+
+    def plausible(i: int, j: int) -> bool:
+        return cosine(model.vectors[i], model.vectors[j]) > _PLAUSIBLE
+
+    inferred = inferred_edges(edges, model.folded_words, plausible) if generalise else []
+    subwords = model.record.settings.get("subwords") is not False
+    regulariser = _regulariser(model, edges + inferred, subwords, seed)
+    vectors = _descend(model.record, regulariser, strength, progress)
+    figures = {**_coverage(found), "graph_inferred_edges": len(inferred)}
+    record = model.record._replace(vectors=vectors, inputs=[*model.record.inputs, *graph.inputs])
+    if validation:
+        figures["graph_held_out_edges"] = len(held_out)
+        for when, measured in (("before", model), ("after", WordVectors(record))):
+            scores = coherences(measured, [edges, held_out], 10, progress)
+            for part, score in zip(("trained", "held_out"), scores):
+                figures[f"graph_coherence_{part}_{when}"] = score
+    refined = WordVectors(record._replace(metrics={**record.metrics, **figures}))
+    if add_words:
+        refined = add_graph_words(refined, graph, progress=progress)
+        if not (found.edges or refined.record.metrics["graph_added_words"]):
+            raise _no_edges(graph, found)
+    return refined
+
+
+def regulariser_for(
+    graph: Graph, words: Sequence[str], tokenizer: Tokenizer, *, subwords: bool, seed: int
+) -> tuple[Regulariser, dict[str, Any]]:
+    """The graph term for a solver that is about to train these words, and its figures."""
+    table = WordTable(Record(words, CompactMatrix.of([])))
+    table.tokenizer = tokenizer
+    found = match(graph, table.row, tokenizer.fold)
+    if not found.edges:
+        raise _no_edges(graph, found)
+    return _regulariser(table, found.edges, subwords, seed), _coverage(found)
+
+
+def _regulariser(table: WordTable, edges: list[Edge], subwords: bool, seed: int) -> Regulariser:
+    cut = {
+        row: piece_rows(table.words[row], table.tokenizer, table.row) for row in neighbours(edges)
+    }
+    pieces = {row: rows for row, rows in cut.items() if rows}
+    return Regulariser(edges, table.folded_words if subwords else (), pieces=pieces, seed=seed)
+
+
+def _descend(
+    record: Record, regulariser: Regulariser, strength: float, progress: Reporter
+) -> CompactMatrix:
+    """Lower |e - start|^2 / 2 + strength * graph term, on unit vectors. Lengths are kept."""
+    start = list(map(unit, record.vectors))
+    directions = start.copy()
+    for step in range(_STEPS):
+        progress(Progress("refining", step, _STEPS))
+        done = (step + 0.5) / _STEPS
+        for row, slopes in regulariser.gradient(directions, done).items():
+            rate = 1 / (1 + strength * schedule(done) * regulariser.curvatures[row])
+            directions[row] = [
+                x - rate * (x - was + strength * slope)
+                for x, was, slope in zip(directions[row], start[row], slopes)
+            ]
+    progress(Progress("refining", _STEPS, _STEPS))
+    values, width = record.vectors.values[:], record.vectors.width
+    for row in regulariser.rows:
+        vector = scaled(record, directions[row], hypot(*record.vectors[row]) or 1.0)
+        values[row * width : (row + 1) * width] = array(values.typecode, vector)
+    return CompactMatrix(values, width)
+
+
+def _coverage(found: Match) -> dict[str, Any]:
+    return {
+        "graph_edges": found.total,
+        "graph_usable_edges": len(found.edges),
+        "graph_unknown_words": found.unknown_words,
+    }
+
+
+def _no_edges(graph: Graph, found: Match) -> SkipgramError:
+    return SkipgramError(
+        f"{graph.name}: none of its {found.total:,} edges joins two words of the vocabulary; "
+        "check that the first two columns are words of this language, or lower --min-count"
+    )
+
+
+def _check(strength: float, validation: float, hold_out: str, seed: int) -> None:
+    check("validation", validation)
+    check("seed", seed)
+    if not (isinstance(strength, int | float) and 0 < strength <= 1000):
+        raise SkipgramError(f"--strength must be above 0 and at most 1000, not {strength!r}")
+    if hold_out not in ("edges", "families"):
+        raise SkipgramError(f"--hold-out must be edges or families, not {hold_out!r}")
+    if hold_out == "families" and not validation:
+        raise SkipgramError("--hold-out needs a share to hold out; add --validation 0.2")
