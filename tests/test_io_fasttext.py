@@ -80,6 +80,9 @@ class FastText(VectorFileTestCase):
             with self.subTest(pattern):
                 self.assert_refused("m.bin", content, pattern)
 
+    def test_an_endless_word_is_refused(self):
+        self.assert_refused("m.bin", fasttext_binary(["a" * 10**7])[0], "too long to be a word")
+
     def test_vectors_equal_gensims(self):
         fasttext = peer("gensim.models.fasttext")
         sentences = [["ሰላም", "ዓለም", "ọ̀rọ̀", "a", "команда", "ខ្មែរ"]] * 20

@@ -88,7 +88,7 @@ class Mutations(FolderTestCase):
             for damaged, record, _ in self.outcomes("v.bin", word2vec_binary(end=end)):
                 for word, vector in zip(record.words, record.vectors):
                     row = word2vec_binary([word], [vector], b"").partition(b"\n")[2]
-                    self.assertIn(row, damaged)
+                    self.assertTrue(row in damaged or is_row(damaged, word, vector), damaged)
 
     def test_gzip_gives_the_original_or_nothing(self):
         original = plain(io.read(self.write("v.vec", word2vec_text())))

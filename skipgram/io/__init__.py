@@ -96,8 +96,9 @@ def output_paths(path: FilePath, format: str) -> list[FilePath]:
     >>> output_paths("vectors.tsv", "projector")
     ['vectors.tsv', 'vectors.metadata.tsv']
     """
-    stem, extension = os.path.splitext(path)
-    return [path, f"{stem}.metadata{extension}"] if format == "projector" else [path]
+    name = os.fspath(path)
+    stem = os.path.splitext(name.removesuffix(".gz"))[0]
+    return [path, f"{stem}.metadata{name[len(stem) :]}"] if format == "projector" else [path]
 
 
 def _module(format: str) -> ModuleType:

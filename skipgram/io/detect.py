@@ -32,13 +32,18 @@ def detect_format(start: bytes, extension: str) -> str:
     if _JSON.match(start):
         return "json"
     if header := HEADER.match(start):
-        rows = start[header.end() :]
-        first_row = rows.lstrip().partition(b"\n")[0]
-        if count_final_numbers(first_row) >= int(header[2]):
-            return "word2vec"
-        is_binary = extension == ".bin" or _CONTROL_BYTE.search(rows[:4096])
+        is_binary = _is_binary(start[header.end() :], int(header[2]), extension)
         return "word2vec-binary" if is_binary else "word2vec"
     for signatures, complaint in _NEAR_MISSES.items():
         if start.startswith(signatures):
             raise SkipgramError(complaint)
     return "json" if extension == ".json" else "glove"
+
+
+def _is_binary(rows: bytes, dim: int, extension: str) -> bool:
+    """Damaged text must not pass for floats, so any sound row near the start counts against."""
+    lines = rows.lstrip().split(b"\n", 5)[: 1 if extension == ".bin" else 5]
+    if any(count_final_numbers(line) >= dim for line in lines):
+        return False
+    sample = rows[:4096]  # of floats, about one byte in twelve is a control byte
+    return extension == ".bin" or len(_CONTROL_BYTE.findall(sample)) > len(sample) / 50

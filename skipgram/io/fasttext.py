@@ -20,6 +20,7 @@ from skipgram.record import Record
 from skipgram.solvers.subwords import Subwords
 
 MAX_NGRAM = 64
+_MOST_NUMBERS_A_WORD = 5 * 10**7  # in the rows of its n-grams
 _SLOW_SIZE = 10**8  # numbers in the words' vectors
 
 _HEADER = struct.Struct("<14id3i2q")
@@ -119,6 +120,8 @@ class _Table:
         header = self._header
         if word == b"</s>" or not header.longest:
             return []
+        if len(word) * (header.longest - header.shortest + 1) * header.dim > _MOST_NUMBERS_A_WORD:
+            raise SkipgramError(f"{quoted(word)}, of {len(word)} bytes, is too long to be a word")
         hashes = ngram_hashes(word, header.shortest, header.longest)
         return [header.words + value % header.buckets for value in hashes]
 

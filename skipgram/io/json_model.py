@@ -15,6 +15,7 @@ from skipgram.solvers.subwords import Subwords
 VERSION = (1, 1, 0)
 
 _MAX_SUBWORD_SETTING = 64
+_KIND_NAMES = {str: "a string", int: "a whole number", dict: "an object", list: "a list"}
 _KINDS = {
     "model_architecture": str,
     "vocab_size": int,
@@ -92,7 +93,7 @@ def _check_keys(fields: dict[str, Any]) -> None:
             raise SkipgramError(f"this JSON has no key {key}; give a model that skipgram saved")
     for key, kind in _KINDS.items():
         if key in fields and type(fields[key]) is not kind:
-            raise SkipgramError(f"{key} is {quoted(fields[key])}; make it a {kind.__name__}")
+            raise SkipgramError(f"{key} is {quoted(fields[key])}; make it {_KIND_NAMES[kind]}")
     for key in ("hyperparameters", "corpus_metadata", "training_metrics", "subwords"):
         json_text.encode(key, fields.get(key))  # what is loaded must be fit to save
     found = len(fields["vocabulary"])

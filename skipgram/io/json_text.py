@@ -130,7 +130,7 @@ def _parse(text: bytearray, tables: Mapping[str, Table]) -> dict[str, Any]:
         line = text.count(b"\n", 0, error.start) + 1
         raise SkipgramError(f"line {line} is not UTF-8; save the file as UTF-8") from None
     except json.JSONDecodeError as error:
-        if not text.rstrip().endswith(b"}"):
+        if text.lstrip().startswith(b"{") and not text.rstrip().endswith(b"}"):
             raise _cut_short(text, error.lineno, tables) from None
         place = f"line {error.lineno}, column {error.colno}"
         raise SkipgramError(f"{place}: not valid JSON ({error.msg}); correct it") from None

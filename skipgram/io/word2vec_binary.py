@@ -17,7 +17,7 @@ from skipgram.record import Record
 MAX_WORD_BYTES = 2**16
 _LONGEST_PHRASE = 200
 
-_WORD = re.compile(rb"[\r\n]*([^ \n\0]{0,%d}) (?=([^\x00-\x20]{1,64} )?)" % MAX_WORD_BYTES)
+_WORD = re.compile(rb"(?:\r?\n)*([^ \n\0]{0,%d}) (?=([^\x00-\x20]{1,64} )?)" % MAX_WORD_BYTES)
 _MORE_OF_WORD = re.compile(rb"[^\x00-\x20]{1,64} ")
 # The last byte of a float that is neither zero nor between about 1e-9 and 1e10 in size.
 _UNLIKELY = re.compile(rb"[^\x00\x30-\x4f\x80\xb0-\xcf]")
