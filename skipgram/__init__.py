@@ -11,29 +11,45 @@ from skipgram.errors import SkipgramError, UnknownWordError
 
 TYPE_CHECKING = False  # importing `typing` for this would double the time that this file takes
 if TYPE_CHECKING:
+    from skipgram.bilingual import Alignment, align, evaluate_lexicon, load_alignment
     from skipgram.evaluate import evaluate_analogies, evaluate_similarity
+    from skipgram.graph import evaluate_coherence, read_graph, refine
     from skipgram.neighbors import WordVectors, load
     from skipgram.tokenize import Tokenizer
     from skipgram.train import fit
+    from skipgram.translator import Translator, load_translator, train_translator
 
 __version__ = "0.1.0"
 __all__ = [
+    "Alignment",
     "SkipgramError",
     "Tokenizer",
+    "Translator",
     "UnknownWordError",
     "WordVectors",
+    "align",
     "evaluate_analogies",
+    "evaluate_coherence",
+    "evaluate_lexicon",
     "evaluate_similarity",
     "fit",
     "load",
+    "load_alignment",
+    "load_translator",
+    "read_graph",
+    "refine",
+    "train_translator",
 ]
 
 # Each name is imported on first use, so nobody waits for a part that they do not need.
 _HOMES = {
+    "bilingual": ("Alignment", "align", "evaluate_lexicon", "load_alignment"),
     "evaluate": ("evaluate_analogies", "evaluate_similarity"),
+    "graph": ("evaluate_coherence", "read_graph", "refine"),
     "neighbors": ("WordVectors", "load"),
     "tokenize": ("Tokenizer",),
     "train": ("fit",),
+    "translator": ("Translator", "load_translator", "train_translator"),
 }
 
 

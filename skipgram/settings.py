@@ -50,7 +50,7 @@ SOLVER_DEFAULTS: dict[str, dict[str, Any]] = {
         "window": 2,
         "epochs": None,
         "learning_rate": 0.3,
-        "weight_decay": 3.0,
+        "weight_decay": 7.0,
         "validation": 0,
     },
     "sgns": {"window": 5, "epochs": 5, "learning_rate": 0.025},

@@ -6,12 +6,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from skipgram.corpus import Source
+from skipgram.errors import SkipgramError
+from skipgram.graph import Graph, add_graph_words, refine, regulariser_for
+from skipgram.graph.files import as_graph
+from skipgram.io.atomic import FilePath
 from skipgram.neighbors import WordVectors
 from skipgram.preparation import prepare
 from skipgram.progress import Progress, Reporter, duration, silent
 from skipgram.record import Record
 from skipgram.settings import asked_for, check
 from skipgram.solvers.subwords import Subwords
+from skipgram.solvers.task import Task
 from skipgram.training_text import TrainingText
 
 if TYPE_CHECKING:
@@ -37,6 +42,8 @@ def fit(
     validation: float | None = None,
     seed: int | None = None,
     start: WordVectors | None = None,
+    graph: Graph | FilePath | None = None,
+    add_words: bool = False,
     workers: int | None = None,
     executor: "Executor | None" = None,
     progress: Reporter = silent,
@@ -59,37 +66,65 @@ def fit(
         learning_rate=learning_rate, weight_decay=weight_decay, validation=validation, seed=seed,
     )  # fmt: skip
     check("workers", workers)
+    if add_words and graph is None:
+        raise SkipgramError("--add-words adds the words of a graph; give one with --graph")
+    graph = None if graph is None else as_graph(graph)
     if not isinstance(corpus, TrainingText):
         corpus = TrainingText(corpus, preset=preset, start=earlier, progress=progress, **reading)
 
     task, figures = prepare(corpus, asked, earlier, progress)
     task = task._replace(workers=workers, executor=executor)
-    settings, vocabulary = task.settings, task.vocabulary
-    progress(Progress(f"{len(vocabulary.words):,} words:", detail=settings.describe(asked)))
+    progress(
+        Progress(f"{len(task.vocabulary.words):,} words:", detail=task.settings.describe(asked))
+    )
+    if graph is None:
+        model = _solve(task, corpus, figures)
+    else:
+        model = _solve_with_graph(task, corpus, figures, graph, add_words)
+    metrics = {**model.record.metrics, "training_duration_seconds": time.perf_counter() - began}
+    return WordVectors(model.record._replace(metrics=metrics))
 
-    method = import_module(f"skipgram.solvers.{settings.solver}")
-    if (seconds := method.seconds(task)) > _LONG:
-        cure = (
-            "--max-words or a lower --dim" if settings.solver == "spectral" else "--solver spectral"
-        )
+
+def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVectors:
+    """Every module in solvers/ that is named by a setting has `seconds` and `solve`."""
+    settings = task.settings
+    solver = import_module(f"skipgram.solvers.{settings.solver}")
+    if (seconds := solver.seconds(task)) > _LONG:
+        cure = "a lower --dim" if settings.solver == "spectral" else "--solver spectral"
         warnings.warn(
             f"the {settings.solver} solver will take about {duration(seconds)} on this corpus; "
-            f"{cure} would be quicker",
-            stacklevel=2,
+            f"{cure} or --max-words would be quicker",
+            stacklevel=3,
         )
-    solution = method.solve(task)
-
+    solution = solver.solve(task)
     record = Record(
-        words=vocabulary.words,
-        counts=vocabulary.counts,
+        words=task.vocabulary.words,
+        counts=task.vocabulary.counts,
         vectors=solution.vectors,
         contexts=solution.contexts,
-        tokenizer=corpus.tokenizer.settings(),
+        tokenizer=text.tokenizer.settings(),
         subwords=Subwords() if settings.subwords else None,
-        architecture=method.ARCHITECTURE,
-        settings={**settings.in_effect(), "language": corpus.tokenizer.language},
+        architecture=solver.ARCHITECTURE,
+        settings={**settings.in_effect(), "language": text.tokenizer.language},
         corpus={**figures, **solution.pair_counts},
-        metrics={**solution.metrics, "training_duration_seconds": time.perf_counter() - began},
-        inputs=corpus.inputs,
+        metrics=solution.metrics,
+        inputs=text.inputs,
     )
     return WordVectors(record)
+
+
+def _solve_with_graph(
+    task: Task, text: TrainingText, figures: dict[str, Any], graph: Graph, add_words: bool
+) -> WordVectors:
+    """The graph's term joins the loss where it can, and is applied afterwards where it cannot."""
+    settings, report = task.settings, task.report
+    regulariser, usable = regulariser_for(
+        graph, task.vocabulary.words, text.tokenizer, subwords=settings.subwords, seed=settings.seed
+    )  # for any solver, so that a graph which does not fit is refused before training
+    if settings.solver not in ("softmax", "sgns"):
+        model = _solve(task, text, figures)
+        return refine(model, graph, add_words=add_words, seed=settings.seed, progress=report)
+    record = _solve(task._replace(regulariser=regulariser), text, figures).record
+    inputs, metrics = [*record.inputs, *graph.inputs], {**record.metrics, **usable}
+    model = WordVectors(record._replace(inputs=inputs, metrics=metrics))
+    return add_graph_words(model, graph, progress=report) if add_words else model

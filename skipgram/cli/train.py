@@ -15,7 +15,9 @@ from pathlib import Path
 
 from skipgram import io
 from skipgram.cli.meter import Meter
+from skipgram.cli.refine import print_figures
 from skipgram.cli.text_options import add_text_options, text_options
+from skipgram.graph import read_graph
 from skipgram.neighbors import WordVectors, load
 from skipgram.settings import SOFTMAX_WORDS, SOLVER_DEFAULTS, Settings, asked_for
 from skipgram.train import fit
@@ -49,6 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--weight-decay", type=float, help="how hard softmax pulls the weights towards zero")
     add("--validation", type=float, metavar="SHARE", help="hold out sentences, and show their loss")
     add("--start", metavar="MODEL", help="continue from this model with sgns, adding new words")
+    add("--graph", metavar="EDGES", help="related words to pull together, as in `refine`")
+    add("--add-words", action="store_true", help="add the graph's words that the corpus lacks")
     add("--seed", type=int, help="(default: 42)")
     add("--workers", type=int, help="processes; any number gives the same vectors")
 
@@ -57,7 +61,8 @@ def run(options: argparse.Namespace) -> None:
     began, meter = time.perf_counter(), Meter()
     settings = {name: getattr(options, name) for name in Settings._fields}
     asked_for(None, **settings)  # so that a slip is caught before any download
-    io.check_writable(options.output, filter(None, [options.start]))
+    io.check_writable(options.output, filter(None, [options.start, options.graph]))
+    graph = read_graph(options.graph, encoding=options.encoding) if options.graph else None
     start = load(options.start) if options.start else None
     text = TrainingText(
         [Path(name) for name in options.corpus] or None,
@@ -70,10 +75,13 @@ def run(options: argparse.Namespace) -> None:
     io.check_writable(options.output, text.inputs)
     if text.credit:
         print("{dataset_name}: {source} ({license})".format_map(text.credit), file=sys.stderr)
-    model = fit(text, start=start, workers=options.workers, progress=meter, **settings)
+    settings |= {"graph": graph, "add_words": options.add_words, "workers": options.workers}
+    model = fit(text, start=start, progress=meter, **settings)
     model.save(options.output)
     _print_losses(model)
     _print_neighbors(model)
+    if graph:
+        print_figures(model.record.metrics)
     _print_summary(model, options.output, time.perf_counter() - began)
 
 

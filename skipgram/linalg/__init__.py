@@ -23,16 +23,20 @@ from skipgram.linalg.rows import (
 )
 from skipgram.linalg.search import Search
 from skipgram.linalg.sparse import SparseMatrix, SparseRow
+from skipgram.linalg.table import MOST_SUMMED, Reading, Table
 
 __all__ = [
+    "MOST_SUMMED",
     "CompactMatrix",
     "DotProducts",
     "FixedMatrix",
     "Matrix",
+    "Reading",
     "Rows",
     "Search",
     "SparseMatrix",
     "SparseRow",
+    "Table",
     "Vector",
     "centred",
     "dot",

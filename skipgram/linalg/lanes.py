@@ -8,7 +8,7 @@ only the final value of each lane has to fit. Whoever multiplies must prove that
 
 import sys
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import hypot, isfinite, sqrt
 
 from skipgram.errors import SkipgramError
@@ -64,6 +64,12 @@ class Lanes:
         marks = (changes & self.mask).to_bytes(self._size, sys.byteorder)
         lanes = array(self._typecode.upper(), marks)
         return [max(lane.bit_length() - 1, 0) for lane in lanes]
+
+    def divider(self, shift: int) -> Callable[[int], int]:
+        """A function that divides every lane by 2**shift, to the nearest integer."""
+        before = self.signs + self.ones * ((1 << shift) >> 1)  # so that no lane is negative
+        mask, after = self.ones * (2**self.bits - 2**shift), self.signs >> shift
+        return lambda packed: (((packed + before) & mask) >> shift) - after
 
     def shifted(self, vectors: list[int], shifts: Sequence[int]) -> list[int]:
         """The vectors with lane j divided by 2**shifts[j], to the nearest integer."""

@@ -9,7 +9,16 @@ from collections import Counter
 from collections.abc import Iterable
 from math import exp, log
 
-from skipgram.linalg import CompactMatrix, Matrix, Rows, dot, dot_products, matmul, transpose
+from skipgram.linalg import (
+    CompactMatrix,
+    Matrix,
+    Rows,
+    Vector,
+    dot,
+    dot_products,
+    matmul,
+    transpose,
+)
 from skipgram.model import SkipGram
 from skipgram.solvers.adam import Adam
 from skipgram.solvers.history import History
@@ -19,6 +28,8 @@ ARCHITECTURE = "Skip-gram (full softmax, batched)"
 _MOST_EPOCHS = 60  # when no number is given
 _SETTLED = 2e-3  # training stops once three epochs together gain less than this
 _BATCH = 1000  # centre words at a time, so that memory does not grow as the vocabulary squared
+_GRAPH_WEIGHT = 30.0  # of a graph's term, against the summed loss
+_GRAPH_SHARE = 0.9  # of its schedule is run; at the very end it is 0, and Adam would undo it all
 
 # The last dimension of every word holds this constant, which makes the last row of U a bias that
 # learns how frequent each context is. It is small so that it hardly shows in a cosine.
@@ -43,19 +54,21 @@ def solve(task: Task) -> Solution:
     epochs = settings.epochs or _MOST_EPOCHS
     history, objectives = History(task.report, epochs), []
     for epoch in range(epochs + 1):
-        losses, gradients = losses_and_gradients(E, U, bias[0], train, held_out)
+        losses, (by_E, by_U, by_bias) = losses_and_gradients(E, U, bias[0], train, held_out)
         history.add(losses[0] / pairs, losses[1] / held_out_pairs if held_out_pairs else None)
         penalty = settings.weight_decay / 2 * sum(dot(row, row) for row in E + U)
         objectives.append((losses[0] + penalty) / pairs)
         recent = objectives[-4:]
         settled = epoch > 10 and max(recent) - min(recent) < _SETTLED
-        if epoch == epochs or (settled and settings.epochs is None):
+        if epoch == epochs or (settled and not settings.epochs and not task.regulariser):
             break
-        decays = (settings.weight_decay, settings.weight_decay, 0)
-        for optimiser, gradient, decay in zip(optimisers, gradients, decays):
-            rows = zip(gradient, optimiser.parameters)
-            decayed = [[g + decay * x for g, x in zip(slopes, row)] for slopes, row in rows]
-            optimiser.step(enumerate(decayed), settings.learning_rate)
+        _add(by_E, settings.weight_decay, enumerate(E))
+        _add(by_U, settings.weight_decay, enumerate(U))
+        if task.regulariser:
+            done = _GRAPH_SHARE * (epoch + 1) / epochs
+            _add(by_E, _GRAPH_WEIGHT, task.regulariser.gradient(E, done).items())
+        for optimiser, gradient in zip(optimisers, (by_E, by_U, by_bias)):
+            optimiser.step(enumerate(gradient), settings.learning_rate)
     vectors = CompactMatrix.of([*row, _CONSTANT] for row in E)
     contexts = CompactMatrix.of([*row, b / _CONSTANT] for row, b in zip(U, bias[0]))
     counts = {"training_pairs_count": pairs, "validation_pairs_count": held_out_pairs}
@@ -87,6 +100,11 @@ def losses_and_gradients(
         gained = matmul([*transpose(batch), [1.0] * len(batch)], errors)
         by_U = [[x + y for x, y in zip(old, new)] for old, new in zip(by_U, gained)]
     return losses, [by_E, transpose(by_U[:-1]), by_U[-1:]]
+
+
+def _add(gradient: Rows, factor: float, rows: Iterable[tuple[int, Vector]]) -> None:
+    for i, row in rows:
+        gradient[i] = [slope + factor * x for slope, x in zip(gradient[i], row)]
 
 
 def _count(pairs: Iterable[tuple[int, int]], size: int) -> Contexts:

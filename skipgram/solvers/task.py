@@ -8,6 +8,7 @@ from skipgram.pairs import context_pairs
 from skipgram.progress import Reporter
 from skipgram.record import Record
 from skipgram.settings import Settings
+from skipgram.solvers.regulariser import Regulariser
 from skipgram.vocab import Sentences, Vocabulary
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class Task(NamedTuple):
     settings: Settings
     report: Reporter
     start: Record | None = None  # a model to continue from
+    regulariser: Regulariser | None = None  # a graph term to add to the loss
     workers: int | None = None
     executor: "Executor | None" = None
 

@@ -1,0 +1,112 @@
+"""A matrix for online training, whose rows are read and nudged a few at a time."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from math import dist, floor, frexp
+from operator import mul
+from struct import Struct
+from sys import byteorder
+from typing import NamedTuple
+
+from skipgram.linalg.lanes import Lanes, to_steps
+from skipgram.linalg.rows import Vector
+
+MOST_SUMMED = 64  # rows that can be read as one
+
+_BITS = 24  # an entry is less than 2**_BITS steps from zero, so MOST_SUMMED of them fit a lane
+_COARSER = 8  # bits that a reading drops, to leave room for multiplying
+_LONGEST_NUDGE = 2.0  # a longer one is shortened to this, which also keeps it within a lane
+_FINE_STEP = _LONGEST_NUDGE / 2**29  # of a nudge, while it is summed
+
+# The bits of this float32, plus a small integer, are the bits of their sum as a float32. So a
+# packed row unpacks straight into floats, and `math.dist` does not mind the offset.
+_OFFSET = 1.5 * 2**23
+_OFFSET_BITS = int.from_bytes(array("f", [_OFFSET]), byteorder)
+
+
+class Reading(NamedTuple):
+    """A vector as it was when read, in whole numbers of `step`."""
+
+    packed: int
+    point: tuple[float, ...]
+    square: float  # of its length
+    step: float
+    length: float
+
+    def dots(self, others: Iterable["Reading"]) -> list[float]:
+        """From x . y = (|x|^2 + |y|^2 - |x - y|^2) / 2, as `dist` is a fast loop in C."""
+        _, point, square, step, _ = self
+        return [
+            (square + its_square - dist(point, its_point) ** 2) * its_step * step * 0.5
+            for _, its_point, its_square, its_step, _ in others
+        ]
+
+
+class Table:
+    """Rows whose entries must stay below `limit` in size; an OverflowError says when one does not.
+
+    >>> table = Table([[1, 0], [0, 2]], limit=16)
+    >>> table.nudge([0], [0.25], [table.read([1])])
+    >>> table.mean([0]), table.read([0]).dots([table.read([1])])
+    ([1.0, 0.5], [1.0])
+    """
+
+    def __init__(self, rows: Iterable[Vector], limit: float) -> None:
+        self._step = 2.0 ** (frexp(max(limit, 1) * 0.999)[1] - _BITS)
+        self._rows: list[int] = []  # each lane is raised by 2**_BITS, so none is negative
+        for row in rows:
+            if not self._rows:
+                self._lay_out(len(row))
+            if not max(map(abs, row)) < limit * 0.999:
+                raise OverflowError("an entry is beyond the table's limit")
+            self._rows.append(self._lanes.pack(to_steps(row, self._step)) + self._raised)
+
+    def _lay_out(self, width: int) -> None:
+        self._lanes = lanes = Lanes(width)
+        self._raised = lanes.ones << _BITS
+        self._beyond = lanes.mask - lanes.ones * (2 ** (_BITS + 1) - 1)
+        self._offset = lanes.ones * _OFFSET_BITS
+        self._origin = (_OFFSET,) * width
+        self._floats = Struct(f"={width}f")
+        self._dividers = [lanes.divider(shift) for shift in range(31)]
+
+    def mean(self, rows: Sequence[int]) -> list[float]:
+        scale = self._step / len(rows)
+        return [total * scale for total in self._lanes.unpack(self._sum(rows))]
+
+    def read(self, rows: Sequence[int]) -> Reading:
+        """The mean of some rows, to about 1 part in 65,000 of the limit."""
+        shift = _COARSER + (len(rows) - 1).bit_length()
+        packed = self._dividers[shift](self._sum(rows))
+        point = self._floats.unpack((packed + self._offset).to_bytes(self._floats.size, byteorder))
+        length, step = dist(point, self._origin), self._step * 2**shift / len(rows)
+        return Reading(packed, point, length * length, step, length * step)
+
+    def nudge(self, rows: Iterable[int], weights: Vector, readings: Sequence[Reading]) -> None:
+        """Add the weighted sum of the readings to each of the rows."""
+        packed, _, _, steps, lengths = zip(*readings)
+        reach = sum(map(mul, map(abs, weights), lengths))
+        scale = 1 / _FINE_STEP / max(1, reach / _LONGEST_NUDGE)
+        # Rounding at most doubles a factor, so no lane of the sum passes 2**30.
+        factors = [floor(weight * step * scale + 0.5) for weight, step in zip(weights, steps)]
+        shift = frexp(self._step / _FINE_STEP)[1] - 1
+        self._add(rows, self._dividers[shift](sum(map(mul, factors, packed))))
+
+    def add(self, rows: Iterable[int], vector: Vector) -> None:
+        if not max(map(abs, vector)) < self._step * 2**_BITS:
+            raise OverflowError("a change is beyond the table's limit")
+        self._add(rows, self._lanes.pack(to_steps(vector, self._step)))
+
+    def _add(self, rows: Iterable[int], change: int) -> None:
+        for row in rows:
+            changed = self._rows[row] + change
+            if changed & self._beyond:
+                raise OverflowError("an entry has passed the table's limit")
+            self._rows[row] = changed
+
+    def _sum(self, rows: Sequence[int]) -> int:
+        if len(rows) == 1:
+            return self._rows[rows[0]] - self._raised
+        if len(rows) > MOST_SUMMED:
+            raise OverflowError(f"more than {MOST_SUMMED} rows cannot be read as one")
+        return sum([self._rows[row] for row in rows]) - len(rows) * self._raised
