@@ -9,7 +9,7 @@ from unittest import mock
 
 from skipgram import SkipgramError, io
 from tests.support import ROOT, FolderTestCase, peer
-from tests.vector_files import random_record
+from tests.vector_files import fasttext_binary, random_record
 
 NAMES = ("m.json", "m.json.gz", "m.vec", "m.bin", "m.tsv")
 SAVE = """
@@ -84,6 +84,22 @@ class AtomicSaving(FolderTestCase):
         for name in ("m.vec", f"../{self.folder.name}/m.vec", "soft.vec", "hard.vec"):
             with self.assertRaisesRegex(SkipgramError, "is also an input"):
                 io.check_writable(self.folder / name, [source])
+
+    def test_a_model_is_not_saved_over_what_it_was_made_from(self):
+        record = random_record()._replace(inputs=[self.paths[2], self.folder / "m.metadata.tsv"])
+        for name in ("m.vec", "m.tsv"):
+            with self.assertRaisesRegex(SkipgramError, "is also an input"):
+                io.write(record, self.folder / name)
+        self.assertEqual(self.contents(), self.before)
+
+    def test_only_a_model_that_was_read_whole_is_saved_over_its_file(self):
+        path, fasttext = self.paths[0], self.write("ft.bin", fasttext_binary()[0])
+        io.write(random_record(), path)
+        for source, limit in ((path, 5), (fasttext, None)):
+            with self.assertRaisesRegex(SkipgramError, "is also an input"):
+                io.write(io.read(source, limit=limit), source)
+        io.write(io.read(path), path)
+        self.assertEqual(len(io.read(path).words), 30)
 
     def test_the_projectors_second_file_may_not_be_an_input(self):
         with self.assertRaisesRegex(SkipgramError, r"m\.metadata\.tsv is also an input"):

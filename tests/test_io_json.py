@@ -104,7 +104,7 @@ class Loading(JsonTestCase):
         self.assertEqual((record.words, record.counts), (["ሰላም", "ዓለም", "ሰብ"], [9, 5, 2]))
         self.assertEqual(record.vectors, [[0.5, -0.25], [0.125, 1.0], [-0.75, 0.0001]])
         self.assertEqual(record.contexts, [[0.1, 0.4], [0.2, 0.5], [0.3, 0.6]])
-        self.assertEqual((record.subwords.shortest, record.subwords.longest), (3, 6))
+        self.assertEqual(record.subwords[:6], (3, 6, 2, 5, 1, 4))
         self.assertEqual(record.tokenizer, {"version": 1, "language": "ti"})
         self.assertEqual(record.architecture, "Skip-gram")
         self.assertEqual(

@@ -39,7 +39,7 @@ def random_record(size=30, dim=8, decimals=4):
 def plain(record):
     """A record that compares by value."""
     vectors, contexts = (m and [row.tolist() for row in m] for m in record[1:3])
-    return record._replace(vectors=vectors, contexts=contexts)
+    return record._replace(vectors=vectors, contexts=contexts, inputs=())
 
 
 def glove_text(words=WORDS, rows=ROWS, end="\n"):

@@ -37,6 +37,8 @@ def read(path: FilePath, *, limit: int | None = None) -> Record:
         format = detect_format(file.peek(), streams.extension(path))
         record: Record = _module(format).read(file, limit)
         records.check(record)
+    if limit or format == "fasttext":  # saving this over its file would lose the rest
+        record = record._replace(inputs=[os.path.abspath(path)])
     record = records.without_repeats(record, path)
     return records.commonest(record, limit, path) if limit else record
 
@@ -46,6 +48,7 @@ def write(
 ) -> None:
     """Save a model, rounded to `digits` decimals if given. A failure leaves `path` as it was."""
     format = format_for(path, format)
+    check_writable(path, record.inputs, format=format)
     if digits is not None and not (isinstance(digits, int) and 1 <= digits <= 17):
         raise SkipgramError(f"digits is a number of decimals, from 1 to 17, not {digits!r}")
     if format != "json":  # the others hold no counts, so their readers go by the order of rows
