@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--markdown", action="store_true", help="print a model card")
     asking.add_json(form)
-    scoring.add_tests(parser, ["similarity", "analogies"])
+    scoring.add_tests(parser, ["similarity", "analogies", "graph"])
 
 
 def run(options: argparse.Namespace) -> None:

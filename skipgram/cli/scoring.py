@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from skipgram.cli.asking import count
 from skipgram.cli.meter import Meter
 from skipgram.errors import SkipgramError
 from skipgram.evaluate import evaluate_analogies, evaluate_similarity
+from skipgram.graph import evaluate_coherence, read_graph
 from skipgram.neighbors import WordVectors
 
 Results = dict[str, list[dict[str, Any]]]  # for each kind of test, a score for each file
@@ -18,6 +20,7 @@ Table = list[list[str]]
 TESTS = {
     "similarity": "score rows of word, word, rating",
     "analogies": "score lines of `a b c d`, under `: section` lines",
+    "graph": "score Coherence@k on an edge list or a UniMorph table",
     "lexicon": "score translations between two languages, from rows of word, translation",
 }
 _HEADINGS = {
@@ -29,6 +32,7 @@ _HEADINGS = {
     "different": "spelled differently",
     "csls": "vectors alone",
     "copying": "copying",
+    "coherence": "Coherence@{k}",
 }
 
 
@@ -39,6 +43,9 @@ def add_tests(parser: argparse.ArgumentParser, tests: Sequence[str]) -> None:
         )
     parser.add_argument(
         "--subwords", action="store_true", help="score unseen words too, from their spelling"
+    )
+    parser.add_argument(
+        "-k", type=count, default=10, help="the nearest words that --graph looks at (default: 10)"
     )
     parser.add_argument("--encoding", default="utf-8", help="of the test files (default: utf-8)")
 
@@ -51,6 +58,9 @@ def model_scorers(models: Sequence[WordVectors], options: argparse.Namespace) ->
     return {
         "similarity": partial(evaluate_similarity, model, other=target, **shared),
         "analogies": partial(evaluate_analogies, model, progress=Meter(), **shared),
+        "graph": lambda path: evaluate_coherence(
+            model, read_graph(path, encoding=options.encoding), k=options.k, progress=Meter()
+        ),
     }
 
 
@@ -88,7 +98,7 @@ def _rows(test: str, scores: list[dict[str, Any]]) -> Iterator[list[str]]:
         cells = ["-" if share is None else f"{100 * share:.1f}" for share in shares]
         return [name, *cells, f"{score['covered']:,} of {score['total']:,}"]
 
-    yield [test, *(_HEADINGS[key] for key in measures), "coverage", "covered"]
+    yield [test, *(_HEADINGS[key].format_map(scores[0]) for key in measures), "coverage", "covered"]
     names = [os.path.basename(score["file"]) for score in scores]
     for name, score in zip(names, scores):
         yield row(name if names.count(name) == 1 else score["file"], score)

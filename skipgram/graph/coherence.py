@@ -18,6 +18,7 @@ class CoherenceScore(NamedTuple):
     """A fraction, or None if no edge is covered. An edge is if both its words are in the model."""
 
     coherence: float | None
+    k: int
     coverage: float
     covered: int
     total: int
@@ -34,7 +35,7 @@ def evaluate_coherence(
         raise SkipgramError(f"k must be a whole number, 1 or more, not {k!r}")
     edges, total, _ = match(as_graph(graph), model.row, model.tokenizer.fold)
     score = coherences(model, [edges], k, progress)[0] if edges else None
-    return CoherenceScore(score, len(edges) / (total or 1), len(edges), total)
+    return CoherenceScore(score, k, len(edges) / (total or 1), len(edges), total)
 
 
 def coherences(

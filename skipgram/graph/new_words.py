@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import hypot
 from statistics import median
+from unicodedata import normalize
 
 from skipgram.graph.edges import Graph
 from skipgram.graph.files import as_graph
-from skipgram.graph.placing import has_bias, piece_rows, scaled
+from skipgram.graph.placing import has_bias, piece_rows, scaled, uses_ngrams
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import CompactMatrix, Vector, total, unit
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Progress, Reporter, silent
 from skipgram.solvers.regulariser import CONSISTENCY
+from skipgram.solvers.subwords import Subwords
 
 _BATCH = 1000  # words between two reports
 
@@ -28,11 +30,15 @@ def add_graph_words(
     graph = as_graph(graph)
     spellings = _missing_words(model, graph)
     pulls = _neighbours_pulls(model, graph)
+    if uses_ngrams(model.record) and not model.record.subwords:
+        speller = WordVectors(model.record._replace(subwords=Subwords()))
+    else:
+        speller = model
     directions = {}
     for done, (key, word) in enumerate(spellings.items()):
         if done % _BATCH == 0:
             progress(Progress("adding words", done, len(spellings)))
-        spelled = _from_pieces(model, word) or model.get(word)
+        spelled = _from_pieces(model, word) or speller.get(word)
         parts = [unit(total(pulls[key]))] if key in pulls else []
         parts += [[CONSISTENCY * x for x in unit(spelled)]] if spelled else []
         directions[word] = array("f", total(parts))
@@ -52,7 +58,9 @@ def _missing_words(model: WordVectors, graph: Graph) -> dict[str, str]:
     spellings: dict[str, str] = {}
     for word in dict.fromkeys(word for group in graph.groups for word in group.words):
         if len(word.split()) == 1 and word not in model and (key := tokenizer.fold(word)):
-            spellings.setdefault(key, tokenizer.rules.spell(word))
+            own_rules = model.record.tokenizer is not None  # imported vectors may keep capitals
+            spelled = tokenizer.rules.spell(word) if own_rules else normalize("NFC", word)
+            spellings.setdefault(key, spelled)
     return spellings
 
 

@@ -21,6 +21,11 @@ def piece_rows(word: str, tokenizer: Tokenizer, row: Callable[[str], int | None]
     return [found for found in map(row, pieces) if found is not None] if pieces[1:] else []
 
 
+def uses_ngrams(record: Record) -> bool:
+    """Any model's words have n-grams, but one trained with --no-subwords does without them."""
+    return record.settings.get("subwords") is not False
+
+
 def has_bias(record: Record) -> bool:
     """The softmax solver ends every vector with one constant, which meets the contexts' bias."""
     return record.settings.get("solver") == "softmax"

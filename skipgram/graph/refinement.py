@@ -11,9 +11,9 @@ from skipgram.graph.coherence import coherences
 from skipgram.graph.edges import Graph, Match, match, neighbours, split
 from skipgram.graph.files import as_graph
 from skipgram.graph.new_words import add_graph_words, add_pieced_words
-from skipgram.graph.placing import cuts_pieces, piece_rows, scaled
+from skipgram.graph.placing import cuts_pieces, piece_rows, scaled, uses_ngrams
 from skipgram.io.atomic import FilePath
-from skipgram.linalg import CompactMatrix, unit
+from skipgram.linalg import CompactMatrix, Vector, unit
 from skipgram.lookup import WordTable
 from skipgram.neighbors import WordVectors, cosine
 from skipgram.progress import Progress, Reporter, silent
@@ -22,8 +22,8 @@ from skipgram.settings import check
 from skipgram.solvers.regulariser import Edge, Regulariser, schedule
 from skipgram.tokenize import Tokenizer
 
-STRENGTH = 5.0
-_STEPS = 5
+STRENGTH = 3.0
+_STEPS = 3  # one in each part of the schedule; each goes most of the way, so more add little
 _PLAUSIBLE = 0.2  # an edge is inferred only between words whose cosine is above this already
 
 
@@ -63,8 +63,7 @@ def refine(
         return cosine(model.vectors[i], model.vectors[j]) > _PLAUSIBLE
 
     inferred = inferred_edges(edges, model.folded_words, plausible) if generalise else []
-    subwords = model.record.settings.get("subwords") is not False
-    regulariser = _regulariser(model, edges + inferred, subwords, seed)
+    regulariser = _regulariser(model, edges + inferred, uses_ngrams(model.record), seed)
     vectors = _descend(model.record, regulariser, strength, progress)
     figures = {**_coverage(found), "graph_inferred_edges": len(inferred)}
     record = model.record._replace(vectors=vectors, inputs=[*model.record.inputs, *graph.inputs])
@@ -106,7 +105,9 @@ def _descend(
     record: Record, regulariser: Regulariser, strength: float, progress: Reporter
 ) -> CompactMatrix:
     """Lower |e - start|^2 / 2 + strength * graph term, on unit vectors. Lengths are kept."""
-    start = list(map(unit, record.vectors))
+    start: list[Vector] = [()] * len(record.words)
+    for row in regulariser.reads:
+        start[row] = unit(record.vectors[row])
     directions = start.copy()
     for step in range(_STEPS):
         progress(Progress("refining", step, _STEPS))

@@ -25,7 +25,7 @@ DROPOUT = 0.01  # the share of the edges that each step leaves out
 CLIP = 1.0  # no word's gradient is longer
 
 _WARM_UP, _ANNEAL = 2000 / 7760, 1760 / 7760  # shares of training, with a plateau between them
-_MOST_HOLDERS = 10  # an n-gram that more words hold says little of any of them
+_MOST_HOLDERS = 5  # an n-gram that more words hold says little of any of them
 _STEPS = 4096  # weights are whole numbers of 1 / _STEPS
 
 
@@ -40,6 +40,8 @@ def schedule(done: float) -> float:
 
 class Regulariser:
     """The graph term for these edges. It moves `rows`: the edges' words and their pieces.
+
+    It `reads` these and the words that share their subwords, and no other vector.
 
     A word's subwords are its `pieces` if it has any, and else the n-grams of its folded spelling
     in `keys`. An n-gram's vector is the mean of the words that hold it.
@@ -61,10 +63,10 @@ class Regulariser:
         words = sorted({row for edge in edges for row in edge[:2]})
         self.rows = sorted({*words, *(row for word in words for row in pieces.get(word, ()))})
         gaps = list(_subword_gaps(words, keys, pieces))
-        self._read = sorted({*self.rows, *(row for gap in gaps for row in gap)})
+        self.reads = sorted({*self.rows, *(row for gap in gaps for row in gap)})
 
         # One product lists the vectors that move and then the gaps. A second sums up the slopes.
-        read = {row: place for place, row in enumerate(self._read)}
+        read = {row: place for place, row in enumerate(self.reads)}
         listed = [{row: 1.0} for row in self.rows] + gaps
         self._list = SparseMatrix(_sparse({read[row]: x for row, x in m.items()}) for m in listed)
         places = {row: place for place, row in enumerate(self.rows)}
@@ -89,7 +91,7 @@ class Regulariser:
         """What to add to the gradient of each of `rows`, when this fraction of training is done."""
         if not (self.rows and (weight := schedule(done))):
             return {}
-        listed = self._list @ FixedMatrix.of([vectors[row] for row in self._read])
+        listed = self._list @ FixedMatrix.of([vectors[row] for row in self.reads])
         slopes = SparseMatrix(self._with_dropout()) @ listed
         scaled = {}
         for row, slope in zip(self.rows, slopes):
