@@ -13,6 +13,7 @@ from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon_training import learn_lexicon
 from skipgram.translator.order import WordOrder, count_followers
 from skipgram.translator.pairs import read_pairs, set_aside
+from skipgram.translator.rates import features
 from tests.support import ROOT, FolderTestCase, real_data, run_command
 
 # An invented language: the verb comes last, and an object ends in -n.
@@ -31,6 +32,12 @@ class LexiconTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.lexicon = learn_lexicon(PAIRS[1:], Tokenizer())
+
+    def test_the_features_that_saved_translators_rely_on(self):
+        self.assertEqual(
+            " ".join(features("ሰላም")),
+            "<ሰəለaመɨ> <ሰəለ ሰəለa əለaመ ለaመɨ aመɨ> <ሰəለaመ ሰəለaመɨ əለaመɨ> #ሰለመ",
+        )
 
     def test_each_word_finds_its_translation(self):
         for word, meaning in {**NOUNS, **VERBS}.items():

@@ -10,9 +10,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
-from skipgram.languages.geez import split_syllables
+from skipgram.languages.geez import consonants, split_syllables
 from skipgram.progress import Progress, Reporter, silent
-from skipgram.solvers.subwords import Subwords
 
 Rates = dict[str, dict[str, float]]  # feature -> target word -> rate
 WordPair = tuple[Sequence[str], Sequence[str]]
@@ -27,13 +26,18 @@ _ALWAYS = ""  # the feature of every sentence, which explains the words that not
 def features(word: str) -> list[str]:
     """The whole word, its runs of 4 and 6 letters, and of 3 consonants, which are Ge'ez roots.
 
+    Saved translators depend on exactly these, so they are not the word vectors' n-grams.
+
     >>> features("cats")
     ['<cats>', '<cat', 'cats', 'ats>', '#cat', '#ats']
     """
-    consonants = "".join(split_syllables(letter)[0] for letter in word)
-    roots = [f"#{consonants[start : start + 3]}" for start in range(len(consonants) - 2)]
-    runs = Subwords(4, 4).ngrams(word) + Subwords(6, 6).ngrams(word)
-    return list(dict.fromkeys([whole(word), *runs, *roots]))
+    letters = whole(word)
+    roots = [f"#{root}" for root in _runs(consonants(word), 3)]
+    return list(dict.fromkeys([letters, *_runs(letters, 4), *_runs(letters, 6), *roots]))
+
+
+def _runs(letters: str, size: int) -> list[str]:
+    return [letters[start : start + size] for start in range(len(letters) - size + 1)]
 
 
 def whole(word: str) -> str:
