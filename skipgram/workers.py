@@ -92,8 +92,9 @@ def serve() -> None:
     Thread(target=_listen, args=[calls], daemon=True).start()
     store: dict[Kept, Any] = {}
     while True:
+        function, tasks = calls.get()
         try:
-            reply: object = _perform(*calls.get(), store=store)
+            reply: object = _perform(function, tasks, store)
         except Exception as error:
             reply = error
         with suppress(BrokenPipeError):

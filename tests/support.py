@@ -7,6 +7,7 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from random import Random
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -52,3 +53,10 @@ class FolderTestCase(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+
+def topical_sentences(topics=4, words=8, sentences=200, names="abcdefghijklmnopqrstuvwxyz"):
+    """Token lists of one topic each. A word is its topic's name and a number."""
+    random = Random(0)
+    chosen = (random.choice(names[:topics]) for _ in range(sentences))
+    return [[f"{name}{random.randrange(words)}" for _ in range(6)] for name in chosen]

@@ -57,7 +57,7 @@ def _split(code: int) -> str:
 
 
 _SPLIT = Memo(_split)
-_CONSONANT = Memo(lambda code: _split(code)[0])
+_CONSONANT: Memo[int, str] = Memo(lambda code: _split(code)[0])
 
 
 def same_rows(variant: str, usual: str) -> str:

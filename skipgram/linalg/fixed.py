@@ -3,8 +3,8 @@
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
-from math import isqrt, ldexp
+from itertools import starmap
+from math import hypot, isqrt, ldexp
 from operator import add, mul
 
 from skipgram.linalg.lanes import Lanes, quantise, step_for, to_steps
@@ -31,11 +31,10 @@ class FixedMatrix:
         self.width = len(steps)
 
     @classmethod
-    def of(cls, matrix: Matrix, largest: float | None = None) -> "FixedMatrix":
-        """Parts of one matrix can be joined later if they are given the same `largest` entry."""
+    def of(cls, matrix: Matrix, longest: float = 0) -> "FixedMatrix":
+        """Parts of a matrix can be gathered later if all are given a bound on its `longest` row."""
         lanes, bits = Lanes(len(matrix[0])), 20
-        own_largest = max(map(abs, chain.from_iterable(matrix)))
-        step = step_for(max(largest or 0, own_largest), 2**bits)
+        step = max(step_for(length, 2**bits) for length in [longest, *starmap(hypot, matrix)])
         return cls([lanes.pack(to_steps(row, step)) for row in matrix], [step] * lanes.count, bits)
 
     @classmethod

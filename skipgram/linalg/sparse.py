@@ -13,7 +13,7 @@ SparseRow = list[tuple[int, Sequence[int]]]
 class SparseMatrix:
     """
     >>> matrix = SparseMatrix([[(1, [0, 1])], [(-3, [1])]])  # [[1, 1], [0, -3]]
-    >>> list(matrix @ FixedMatrix.of([[1, 2], [3, 4]]))
+    >>> [[round(x, 3) for x in row] for row in matrix @ FixedMatrix.of([[1, 2], [3, 4]])]
     [[4.0, 6.0], [-9.0, -12.0]]
     """
 

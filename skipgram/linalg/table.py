@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from math import dist, floor, frexp
+from math import dist, floor, frexp, hypot
 from operator import mul
 from struct import Struct
 from sys import byteorder
@@ -47,8 +47,8 @@ class Table:
 
     >>> table = Table([[1, 0], [0, 2]], limit=16)
     >>> table.nudge([0], [0.25], [table.read([1])])
-    >>> table.mean([0]), table.read([0]).dots([table.read([1])])
-    ([1.0, 0.5], [1.0])
+    >>> table.mean([0]), round(table.read([0]).dots([table.read([1])])[0], 3)
+    ([1.0, 0.5], 1.0)
     """
 
     def __init__(self, rows: Iterable[Vector], limit: float) -> None:
@@ -57,9 +57,8 @@ class Table:
         for row in rows:
             if not self._rows:
                 self._lay_out(len(row))
-            if not max(map(abs, row)) < limit * 0.999:
-                raise OverflowError("an entry is beyond the table's limit")
-            self._rows.append(self._lanes.pack(to_steps(row, self._step)) + self._raised)
+            self._rows.append(self._raised)
+            self.add([-1], row)
 
     def _lay_out(self, width: int) -> None:
         self._lanes = lanes = Lanes(width)
@@ -93,7 +92,7 @@ class Table:
         self._add(rows, self._dividers[shift](sum(map(mul, factors, packed))))
 
     def add(self, rows: Iterable[int], vector: Vector) -> None:
-        if not max(map(abs, vector)) < self._step * 2**_BITS:
+        if not hypot(*vector) < self._step * 2**30:
             raise OverflowError("a change is beyond the table's limit")
         self._add(rows, self._lanes.pack(to_steps(vector, self._step)))
 

@@ -1,7 +1,7 @@
 """Lean each word's vector towards those of the words that are spelled like it."""
 
 from collections.abc import Sequence
-from math import hypot
+from math import hypot, pow
 
 from skipgram.linalg import CompactMatrix, FixedMatrix, SparseMatrix, Vector, rounded, unit
 from skipgram.solvers.subwords import Subwords, is_geez, ngram_weight
@@ -22,7 +22,7 @@ def blend_subwords(
     if not holders:
         return parts
     weights = [round(_STEPS * ngram_weight(len(rows))) for rows in holders]
-    vectors = FixedMatrix.gathered(workers.map(FixedMatrix.of, [(part, 1) for part in parts]))
+    vectors = FixedMatrix.gathered(workers.map(FixedMatrix.of, [(part, 2) for part in parts]))
     ngrams_of: list[list[int]] = [[] for _ in keys]
     for ngram, rows in enumerate(holders):
         for row in rows:
@@ -40,7 +40,7 @@ def blend_subwords(
 
 def _pull(key: str, count: int) -> float:
     """The more often a word was seen, the less it needs its relatives."""
-    return (_GEEZ_PULL if is_geez(key) else _PULL) * (10 / count) ** 0.3
+    return (_GEEZ_PULL if is_geez(key) else _PULL) * pow(10 / count, 0.3)
 
 
 def _blend(

@@ -1,0 +1,215 @@
+"""Every fast routine, against the obvious loops."""
+
+import math
+import unittest
+from random import Random
+
+from skipgram import SkipgramError
+from skipgram.linalg import (
+    CompactMatrix,
+    FixedMatrix,
+    SparseMatrix,
+    Table,
+    eigh,
+    identity,
+    matmul,
+    orthonormaliser,
+    rounded,
+    svd,
+    transpose,
+)
+from skipgram.linalg.lanes import Lanes
+
+SIZES = [1, 2, 3, 7, 40]
+
+
+def plain_product(left, right):
+    return [[math.fsum(x * y for x, y in zip(row, col)) for col in zip(*right)] for row in left]
+
+
+def awkward(random, height, width):
+    """A matrix that is ordinary, huge, tiny, zero, of rank 1, lopsided, or worst for overflow."""
+    kind = random.randrange(7)
+    if kind == 0:
+        return plain_product(awkward(random, height, 1), [[random.gauss(0, 1)] * width])
+    if kind == 1:
+        return [[random.choice([-3.0, 3.0])] * width] * height
+    if kind == 2:
+        scales = [10.0 ** random.randint(-9, 9) for _ in range(width)]
+        return [[random.gauss(0, scale) for scale in scales] for _ in range(height)]
+    scale = [1, 1e120, 1e-120, 0][kind - 3]
+    return [[scale * random.gauss(0, 1) for _ in range(width)] for _ in range(height)]
+
+
+def largest(matrix):
+    return max(abs(x) for row in matrix for x in row)
+
+
+def cases(count):
+    for seed in range(count):
+        random = Random(seed)
+        yield random, *(random.choice(SIZES) for _ in range(3))
+
+
+class MatrixTestCase(unittest.TestCase):
+    def assert_near(self, found, expected, tolerance):
+        found = list(found)
+        self.assertEqual(list(map(len, found)), list(map(len, expected)))
+        gaps = [[x - y for x, y in zip(*rows)] for rows in zip(found, expected)]
+        self.assertLessEqual(largest(gaps), tolerance)
+
+
+class Packing(unittest.TestCase):
+    def test_extremes_survive(self):
+        for bits in (16, 32, 64):
+            lanes = Lanes(5, bits)
+            values = [lanes.largest, -lanes.largest - 1, 0, -1, 1]
+            self.assertEqual(list(lanes.unpack(lanes.pack(values))), values)
+
+    def test_a_value_too_large_is_refused(self):
+        with self.assertRaises(OverflowError):
+            Lanes(2).pack([2**31, 0])
+
+    def test_shifting_rounds_each_lane_apart(self):
+        random, lanes = Random(0), Lanes(6)
+        for _ in range(200):
+            values = [random.randint(-(2**30), 2**30) >> random.randrange(31) for _ in range(6)]
+            shifts = [random.randrange(20) for _ in range(6)]
+            packed = lanes.pack(values)
+            expected = [math.floor(value / 2**n + 0.5) for value, n in zip(values, shifts)]
+            self.assertEqual(list(lanes.unpack(lanes.shifted([packed], shifts)[0])), expected)
+            self.assertEqual(lanes.unpack(lanes.divider(shifts[0])(packed))[0], expected[0])
+            for value, bits in zip(values, lanes.bits_used([packed])):
+                self.assertTrue(2**bits / 2 - 1 <= abs(value) <= 2**bits)
+
+    def test_rounded_is_round(self):
+        values = [Random(seed).uniform(-9, 9) for seed in range(500)]
+        self.assertEqual(rounded(values, 4), [round(value, 4) for value in values])
+
+
+class Dense(MatrixTestCase):
+    def test_each_entry_is_near_in_proportion_to_its_vectors(self):
+        for random, height, inner, width in cases(150):
+            left, right = awkward(random, height, inner), awkward(random, inner, width)
+            expected = plain_product(left, right)
+            for precise, error in ((False, 2e-4), (True, 1e-8)):
+                for i, row in enumerate(matmul(left, right, precise=precise)):
+                    for j, column in enumerate(zip(*right)):
+                        size = math.hypot(*left[i]) * math.hypot(*column)
+                        self.assertLessEqual(abs(row[j] - expected[i][j]), error * size)
+
+    def test_long_parallel_vectors_do_not_overflow(self):
+        for length in (1, 1000, 99_999):
+            ((product,),) = matmul([[1.0] * length], [[1.0]] * length)
+            self.assertAlmostEqual(product / length, 1, delta=0.01)
+
+    def test_the_ends_of_the_floats(self):
+        self.assertAlmostEqual(matmul([[1e300]], [[1e-300]])[0][0], 1, places=3)
+        self.assertEqual(matmul([[5e-324]], [[1.0]]), [[0.0]])
+
+    def test_bad_operands_are_refused(self):
+        for bad in (math.nan, math.inf):
+            with self.assertRaises(SkipgramError):
+                matmul([[1.0, bad]], [[1.0], [1.0]])
+            with self.assertRaises(SkipgramError):
+                FixedMatrix.of([[1.0, bad]])
+            with self.assertRaises(OverflowError):
+                Table([[1.0, bad]], limit=16)
+        with self.assertRaises(ValueError):
+            matmul([[1, 2]], [[1], [2], [3]])
+
+
+class Fixed(MatrixTestCase):
+    def test_dense_product_and_gram(self):
+        for random, height, inner, width in cases(100):
+            left, right = awkward(random, 15 * height, inner), awkward(random, inner, width)
+            fixed, size = FixedMatrix.of(left), largest(left)
+            expected = plain_product(left, right)
+            self.assert_near(fixed @ right, expected, 2e-3 * inner * size * largest(right))
+            gram = plain_product(transpose(left), left)
+            self.assert_near(fixed.gram(), gram, 2e-3 * len(left) * size**2)
+
+    def test_sparse_products_in_a_row(self):
+        for random, size, _, width in cases(100):
+            weights = random.choice([(0, 0, 1, 2, -3), (255,), (0,)])
+            dense = [random.choices(weights, k=size) for _ in range(size)]
+            sparse = SparseMatrix(
+                [(w, [j for j in range(size) if row[j] == w]) for w in set(row)] for row in dense
+            )
+            expected = awkward(random, size, width)
+            fixed, bound = FixedMatrix.of(expected), largest(expected)
+            for _ in range(4):
+                fixed, expected = sparse @ fixed, plain_product(dense, expected)
+                bound *= sparse.growth
+                self.assert_near(fixed, expected, 1e-4 * bound)
+
+    def test_adding_to_the_diagonal(self):
+        shifted = SparseMatrix([[(2, [1])], []]).plus(-5, [0, 1])
+        self.assert_near(shifted @ FixedMatrix.of(identity(2)), [[-5, 2], [0, -5]], 0)
+
+    def test_weights_beyond_a_lane_are_refused(self):
+        with self.assertRaises(OverflowError):
+            SparseMatrix([[(2**40, [0])]]) @ FixedMatrix.of([[1.0]])
+
+    def test_dealing_and_gathering(self):
+        rows = [[float(n), -1.0] for n in range(9)]
+        self.assert_near(FixedMatrix.gathered(FixedMatrix.of(rows).dealt(4)), rows, 1e-4)
+        parts = [CompactMatrix.of(rows[n::4]) for n in range(4)]
+        self.assert_near(CompactMatrix.gathered(parts), rows, 0)
+
+
+class Decompositions(MatrixTestCase):
+    def test_eigh_rebuilds_its_matrix(self):
+        for random, size, _, _ in cases(60):
+            half = awkward(random, size, size)
+            matrix = [[x + y for x, y in zip(*rows)] for rows in zip(half, transpose(half))]
+            values, vectors = eigh(matrix)
+            self.assertEqual(values, sorted(values, reverse=True))
+            self.assert_near(plain_product(vectors, transpose(vectors)), identity(size), 1e-12)
+            scaled = [[value * x for x in row] for value, row in zip(values, vectors)]
+            rebuilt = plain_product(transpose(vectors), scaled)
+            self.assert_near(rebuilt, matrix, 1e-12 * largest(matrix))
+
+    def test_svd_rebuilds_its_matrix(self):
+        for random, size, _, _ in cases(60):
+            matrix = awkward(random, size, size)
+            left, values, right = svd(matrix)
+            for rows in (left, right):
+                self.assert_near(plain_product(rows, transpose(rows)), identity(size), 1e-6)
+            scaled = [[value * x for x in row] for value, row in zip(values, right)]
+            rebuilt = plain_product(transpose(left), scaled)
+            self.assert_near(rebuilt, matrix, 1e-3 * largest(matrix))
+
+    def test_orthonormaliser_zeroes_what_adds_nothing(self):
+        random = Random(0)
+        a, b = ([random.gauss(0, scale) for _ in range(30)] for scale in (1e-6, 1e6))
+        columns = [[2 * x for x in a], [0.0] * 30, a, b]
+        transform, lengths = orthonormaliser(plain_product(columns, transpose(columns)))
+        basis = plain_product(transpose(columns), transform)
+        expected = [[float(i == j > 1) for j in range(4)] for i in range(4)]
+        self.assert_near(plain_product(transpose(basis), basis), expected, 1e-9)
+        self.assertEqual(lengths[:2], [0, 0])
+
+
+class OnlineTable(MatrixTestCase):
+    def test_reading_and_nudging(self):
+        for random, _, _, width in cases(40):
+            rows = [[random.uniform(-1, 1) for _ in range(width)] for _ in range(64)]
+            table, chosen = Table(rows, limit=16), range(random.choice([1, 3, 64]))
+            (middle,) = plain_product([[1 / len(chosen)] * len(chosen)], rows)
+            readings = [table.read([row]) for row in range(5)]
+            dots = plain_product([middle], transpose(rows[:5]))
+            self.assert_near([table.read(chosen).dots(readings)], dots, 3e-3)
+            weights = [random.uniform(-0.05, 0.05) for _ in readings]
+            table.nudge([9], weights, readings)
+            expected = plain_product([[*weights, 1]], [*rows[:5], rows[9]])
+            self.assert_near([table.mean([9])], expected, 1e-4)
+
+    def test_a_long_nudge_is_shortened_and_the_limit_is_noticed(self):
+        for sign in (1, -1):
+            table = Table([[15.0, 0.0], [0.0, 0.0]], limit=16)
+            table.nudge([1], [sign * 1e9], [table.read([0])])
+            self.assert_near([table.mean([1])], [[2 * sign, 0]], 1e-3)
+            with self.assertRaises(OverflowError):
+                for _ in range(9):
+                    table.nudge([1], [sign], [table.read([0])])

@@ -1,0 +1,69 @@
+"""The reference model, against a worked example and finite differences."""
+
+import copy
+import math
+import unittest
+
+from skipgram.model import SkipGram, log_sum_exp, softmax
+
+
+def example():
+    return SkipGram(E=[[1, 0], [0, 1], [1, 1]], U=[[0, 1, -1], [1, 0, 1]])
+
+
+def slope(loss, row, column, nudge=1e-5):
+    """The central difference of loss() by row[column]."""
+    value = row[column]
+    row[column] = value + nudge
+    above = loss()
+    row[column] = value - nudge
+    below = loss()
+    row[column] = value
+    return (above - below) / (2 * nudge)
+
+
+class ForwardPass(unittest.TestCase):
+    def test_scores_probabilities_and_loss(self):
+        model = example()
+        self.assertEqual(model.scores(0), [0, 1, -1])
+        total = 1 + math.e + 1 / math.e
+        for found, weight in zip(model.probabilities(0), [1, math.e, 1 / math.e]):
+            self.assertAlmostEqual(found, weight / total, places=12)
+        self.assertAlmostEqual(model.loss(0, 1), 0.407606, places=6)
+
+    def test_huge_scores_do_not_overflow(self):
+        self.assertEqual(softmax([1000, 0]), [1, 0])
+        self.assertEqual(log_sum_exp([1000, 0]), 1000)
+        self.assertEqual(SkipGram([[1]], [[1000, 0]]).loss(0, 1), 1000)
+
+    def test_adding_a_constant_changes_nothing(self):
+        self.assertEqual(softmax([0, 1, -1]), softmax([5000, 5001, 4999]))
+
+
+class Gradients(unittest.TestCase):
+    def test_worked_example(self):
+        gradients = example().gradients(0, 1)
+        errors = [0.244728, 0.665241 - 1, 0.090031]
+        for found, expected in zip(gradients.U[0] + gradients.h, [*errors, -0.424790, 0.334759]):
+            self.assertAlmostEqual(found, expected, places=5)
+        self.assertEqual(gradients.U[1], [0, 0, 0])
+
+    def test_central_differences(self):
+        for model in (example(), SkipGram.random(size=7, dim=4, seed=1)):
+            gradients = model.gradients(2, 1)
+
+            def loss(model=model):
+                return model.loss(2, 1)
+
+            for row, slopes in zip([model.E[2], *model.U], [gradients.h, *gradients.U]):
+                for column, expected in enumerate(slopes):
+                    self.assertAlmostEqual(slope(loss, row, column), expected, delta=1e-9)
+
+    def test_one_step_moves_one_row_of_e(self):
+        model = example()
+        before = copy.deepcopy(model)
+        model.step(0, 1, rate=0.1)
+        self.assertEqual([round(x, 6) for x in model.E[0]], [1.042479, -0.033476])
+        self.assertEqual(model.E[1:], before.E[1:])
+        self.assertNotEqual(model.U, before.U)
+        self.assertAlmostEqual(model.loss(0, 1), 0.361859, places=6)

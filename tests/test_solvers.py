@@ -1,0 +1,167 @@
+"""Each solver: its gradients against finite differences, and what it learns."""
+
+import math
+import unittest
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import skipgram
+from skipgram.graph import read_graph
+from skipgram.linalg import Table, dot, mean, transpose
+from skipgram.model import SkipGram
+from skipgram.solvers import negative_sampling, softmax
+from skipgram.solvers.adam import Adam
+from skipgram.solvers.subwords import Subwords, UnseenWords
+from tests.support import FolderTestCase, topical_sentences
+from tests.test_model import slope
+
+
+def random_rows(random, height, width):
+    return [[random.uniform(-1, 1) for _ in range(width)] for _ in range(height)]
+
+
+def purity(model):
+    """The share of words whose nearest neighbour has their own topic."""
+    nearest = model.most_similar_many(model.words, topn=1)
+    return mean([[word[0] == hits[0][0][0]] for word, hits in zip(model.words, nearest)])[0]
+
+
+class Gradients(unittest.TestCase):
+    def test_batched_softmax_is_the_reference_loss(self):
+        random = Random(0)
+        E, U, bias = random_rows(random, 6, 3), random_rows(random, 6, 3), random_rows(random, 1, 6)
+        counts = [Counter(random.choices(range(6), k=n)) for n in range(6)]
+
+        def loss():
+            model = SkipGram([[*row, 1] for row in E], transpose(U) + bias)
+            return sum(model.loss(i, j) for i in range(6) for j in counts[i].elements())
+
+        losses, gradients = softmax.losses_and_gradients(E, U, bias[0], counts, counts)
+        self.assertAlmostEqual(losses[0], loss(), delta=1e-3)
+        for row, slopes in zip(E + U + bias, [row for part in gradients for row in part]):
+            for column, found in enumerate(slopes):
+                self.assertAlmostEqual(found, slope(loss, row, column), delta=1e-3)
+
+    def test_negative_sampling_steps_down_its_loss(self):
+        random, rate = Random(1), 0.02
+        inputs, outputs = random_rows(random, 4, 5), random_rows(random, 4, 5)
+        examples = [
+            negative_sampling.Example([0], [1, 2, 1], [3, 0]),
+            negative_sampling.Example([1, 2, 3], [0], [3, 1]),
+        ]
+
+        def loss():
+            total = 0
+            for rows, contexts, noise in examples:
+                centre = mean([inputs[row] for row in rows])
+                for context in contexts:
+                    total += math.log(1 + math.exp(-dot(centre, outputs[context])))
+                    total += sum(math.log(1 + math.exp(dot(centre, outputs[n]))) for n in noise)
+            return total
+
+        tables = Table(inputs, 4), Table(outputs, 4)
+        self.assertAlmostEqual(negative_sampling.step(*tables, examples, rate), loss(), delta=1e-3)
+        shares = [1, 3, 3, 3], [1] * 4  # each of three rows moves as far as their mean
+        for table, rows, factors in zip(tables, (inputs, outputs), shares):
+            for number, row in enumerate(rows):
+                for column, moved in enumerate(table.mean([number])):
+                    expected = -factors[number] * slope(loss, row, column)
+                    self.assertAlmostEqual((moved - row[column]) / rate, expected, delta=5e-3)
+
+    def test_adam_follows_the_paper(self):
+        optimiser, x, m, v = Adam([[1.0]]), 1.0, 0, 0
+        for t in range(1, 20):
+            m, v = 0.9 * m + 0.1 * 2 * x, 0.999 * v + 0.001 * (2 * x) ** 2
+            x -= 0.1 * m / (1 - 0.9**t) / math.sqrt(v / (1 - 0.999**t))
+            optimiser.step([(0, [2 * optimiser.parameters[0][0]])], 0.1)
+            self.assertAlmostEqual(optimiser.parameters[0][0], x, places=6)
+
+
+class Learning(FolderTestCase):
+    def test_every_solver_finds_the_topics(self):
+        sentences = topical_sentences(topics=4, words=6, sentences=150)
+        for solver, epochs in (("sgd", 2), ("softmax", None), ("sgns", 15), ("spectral", None)):
+            with self.subTest(solver):
+                model = skipgram.fit(sentences, solver=solver, dim=5, epochs=epochs, subwords=False)
+                self.assertGreaterEqual(purity(model), 0.95)
+
+    def test_softmax_scores_are_the_product_of_e_and_u(self):
+        sentences = topical_sentences(topics=3, words=4, sentences=60)
+        model = skipgram.fit(sentences, solver="softmax", window=9)
+        reference = SkipGram(list(model.vectors), transpose(model.record.contexts))
+        ids = [[model.row(word) for word in sentence] for sentence in sentences]
+        pairs = [(a, b) for s in ids for i, a in enumerate(s) for j, b in enumerate(s) if i != j]
+        loss = model.record.metrics["final_train_loss"]
+        self.assertAlmostEqual(reference.mean_loss(pairs), loss, places=4)
+
+    def test_sgd_stops_before_it_overfits(self):
+        sentences = topical_sentences(topics=2, words=8, sentences=40)
+        metrics = skipgram.fit(sentences, solver="sgd", dim=6, validation=0.3).record.metrics
+        self.assertLess(metrics["epochs_completed"], 20)
+        self.assertEqual(metrics["final_val_loss"], min(metrics["loss_history_val"]))
+
+    def test_a_diverging_rate_is_an_error(self):
+        for solver in ("sgd", "softmax", "sgns"):
+            for rate in (50, 1e9):
+                with self.subTest(solver), self.assertRaisesRegex(skipgram.SkipgramError, "rate"):
+                    skipgram.fit(topical_sentences(), solver=solver, dim=4, learning_rate=rate)
+
+    def test_spectral_with_more_dimensions_than_words(self):
+        sentences = [*topical_sentences(topics=2, words=3), ["alone"], ["alone"]]
+        model = skipgram.fit(sentences, solver="spectral", dim=50, min_count=1)
+        self.assertEqual(model["alone"], [0] * 50)
+        self.assertGreater(model.similarity("a0", "a1"), model.similarity("a0", "b1") + 0.3)
+
+    def test_an_executor_gives_the_same_vectors(self):
+        sentences = topical_sentences()
+        with ThreadPoolExecutor(2) as executor:
+            shared = skipgram.fit(sentences, solver="spectral", executor=executor)
+        alone = skipgram.fit(sentences, solver="spectral")
+        self.assertEqual(shared.vectors.values, alone.vectors.values)
+
+    def test_a_graph_draws_its_words_together(self):
+        graph = read_graph(self.write("edges.tsv", "d0\tb0\nc0\tnew\n"))
+        sentences = topical_sentences(topics=4, words=6, sentences=150)
+        for solver in ("softmax", "sgns", "spectral"):
+            with self.subTest(solver):
+                plain = skipgram.fit(sentences, solver=solver)
+                drawn = skipgram.fit(sentences, solver=solver, graph=graph, add_words=True)
+                gaps = [1 - model.similarity("d0", "b0") for model in (plain, drawn)]
+                self.assertLess(gaps[1], 0.7 * gaps[0])
+                self.assertEqual(drawn.most_similar("new", topn=1)[0][0], "c0")
+
+    def test_continuing_adds_words_and_keeps_the_rest(self):
+        old = topical_sentences(topics=3, words=6, sentences=150)
+        new = [[word.replace("a0", "an") for word in words] for words in old if words[0][0] != "c"]
+        for solver in ("sgns", "spectral"):
+            with self.subTest(solver):
+                first = skipgram.fit(old, solver=solver, dim=8)
+                second = skipgram.fit(new, start=first, epochs=15)
+                self.assertEqual(set(second.words), {*first.words, "an"})
+                self.assertEqual(second.most_similar("an", topn=1)[0][0][0], "a")
+                self.assertLess(math.dist(first["c1"], second["c1"]), 1e-4)
+        with self.assertRaisesRegex(skipgram.SkipgramError, "--dim 8"):
+            skipgram.fit(new, start=first, dim=9)
+
+
+class Spelling(FolderTestCase):
+    def test_unseen_words_get_the_same_vector_after_saving(self):
+        sentences = topical_sentences(names=["ሰበረ", "ቀተለ", "walk", "sing"])
+        model = skipgram.fit(sentences, solver="spectral")
+        model.save(self.folder / "model.json")
+        loaded = skipgram.load(self.folder / "model.json")
+        for word, relative in (("ሰባሪ", "ሰበረ"), ("ይቐትል", None), ("walked", "walk")):
+            self.assertNotIn(word, model)
+            self.assertEqual(loaded.get(word), model.get(word))
+            if relative:
+                self.assertTrue(loaded.most_similar(word, topn=1)[0][0].startswith(relative))
+        self.assertIsNone(skipgram.fit(sentences, subwords=False).get("walked"))
+
+    def test_the_answer_does_not_depend_on_earlier_questions(self):
+        random = Random(2)
+        words = ["".join(random.choices("abሰብ", k=random.randint(1, 6))) for _ in range(300)]
+        known, vectors = words[:200], random_rows(random, 200, 3)
+        seasoned = UnseenWords(known, vectors, Subwords())
+        for word in words[200:]:
+            self.assertEqual(seasoned(word), UnseenWords(known, vectors, Subwords())(word))
