@@ -80,7 +80,7 @@ def speed(whole: skipgram.WordVectors, scratch: Path) -> None:
     skipgram.load(path, limit=12_000).save(path)
     model = skipgram.load(path)
     pick = random.Random(0).sample
-    graphs = {
+    graphs: dict[str, list[tuple[str, ...]]] = {
         "inflections": [(g.words[0], form) for g in inflections(model) for form in g.words[1:]],
         "random pairs": [tuple(pick(model.words, 2)) for _ in range(4000)],
     }

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
+from typing import NamedTuple
 from unicodedata import normalize
 
 from skipgram.corpus.cells import SAMPLE, Row
@@ -14,11 +15,18 @@ from skipgram.io.atomic import FilePath
 
 _HEAVIEST = 1e12
 _WORD_HEADING = re.compile(
-    r"(?i)(word|w|node|term|lexeme|form|source|src|target|tgt|dst|from|to|lemma|head|tail|base"
-    r"|compound|part|related|synonym|inflect(ed|ion)|first|second|[ab]|[\W\d_])+"
+    r"(?i)((word|node|term|lexeme|form|source|src|target|tgt|dst|from|to|lemma|head|tail|base"
+    r"|compound|part|related|synonym|inflected|inflection|first|second)[ _-]?){1,2}[12ab]?|w[12]"
 )
-_WEIGHT_HEADING = re.compile(r"(?i)weight|score|strength|similarity|count|value")
+_WEIGHT_HEADING = re.compile(r"(?i)(edge[ _-]?)?(weight|score|strength|similarity)( ?\(.*\))?")
 _FEATURES = re.compile(r"(.*[;|])?(N|PROPN|ADJ|PRO|CLF|ART|DET|V|ADV|AUX|ADP|NUM)([;.|(].*)?")
+
+
+class _Columns(NamedTuple):
+    first: int
+    second: int
+    weight: int | None
+    width: int  # no row has more
 
 
 def read_graph(path: FilePath, *, encoding: str = "utf-8") -> Graph:
@@ -28,16 +36,20 @@ def read_graph(path: FilePath, *, encoding: str = "utf-8") -> Graph:
     """
     rows = dropwhile(lambda row: len(row[1]) < 2, read_rows(path, encoding=encoding))  # titles
     sample = list(islice(rows, SAMPLE))
-    header = sample[0][1] if sample and _is_header(sample) else []
+    header = sample[0][1] if sample and _is_header(sample[0][1]) else []
+    cells = [cells for _, cells in sample if cells != header]
     body = (row for row in chain(sample, rows) if row[1] != header)
-    skip = int(_is_numbered(sample[bool(header) :]))
-    body = ((line, cells[skip:]) for line, cells in body)
-    if _is_unimorph([cells[skip:] for _, cells in sample]):
-        groups = _families(body, path)
+    columns = _columns(header, cells)
+    if _is_unimorph([row[columns.second + 1 :] for row in cells]):
+        groups = _families(body, columns, path)
     else:
-        groups = list(_pairs(body, header[skip:], path))
-    if not groups:
-        raise SkipgramError(f"{path} has no edges; each row needs two words, with a tab between")
+        groups = list(_pairs(body, columns, path))
+    # A word list has numbers in one of its two columns.
+    if not any(all(_number(word) is None for word in group.words) for group in groups):
+        raise SkipgramError(
+            f"{path} has no edges; each row needs two words, with a tab between "
+            "(`skipgram graph` makes edges from a word list)"
+        )
     return Graph(groups, os.fspath(path), [os.path.abspath(path)])
 
 
@@ -45,65 +57,71 @@ def as_graph(graph: Graph | FilePath) -> Graph:
     return graph if isinstance(graph, Graph) else read_graph(graph)
 
 
-def _is_header(sample: Sequence[Row]) -> bool:
-    first = sample[0][1]
-    named = [cell for cell in first if _WORD_HEADING.fullmatch(cell) and not cell.isdecimal()]
-    if any(_number(cell) is not None for cell in first[2:]):
+def _is_header(cells: Sequence[str]) -> bool:
+    if any(_number(cell) is not None or _FEATURES.fullmatch(cell) for cell in cells[2:]):
         return False
-    wordy = any(len(cell) > 1 for cell in named)  # `a b` is more likely an edge
-    return (len(named) >= 2 and wordy and not _is_unimorph([first])) or any(
-        map(_WEIGHT_HEADING.fullmatch, first[2:])
-    )
+    weighted = len(cells) > 2 and any(map(_WEIGHT_HEADING.fullmatch, cells))
+    return weighted or len(list(filter(_WORD_HEADING.fullmatch, cells))) >= 2
 
 
-def _is_numbered(sample: Sequence[Row]) -> bool:
-    return all(
-        len(cells) > 2 and cells[0].isdecimal() and _number(cells[2]) is None for _, cells in sample
-    )
+def _columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> _Columns:
+    """A header may name further columns, which are left out. Without one, the third is a weight."""
+    numbered = all(len(row) > 2 and row[0].isdecimal() and _number(row[2]) is None for row in rows)
+    start = int(numbered)
+    if len(header) < start + 3:
+        return _Columns(start, start + 1, start + 2, start + 3)
+    weight = next((n for n, name in enumerate(header) if _WEIGHT_HEADING.fullmatch(name)), None)
+    named = [n for n, name in enumerate(header) if _WORD_HEADING.fullmatch(name)]
+    others = [n for n in range(start, len(header)) if n != weight]
+    first, second, *_ = named if len(named) >= 2 else others
+    return _Columns(first, second, weight, len(header))
 
 
-def _is_unimorph(sample: Sequence[Sequence[str]]) -> bool:
-    tags = [cells[2] for cells in sample if len(cells) > 2 and _FEATURES.fullmatch(cells[2])]
-    return 2 * len(tags) >= len(sample) and any(";" in tag for tag in tags)
+def _is_unimorph(rests: Sequence[Sequence[str]]) -> bool:
+    """Whether the words are followed by features, such as V;PST, on most rows."""
+    tags = [cells[0] for cells in rests if cells and _FEATURES.fullmatch(cells[0])]
+    return 2 * len(tags) >= len(rests) and any(";" in tag for tag in tags)
 
 
-def _families(rows: Iterable[Row], path: FilePath) -> list[Group]:
+def _families(rows: Iterable[Row], columns: _Columns, path: FilePath) -> list[Group]:
     forms: dict[str, list[str]] = {}
     for line, cells in rows:
-        lemma, form = _words(line, cells, path)
-        forms.setdefault(lemma, [lemma]).append(form)
+        lemma, form = _words(line, cells, columns, path)
+        forms.setdefault(normalize("NFC", lemma), [lemma]).append(form)
     return [Group(words) for words in forms.values()]
 
 
-def _pairs(rows: Iterable[Row], header: Sequence[str], path: FilePath) -> Iterator[Group]:
-    """A header may name further columns, which are left out. Without one, the third is a weight."""
-    named = [n for n, name in enumerate(header) if n > 1 and _WEIGHT_HEADING.search(name)]
+def _pairs(rows: Iterable[Row], columns: _Columns, path: FilePath) -> Iterator[Group]:
     for line, cells in rows:
-        words = _words(line, cells, path)
-        if len(cells) > max(3, len(header)):
+        words = _words(line, cells, columns, path)
+        if len(cells) > columns.width:
             raise SkipgramError(
                 f"{path}, line {line}: {_quoted(cells)} is more than two words and a weight; "
                 "put tabs between the columns, or name them all in a header"
             )
-        column = named[0] if named else 2
-        cell = cells[column] if column < len(cells) else ""
-        weight = _number(cell) if cell and (named or len(header) < 3) else 1.0
+        cell = _cell(cells, columns.weight)
+        weight = _number(cell) if cell else 1.0
         if weight is None or not 0 <= weight <= _HEAVIEST:
             raise SkipgramError(
                 f"{path}, line {line}: {cell[:40]!r} is not a weight; give a number from 0 to "
-                f"{_HEAVIEST:g}, or name the column in a header to have it left out"
+                f"{_HEAVIEST:g}, or start the file with a header such as `word1 word2 note`"
             )
         if weight:
             yield Group(words, weight)
 
 
-def _words(line: int, cells: Sequence[str], path: FilePath) -> tuple[str, str]:
-    if len(cells) < 2 or not (cells[0] and cells[1]):
+def _words(line: int, cells: Sequence[str], columns: _Columns, path: FilePath) -> tuple[str, str]:
+    words = _cell(cells, columns.first), _cell(cells, columns.second)
+    if not all(words):
         raise SkipgramError(
             f"{path}, line {line}: expected two words, not {_quoted(cells)}; "
             "complete the row or remove it"
         )
-    return cells[0], cells[1]
+    return words
+
+
+def _cell(cells: Sequence[str], column: int | None) -> str:
+    return cells[column] if column is not None and column < len(cells) else ""
 
 
 def _number(cell: str) -> float | None:
