@@ -29,7 +29,8 @@ Scores = dict[str, float]  # the first is the one that is drawn
 
 GENSIM = """
 import sys, gensim.models
-model = gensim.models.{call}, corpus_file=sys.argv[1], sg=1, vector_size=100, min_count=5, workers=2)
+common = dict(corpus_file=sys.argv[1], sg=1, vector_size=100, min_count=5, workers=2)
+model = gensim.models.{call}, **common)
 model.wv.save_word2vec_format(sys.argv[2], binary=True)
 """
 BROWN_PEERS = {
@@ -113,9 +114,7 @@ def pilot(data: Path, scratch: Path) -> None:
     ):
         cost = measuring.skipgram("train", *common, *flags.split())
         metrics = skipgram.load(path).record.metrics
-        print(
-            f"{flags:46}{cost}  {metrics['final_train_loss']:.6f}  {metrics['final_val_loss']:.6f}"
-        )
+        print(f"{flags:46}{cost}", "{final_train_loss:.6f} {final_val_loss:.6f}".format(**metrics))
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -26,16 +27,16 @@ def measure(*arguments: object, stdin: Path | None = None) -> Cost:
     command = [sys.executable, *map(str, arguments)]
     environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     with tempfile.TemporaryFile() as log, open(stdin or os.devnull, "rb") as source:
-        began, peak = time.perf_counter(), 0
+        began = time.perf_counter()
         process = subprocess.Popen(command, stdin=source, stdout=log, stderr=log, env=environment)
-        while process.poll() is None:
-            peak = max(peak, _resident_bytes(process.pid))
-            time.sleep(0.01)
-        seconds = time.perf_counter() - began
+        with ThreadPoolExecutor(1) as watcher:
+            peak = watcher.submit(_peak_bytes, process)
+            process.wait()
+            seconds = time.perf_counter() - began
         if process.returncode:
             log.seek(0)
             raise SystemExit(f"{command} failed:\n{log.read().decode()[-2000:]}")
-    return Cost(seconds, peak / 1e6)
+    return Cost(seconds, peak.result() / 1e6)
 
 
 def skipgram(*arguments: object, stdin: Path | None = None) -> Cost:
@@ -46,9 +47,15 @@ def machine() -> str:
     return f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores"
 
 
-def _resident_bytes(pid: int) -> int:
-    with suppress(OSError):  # it may have just ended
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return pages * os.sysconf("SC_PAGE_SIZE") + sum(map(_resident_bytes, map(int, children)))
-    return 0
+def _peak_bytes(process: "subprocess.Popen[bytes]") -> int:
+    others, peak = set(Path("/proc").glob("*")) - {Path(f"/proc/{process.pid}")}, 0
+    while process.returncode is None:
+        held = 0
+        for folder in set(Path("/proc").glob("*")) - others:
+            with suppress(OSError):  # it may have just ended
+                fields = (folder / "stat").read_text().rpartition(")")[2].split()
+                if str(process.pid) in (folder.name, fields[1]):  # itself, or its parent
+                    held += int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+        peak = max(peak, held)
+        time.sleep(0.05)
+    return peak

@@ -53,7 +53,7 @@ SOLVER_DEFAULTS: dict[str, dict[str, Any]] = {
         "weight_decay": 7.0,
         "validation": 0,
     },
-    "sgns": {"window": 5, "epochs": 5, "learning_rate": 0.025},
+    "sgns": {"window": 5, "epochs": 5, "learning_rate": 0.05},
     "sgd": {"window": 2, "epochs": None, "learning_rate": 0.05, "validation": 0.1},
 }
 _SOLVERS_OWN = {"epochs", "learning_rate", "weight_decay", "validation"}

@@ -77,8 +77,11 @@ class Training(FolderTestCase):
         cluster = distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
         )
-        with cluster, distributed.Client(cluster) as client:
-            with distributed.get_task_stream(client) as stream:
-                model = skipgram.fit(LARGE, dim=8, executor=client.get_executor())
+        with (
+            cluster,
+            distributed.Client(cluster) as client,
+            distributed.get_task_stream() as stream,
+        ):
+            model = skipgram.fit(LARGE, dim=8, executor=client.get_executor())
         self.assertGreater(len(stream.data), 1)
         self.assertEqual(model.vectors.values, self.alone)

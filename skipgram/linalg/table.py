@@ -2,8 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from math import dist, floor, frexp, hypot
-from operator import mul
+from math import dist, floor, frexp, hypot, log2
 from struct import Struct
 from sys import byteorder
 from typing import NamedTuple
@@ -67,7 +66,10 @@ class Table:
         self._offset = lanes.ones * _OFFSET_BITS
         self._origin = (_OFFSET,) * width
         self._floats = Struct(f"={width}f")
-        self._dividers = [lanes.divider(shift) for shift in range(31)]
+        self._dividers = [
+            lanes.divider(shift) for shift in range(_COARSER + MOST_SUMMED.bit_length())
+        ]
+        self._coarsen = lanes.divider(round(log2(self._step / _FINE_STEP)))
 
     def mean(self, rows: Sequence[int]) -> list[float]:
         scale = self._step / len(rows)
@@ -83,13 +85,14 @@ class Table:
 
     def nudge(self, rows: Iterable[int], weights: Vector, readings: Sequence[Reading]) -> None:
         """Add the weighted sum of the readings to each of the rows."""
-        packed, _, _, steps, lengths = zip(*readings)
-        reach = sum(map(mul, map(abs, weights), lengths))
-        scale = 1 / _FINE_STEP / max(1, reach / _LONGEST_NUDGE)
+        reach = sum([abs(weight) * reading.length for weight, reading in zip(weights, readings)])
+        scale = 1 / _FINE_STEP / (reach / _LONGEST_NUDGE if reach > _LONGEST_NUDGE else 1)
         # Rounding at most doubles a factor, so no lane of the sum passes 2**30.
-        factors = [floor(weight * step * scale + 0.5) for weight, step in zip(weights, steps)]
-        shift = frexp(self._step / _FINE_STEP)[1] - 1
-        self._add(rows, self._dividers[shift](sum(map(mul, factors, packed))))
+        terms = [
+            floor(weight * step * scale + 0.5) * packed
+            for weight, (packed, _, _, step, _) in zip(weights, readings)
+        ]
+        self._add(rows, self._coarsen(sum(terms)))
 
     def add(self, rows: Iterable[int], vector: Vector) -> None:
         if not hypot(*vector) < self._step * 2**30:

@@ -15,7 +15,7 @@ from skipgram.solvers.task import Solution, Task
 
 ARCHITECTURE = "Skip-gram (negative sampling)"
 _NEGATIVES = 5
-_THINNING = 1e-3  # words above this share of the text are skipped at random...
+_THINNING = 1e-4  # words above this share of the text are skipped at random...
 _NEVER_THINNED = 100  # ...unless they have no more occurrences than this
 _BATCH = 32  # centre words to a step
 _POOL = 20  # noise words drawn for a step, from which each centre word takes its own
