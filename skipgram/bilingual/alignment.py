@@ -1,32 +1,166 @@
 """Two models in one space, and the best translations of a word."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from math import isfinite, log
+from typing import NamedTuple
 
 from skipgram.bilingual import storage
+from skipgram.bilingual.induction import NEIGHBOURS, WORDS
+from skipgram.bilingual.letters import Letters
+from skipgram.bilingual.spelling import Spelling
+from skipgram.bilingual.weights import CSLS, Clues, chances
+from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
+from skipgram.linalg import Search, dot, unit
+from skipgram.lookup import check_same_space
 from skipgram.neighbors import Ranking, WordVectors
+
+Entries = Sequence[tuple[str, str]]
+
+_BY_CONTEXT, _BY_SPELLING = 30, 20  # candidates that each puts forward
+
+
+class LexiconScore(NamedTuple):
+    """Precisions, as shares of the covered source words, or None where there are none."""
+
+    top1: float | None
+    top5: float | None
+    top10: float | None
+    different: float | None  # top1 among the words that are not their own translation
+    csls: float | None  # top1 by the vectors alone
+    copying: float | None  # the baseline: each word as its own translation
+    coverage: float
+    covered: int
+    total: int
 
 
 class Alignment:
+    """What `align` returns. Made from two bare models in one space, it ranks by CSLS alone."""
+
     def __init__(
         self,
         source: WordVectors,
         target: WordVectors,
-        lexicon: Sequence[tuple[str, str]] = (),
+        lexicon: Entries = (),
+        letters: Letters | None = None,
+        weights: Clues = CSLS,
     ) -> None:
+        check_same_space(source, target)
         self.source, self.target, self.lexicon = source, target, list(lexicon)
+        self.letters, self.weights = letters, weights
+        self.method: str | None = None
+        self.held_out: LexiconScore | None = None  # on a part of the lexicon, before it was used
+        self.warning: str | None = None  # why the alignment is not to be trusted
+        self.inputs: Sequence[str] = ()  # files that saving must not overwrite
+        self._crowding: dict[int, float] = {}
+
+    def __repr__(self) -> str:
+        return f"<Alignment: {len(self.source):,} and {len(self.target):,} words>"
 
     def candidates(self, word: str, topn: int = 10) -> Ranking:
-        vector = self.source.get(word)
-        return self.target.most_similar([vector], topn=topn) if vector else []
+        """The likeliest translations, each with its chance among all that were considered."""
+        if not isinstance(topn, int) or topn < 0:
+            raise SkipgramError(f"topn must be a whole number, 0 or more, not {topn}")
+        found = self.clues(word, max(topn, _BY_CONTEXT))
+        return [(self.target.words[row], share) for row, share in rank(found, self.weights)[:topn]]
+
+    def clues(self, word: str, nearest: int = _BY_CONTEXT) -> dict[int, Clues]:
+        """The target rows that are worth considering for `word`, and what speaks for each."""
+        direction = unit(self.source.get(word) or ())
+        if not any(direction):
+            return {}
+        cosines = dict(self.target.search.nearest(direction, nearest))
+        likeness = kinship = [0.0] * len(cosines)
+        if spelling := self._spelling:
+            key = self.source.tokenizer.fold(word)
+            for row in spelling.shortlist(key, _BY_SPELLING):
+                cosines[row] = dot(direction, unit(self.target.vectors[row]))
+            likeness, kinship = (
+                spelling.likeness(key, [*cosines]),
+                spelling.kinship(key, [*cosines]),
+            )
+        ours, theirs = self._frequencies
+        own = min(ours) if (place := self.source.row(word)) is None else ours[place]
+        return {
+            row: Clues(cosine, self._crowd(row), alike, kin, theirs[row], abs(theirs[row] - own))
+            for (row, cosine), alike, kin in zip(cosines.items(), likeness, kinship)
+        }
 
     def save(self, folder: FilePath) -> None:
-        storage.check_folder(folder, ())
-        fields = {"lexicon": self.lexicon}
-        storage.write_folder(folder, self.source.record, self.target.record, fields)
+        """Write source.json, target.json and alignment.json, making the folder if need be."""
+        records = self.source.record, self.target.record
+        storage.check_folder(folder, [*self.inputs, *records[0].inputs, *records[1].inputs])
+        letters = self.letters
+        fields = {
+            "method": self.method,
+            "warning": self.warning,
+            "held_out": self.held_out and self.held_out._asdict(),
+            "weights": self.weights._asdict(),
+            "letters": letters and {"edits": letters.edits, "alphabet": letters.alphabet},
+            "lexicon": self.lexicon,
+        }
+        storage.write_folder(folder, *records, fields)
+
+    def _crowd(self, row: int) -> float:
+        if row not in self._crowding:
+            hits = self._common_sources.nearest(self.target.vectors[row], NEIGHBOURS)
+            self._crowding[row] = sum(cosine for _, cosine in hits) / len(hits)
+        return self._crowding[row]
+
+    @cached_property
+    def _common_sources(self) -> Search:
+        return Search([self.source.vectors[row] for row in commonest(self.source)[:WORDS]])
+
+    @cached_property
+    def _frequencies(self) -> tuple[list[float], list[float]]:
+        return _log_shares(self.source), _log_shares(self.target)
+
+    @cached_property
+    def _spelling(self) -> Spelling | None:
+        if self.letters is None:
+            return None
+        entries = single_words(self.lexicon, self.source, self.target)
+        return Spelling(self.target.folded_words, self.letters, entries)
 
 
 def load_alignment(folder: FilePath) -> Alignment:
+    """Open a folder that `align` wrote."""
     source, target, fields = storage.read_folder(folder)
-    lexicon = [(word, translation) for word, translation in fields["lexicon"]]
-    return Alignment(WordVectors(source), WordVectors(target), lexicon)
+    with storage.reporting_damage(folder):
+        lexicon = [(word.strip(), translation.strip()) for word, translation in fields["lexicon"]]
+        letters = fields["letters"] and Letters(**fields["letters"])
+        weights = Clues(**fields["weights"])
+        if not all(map(isfinite, weights)):
+            raise ValueError
+        alignment = Alignment(WordVectors(source), WordVectors(target), lexicon, letters, weights)
+        alignment.method, alignment.warning = fields["method"], fields["warning"]
+        alignment.held_out = fields["held_out"] and LexiconScore(**fields["held_out"])
+    return alignment
+
+
+def rank(candidates: dict[int, Clues], weights: Clues) -> list[tuple[int, float]]:
+    shares = chances(list(candidates.values()), weights) if candidates else []
+    return sorted(zip(candidates, shares), key=lambda hit: -hit[1])
+
+
+def single_words(lexicon: Entries, source: WordVectors, target: WordVectors) -> Entries:
+    """The distinct entries that are not phrases, folded."""
+    folded = (
+        (source.tokenizer.fold(word), target.tokenizer.fold(translation))
+        for word, translation in lexicon
+        if (" " not in word or word in source) and (" " not in translation or translation in target)
+    )
+    return list(dict.fromkeys(folded))
+
+
+def commonest(model: WordVectors) -> list[int]:
+    """The rows, most frequent first."""
+    return sorted(range(len(model)), key=_log_shares(model).__getitem__, reverse=True)
+
+
+def _log_shares(model: WordVectors) -> list[float]:
+    """A file without counts lists its words by frequency, so Zipf's law stands in for them."""
+    counts = model.record.counts or [10**9 // rank for rank in range(1, len(model) + 1)]
+    total = sum(counts) or 1
+    return [log(max(count, 1) / total) for count in counts]

@@ -1,45 +1,79 @@
 """Lexicon induction: is a word's translation among its best candidates?"""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from skipgram.bilingual.alignment import Alignment
-from skipgram.bilingual.lexicon import read_lexicon
+from skipgram.bilingual.alignment import Alignment, Entries, LexiconScore, rank
+from skipgram.bilingual.seeds import Lexicon, entries_of
+from skipgram.bilingual.weights import CSLS, Clues
 from skipgram.errors import SkipgramError
-from skipgram.io.atomic import FilePath
 from skipgram.neighbors import WordVectors
 
 
-class LexiconScore(NamedTuple):
-    """Shares of the covered source words, or None where there are none."""
+class Question(NamedTuple):
+    candidates: dict[int, Clues]
+    right: set[int]  # the target rows that translate the word
+    is_copy: bool  # the word is one of its own translations
 
-    top1: float | None
-    top5: float | None
-    top10: float | None
-    copying: float | None  # the baseline: the word is its own translation
-    coverage: float
-    covered: int
-    total: int
+    def marks(self, weights: Clues) -> list[bool]:
+        """For each candidate, best first, whether it is right."""
+        return [row in self.right for row, _ in rank(self.candidates, weights)]
 
 
 def evaluate_lexicon(
     model: Alignment | WordVectors,
-    path: FilePath,
+    lexicon: Lexicon,
     *,
     other: WordVectors | None = None,
     subwords: bool = False,
+    encoding: str = "utf-8",
 ) -> LexiconScore:
-    if not isinstance(model, Alignment):
-        if other is None:
-            raise SkipgramError("a lexicon scores two languages; give a second model")
-        model = Alignment(model, other)
-    answers: dict[str, set[int | None]] = {}
-    for word, translation in read_lexicon(path):
-        answers.setdefault(word, set()).add(model.target.row(translation))
-    covered = {w: r - {None} for w, r in answers.items() if w in model.source and r - {None}}
-    hits = [[model.target.row(t) in r for t, _ in model.candidates(w)] for w, r in covered.items()]
-    size = len(covered) or 1
-    one, five, ten = (sum(any(row[:k]) for row in hits) / size for k in (1, 5, 10))
-    copying = sum(model.target.row(w) in r for w, r in covered.items()) / size
+    """Score an alignment, or a model and an `other` in its space, on a file or a list of pairs.
+
+    A source word is covered if it and one of its translations are in the vocabularies; any of
+    them is then right. With `subwords`, an unseen source word is covered too.
+    """
+    if isinstance(model, Alignment) == (other is not None):
+        raise SkipgramError("give either an alignment, or a model and the `other` in its space")
+    alignment = model if isinstance(model, Alignment) else Alignment(model, other or model)
+    entries = entries_of(lexicon, encoding=encoding)
+    questions = ask(alignment, entries, subwords=subwords)
+    total = len({alignment.source.tokenizer.fold(word) for word, _ in entries})
+    return score(questions, [alignment.weights] * len(questions), total)
+
+
+def ask(alignment: Alignment, entries: Entries, *, subwords: bool = False) -> list[Question]:
+    """A question for each covered source word."""
+    source, target = alignment.source, alignment.target
+    answers: dict[str, tuple[str, set[int]]] = {}
+    for word, translation in entries:
+        row = target.row(translation)
+        if row is not None and (
+            word in source or (subwords and " " not in word and source.get(word))
+        ):
+            answers.setdefault(source.tokenizer.fold(word), (word, set()))[1].add(row)
+    return [
+        Question(alignment.clues(word), rows, target.row(word) in rows)
+        for word, rows in answers.values()
+    ]
+
+
+def score(questions: Sequence[Question], weights: Sequence[Clues], total: int) -> LexiconScore:
+    """The precisions when each question is answered with the weights at its place."""
+    marks = [question.marks(own) for question, own in zip(questions, weights)]
+    top1, top5, top10 = (_share([any(row[:k]) for row in marks]) for k in (1, 5, 10))
     return LexiconScore(
-        one, five, ten, copying, len(covered) / len(answers), len(covered), len(answers)
+        top1,
+        top5,
+        top10,
+        different=_share([any(row[:1]) for row, q in zip(marks, questions) if not q.is_copy]),
+        csls=_share([any(question.marks(CSLS)[:1]) for question in questions]),
+        copying=_share([question.is_copy for question in questions]),
+        coverage=len(questions) / total,
+        covered=len(questions),
+        total=total,
     )
+
+
+def _share(outcomes: Sequence[bool]) -> float | None:
+    return sum(outcomes) / len(outcomes) if outcomes else None

@@ -1,24 +1,106 @@
-"""Put two models in one space."""
+"""Put two models in one space: find pairs, try them on held-out words, and then use them all."""
 
+import os
+import warnings
+from random import Random
+
+from skipgram.bilingual import seeds
 from skipgram.bilingual.alignment import Alignment
-from skipgram.bilingual.lexicon import read_lexicon
-from skipgram.bilingual.mapping import normalised, reweighted
+from skipgram.bilingual.mapping import Pairs
+from skipgram.bilingual.space import Spaces
+from skipgram.bilingual.trial import Trial
+from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
-from skipgram.linalg import CompactMatrix, dot_products, rounded, unit
-from skipgram.neighbors import WordVectors
+from skipgram.neighbors import WordVectors, load
+from skipgram.progress import Progress, Reporter, silent
+
+METHODS = SUPERVISED, SELF_LEARNING, UNSUPERVISED = "supervised", "self-learning", "unsupervised"
+
+_ENOUGH_PAIRS = 2  # for each dimension; a smaller lexicon is only a start for self-learning
+_FEWEST_ALIKE = 10
+_LEAST_AGREEMENT = 0.2  # between two unsupervised attempts
 
 
 def align(
-    source: WordVectors, target: WordVectors, *, lexicon: FilePath | None = None
+    source: WordVectors | FilePath,
+    target: WordVectors | FilePath,
+    *,
+    lexicon: seeds.Lexicon | None = None,
+    method: str | None = None,
+    encoding: str = "utf-8",
+    seed: int = 42,
+    progress: Reporter = silent,
 ) -> Alignment:
-    given = read_lexicon(lexicon) if lexicon else []
-    found = [(source.row(a), target.row(b)) for a, b in given or zip(source, source)]
-    pairs = [(i, j) for i, j in found if i is not None and j is not None]
-    dim = max(source.dim, target.dim)
-    xs, ys = normalised(source.vectors, dim), normalised(target.vectors, dim)
-    maps = reweighted([xs[i] for i, _ in pairs], [ys[j] for _, j in pairs])
-    models = []
-    for model, rows, axes in zip((source, target), (xs, ys), maps):
-        vectors = CompactMatrix.of(rounded(unit(row), 4) for row in dot_products(rows, axes))
-        models.append(WordVectors(model.record._replace(vectors=vectors, contexts=None)))
-    return Alignment(models[0], models[1], given)
+    """Align two models, or the models in two files. `lexicon` is a file or a list of pairs.
+
+    `method` is "supervised", "self-learning" or "unsupervised". By default it is the first of
+    those for which there are enough pairs, from the lexicon or else from words spelled alike.
+    """
+    _check_method(method, has_lexicon=lexicon is not None)
+    entries = [] if lexicon is None else seeds.entries_of(lexicon, encoding=encoding)
+    files = [os.fspath(x) for x in (source, target, lexicon) if isinstance(x, str | os.PathLike)]
+    source, target = (x if isinstance(x, WordVectors) else load(x) for x in (source, target))
+    name = files[-1] if isinstance(lexicon, str | os.PathLike) else "the lexicon"
+    given = seeds.usable_rows(entries, source, target, name) if entries else []
+    spaces, random = Spaces(source, target), Random(seed)
+    alike = [] if method == UNSUPERVISED else seeds.spelled_alike(source, target)
+    if entries:
+        progress(Progress(f"{len(given):,} of {len(entries):,} pairs are words of both models"))
+    method = _choose_method(method, given, alike, max(source.dim, target.dim))
+
+    known, held = ([], []) if method == UNSUPERVISED else seeds.hold_out(given or alike, random)
+    related = bool(known) and (not given or seeds.predicts(alike, known, spaces.xs, spaces.ys))
+    if given and related:
+        known = list(dict.fromkeys([*known, *alike]))
+    helped = f"with {len(alike):,} words spelled alike" if related else ""
+    progress(Progress(f"method: {method}", detail=helped))
+    pairs, agreement = known, None
+    if method == SELF_LEARNING:
+        pairs = spaces.grow(known, random, progress)
+    elif method == UNSUPERVISED:
+        pairs, agreement = spaces.discover(random, progress)
+
+    progress(Progress("weighing context against spelling"))
+    found = sorted(set(pairs) - set(known))
+    trial = Trial(spaces, entries, pairs, found, held, random, related=related)
+    progress(Progress("mapping the vectors"))
+    alignment = trial.completed()
+    alignment.method, alignment.inputs = method, list(map(os.path.abspath, files))
+    alignment.warning = trial.doubt() if agreement is None else _doubt(agreement)
+    if alignment.warning:
+        warnings.warn(alignment.warning, stacklevel=2)
+    return alignment
+
+
+def _check_method(method: str | None, *, has_lexicon: bool) -> None:
+    if method not in (None, *METHODS):
+        raise SkipgramError(f"there is no method {method!r}; choose {', '.join(METHODS)}")
+    if method == SUPERVISED and not has_lexicon:
+        raise SkipgramError("supervised alignment needs pairs of words; give --lexicon")
+    if method == UNSUPERVISED and has_lexicon:
+        raise SkipgramError(
+            "unsupervised alignment uses no lexicon; leave it out, "
+            "and score the result with evaluate --lexicon"
+        )
+
+
+def _choose_method(method: str | None, given: Pairs, alike: Pairs, dim: int) -> str:
+    if given:
+        return method or (SUPERVISED if len(given) >= _ENOUGH_PAIRS * dim else SELF_LEARNING)
+    if len(alike) >= _FEWEST_ALIKE:
+        return SELF_LEARNING
+    if method == SELF_LEARNING:
+        raise SkipgramError(
+            f"only {len(alike)} words are spelled alike in the two models; "
+            "give a few dozen pairs with --lexicon, or try --method unsupervised"
+        )
+    return UNSUPERVISED
+
+
+def _doubt(agreement: float) -> str | None:
+    if agreement >= _LEAST_AGREEMENT:
+        return None
+    return (
+        f"the alignment has failed: two attempts agreed on only {agreement:.0%} of common words; "
+        "give a few dozen pairs with --lexicon"
+    )

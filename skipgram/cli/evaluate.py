@@ -49,4 +49,9 @@ def _scorers(options: argparse.Namespace) -> dict[str, scoring.Scorer]:
         source, target = (load(path, limit=options.limit) for path in paths)
         alignment = Alignment(source, target)
     scorers = scoring.model_scorers([alignment.source, alignment.target], options)
-    return {**scorers, "lexicon": partial(evaluate_lexicon, alignment, subwords=options.subwords)}
+    return {
+        **scorers,
+        "lexicon": partial(
+            evaluate_lexicon, alignment, subwords=options.subwords, encoding=options.encoding
+        ),
+    }

@@ -1,0 +1,73 @@
+"""Two models on their way into one space."""
+
+from random import Random
+
+from skipgram.bilingual.alignment import Entries, commonest
+from skipgram.bilingual.induction import SelfLearner
+from skipgram.bilingual.mapping import Pairs, normalised, paired, reweighted
+from skipgram.bilingual.unsupervised import profile_guesses, twins
+from skipgram.errors import SkipgramError
+from skipgram.linalg import CompactMatrix, DotProducts, Matrix, rounded, unit
+from skipgram.neighbors import WordVectors
+from skipgram.progress import Progress, Reporter
+
+FEWEST_WORDS, MOST_DIMENSIONS = 3, 1024
+_DIGITS = 4  # decimals kept of a unit vector
+
+
+class Spaces:
+    """The normalised vectors `xs` and `ys`. Pairs are of the models' own rows."""
+
+    def __init__(self, source: WordVectors, target: WordVectors) -> None:
+        for name, model in (("source", source), ("target", target)):
+            if len(model) < FEWEST_WORDS:
+                raise SkipgramError(
+                    f"the {name} model has under {FEWEST_WORDS} words; train it on more text"
+                )
+            if model.dim > MOST_DIMENSIONS:
+                raise SkipgramError(
+                    f"the {name} model has {model.dim:,} dimensions; "
+                    f"align one of {MOST_DIMENSIONS:,} or fewer"
+                )
+        self.source, self.target = source, target
+        self.xs, self.ys = normalised(source.vectors), normalised(target.vectors)
+        self._orders = commonest(source), commonest(target)
+
+    def grow(self, known: Pairs, random: Random, progress: Reporter) -> Pairs:
+        """The known pairs, and those that self-learning adds."""
+        ours, theirs = ({row: rank for rank, row in enumerate(rows)} for rows in self._orders)
+        learner = SelfLearner(*self._by_frequency(), random, progress)
+        return self._own_rows(learner.from_known([(ours[i], theirs[j]) for i, j in known]))
+
+    def discover(self, random: Random, progress: Reporter) -> tuple[Pairs, float]:
+        """Pairs from the vectors alone, and how far separate attempts agreed on them."""
+        progress(Progress("comparing the shapes of the two spaces"))
+        if pairs := twins(self.xs, self.ys):
+            return pairs, 1.0
+        xs, ys = self._by_frequency()
+        learner = SelfLearner(xs, ys, random, progress)
+        pairs, agreement = learner.from_guesses(profile_guesses(xs, ys))
+        return self._own_rows(pairs), agreement
+
+    def words(self, pairs: Pairs) -> Entries:
+        return [(self.source.words[i], self.target.words[j]) for i, j in pairs]
+
+    def joined(self, pairs: Pairs) -> tuple[WordVectors, WordVectors]:
+        """Both models in the space where these pairs are closest."""
+        x_axes, y_axes = reweighted(*paired(self.xs, self.ys, pairs))
+        return _mapped(self.source, self.xs, x_axes), _mapped(self.target, self.ys, y_axes)
+
+    def _by_frequency(self) -> tuple[Matrix, Matrix]:
+        ours, theirs = self._orders
+        return [self.xs[i] for i in ours], [self.ys[j] for j in theirs]
+
+    def _own_rows(self, ranks: Pairs) -> Pairs:
+        ours, theirs = self._orders
+        return [(ours[i], theirs[j]) for i, j in ranks]
+
+
+def _mapped(model: WordVectors, rows: Matrix, axes: Matrix) -> WordVectors:
+    images = map(DotProducts(axes).with_vector, rows)
+    vectors = CompactMatrix.of(rounded(unit(image), _DIGITS) for image in images)
+    # Contexts and fastText's n-grams belong to the old space. Unseen words come from known ones.
+    return WordVectors(model.record._replace(vectors=vectors, contexts=None, unseen=None))

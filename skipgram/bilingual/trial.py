@@ -1,0 +1,93 @@
+"""A first alignment that leaves some pairs out, to weigh the clues fairly and to measure itself."""
+
+from collections.abc import Sequence
+from random import Random
+
+from skipgram.bilingual.alignment import Alignment, Entries, single_words
+from skipgram.bilingual.letters import learn_letters
+from skipgram.bilingual.mapping import Pairs
+from skipgram.bilingual.scoring import Question, ask, score
+from skipgram.bilingual.seeds import hold_out
+from skipgram.bilingual.space import Spaces
+from skipgram.bilingual.weights import CSLS, RELATED, Clues, fit_weights
+
+_FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
+_LEAST_FOUND = 0.1  # of held-out words must have a translation nearby, or the map has failed
+# Self-learning finds only common words, so its pairs cannot tell how much frequency helps.
+_CAUTIOUS = CSLS._replace(likeness=RELATED.likeness)
+
+
+class Trial:
+    """Maps by `pairs`, of which self-learning `found` some, and asks about the `held` ones."""
+
+    def __init__(
+        self,
+        spaces: Spaces,
+        lexicon: Entries,
+        pairs: Pairs,
+        found: Pairs,
+        held: Pairs,
+        random: Random,
+        *,
+        related: bool,
+    ) -> None:
+        self._spaces, self._lexicon, self._pairs, self._held = spaces, lexicon, pairs, held
+        self._found = found
+        source, target = spaces.source, spaces.target
+        held_rows = {i for i, _ in held}
+        self._can_weigh = bool(lexicon) and len(held_rows) >= _FEWEST_TO_WEIGH
+        # With too few true pairs to weigh the clues by, some found ones stand in for them.
+        stand_ins = [] if self._can_weigh or related else hold_out(found, random)[1]
+        unseen = held_rows | {i for i, _ in stand_ins}
+        visible = [entry for entry in lexicon if source.row(entry[0]) not in unseen]
+        guessed = spaces.words([pair for pair in found if pair[0] not in unseen])
+        self._letters = learn_letters(
+            single_words([*visible, *guessed], source, target), target.folded_words
+        )
+        alignment = Alignment(*spaces.joined(pairs), visible, self._letters)
+        self._questions = ask(alignment, spaces.words(held))
+        if self._can_weigh:
+            self._weights = _fit(self._questions, RELATED)
+        elif related:
+            self._weights = RELATED
+        else:
+            self._weights = _fit(
+                ask(alignment, spaces.words(stand_ins)), _CAUTIOUS if found else CSLS
+            )
+
+    def completed(self) -> Alignment:
+        """The alignment that learns from the held-out pairs too."""
+        spaces, questions = self._spaces, self._questions
+        entries = [*self._lexicon, *spaces.words(self._found)]
+        letters = self._letters.relearned(single_words(entries, spaces.source, spaces.target))
+        source, target = spaces.joined(list(dict.fromkeys([*self._pairs, *self._held])))
+        alignment = Alignment(source, target, self._lexicon, letters, self._weights)
+        if self._lexicon and questions:
+            halves = [self._weights] * 2
+            if self._can_weigh:  # each half is answered with the weights that the other suggests
+                halves = [_fit(questions[start::2], RELATED) for start in (1, 0)]
+            alignment.held_out = score(questions, halves * len(questions), len(questions))
+        return alignment
+
+    def doubt(self) -> str | None:
+        """Why the map is not to be trusted, if so. Spelling is left out, as it could hide that."""
+        count = len(self._questions)
+        if count < _FEWEST_TO_CHECK:
+            return "there are too few pairs to check the alignment; give 20 or more with --lexicon"
+        near = max(min(10, len(self._spaces.target) // 50), 1)
+        hits = sum(any(question.marks(CSLS)[:near]) for question in self._questions)
+        if hits >= _LEAST_FOUND * count:
+            return None
+        cure = "check the lexicon, or train on more text" if self._lexicon else "give --lexicon"
+        return (
+            f"the alignment has failed: only {hits} of {count} held-out words "
+            f"came near their translations; {cure}"
+        )
+
+
+def _fit(questions: Sequence[Question], guess: Clues) -> Clues:
+    examples = [
+        (list(candidates.values()), [row in right for row in candidates])
+        for candidates, right, _ in questions
+    ]
+    return fit_weights(examples, guess)
