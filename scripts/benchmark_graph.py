@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import combinations
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -76,17 +77,17 @@ def english(folder: Path, model: skipgram.WordVectors) -> None:
 
 def speed(whole: skipgram.WordVectors, scratch: Path) -> None:
     path, edges = scratch / "model.json", scratch / "edges.tsv"
-    whole.save(path)
-    skipgram.load(path, limit=12_000).save(path)
+    whole.save(scratch / "whole.json")
+    skipgram.load(scratch / "whole.json", limit=12_000).save(path)
     model = skipgram.load(path)
     pick = random.Random(0).sample
     graphs: dict[str, list[tuple[str, ...]]] = {
-        "inflections": [(g.words[0], form) for g in inflections(model) for form in g.words[1:]],
+        "inflections": [pair for words, _ in inflections(model) for pair in combinations(words, 2)],
         "random pairs": [tuple(pick(model.words, 2)) for _ in range(4000)],
     }
     print(f"Seconds to refine {len(model):,} words")
     for name, pairs in graphs.items():
-        pairs = pairs[:4000]
+        pairs = list(dict.fromkeys(pairs))[:4000]
         edges.write_text("".join("\t".join(pair) + "\n" for pair in pairs), encoding="utf-8")
         began = time.perf_counter()
         refine(model, edges)
