@@ -41,9 +41,14 @@ class Workers:
         self._children = [_start() for _ in range(count - 1 if can_start else 0)]
 
     def __enter__(self) -> "Workers":
+        self._collecting = gc.isenabled()
+        gc.disable()  # the work makes no cycles, and looking for them among its rows is slow
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._store.clear()
+        if self._collecting:
+            gc.enable()
         for child in self._children:
             with suppress(BrokenPipeError), child:
                 child.kill()
@@ -87,7 +92,7 @@ def default_count() -> int:
 def serve() -> None:
     """The life of a child: answer calls until the parent goes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    gc.disable()  # the work makes no cycles, and looking for them among its rows is slow
+    gc.disable()
     calls: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=[calls], daemon=True).start()
     store: dict[Kept, Any] = {}

@@ -53,11 +53,11 @@ class Gradients(unittest.TestCase):
 
         def loss():
             total = 0
-            for rows, contexts, noise in examples:
+            for rows, contexts, noise, _ in examples:
                 centre = mean([inputs[row] for row in rows])
                 for context in contexts:
-                    total += math.log(1 + math.exp(-dot(centre, outputs[context])))
-                    total += sum(math.log(1 + math.exp(dot(centre, outputs[n]))) for n in noise)
+                    total += math.log(1 + math.exp(math.log(2) - dot(centre, outputs[context])))
+                    total += sum(math.log(1 + math.exp(dot(centre, outputs[n])) / 2) for n in noise)
             return total
 
         tables = Table(inputs, 4), Table(outputs, 4)

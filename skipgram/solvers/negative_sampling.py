@@ -3,10 +3,11 @@
 In place of a softmax over all words, each centre word h learns to tell its contexts c from a few
 noise words n:
 
-    L = - sum of ln sigmoid(h . c)  -  weight * sum of ln sigmoid(-h . n)
+    L = the sum over c of:  -ln sigmoid(h . c - ln k)  -  the sum over n of ln sigmoid(ln k - h . n)
 
-word2vec draws new noise for every context. Here the contexts of one centre share theirs, which
-then counts once for each of them.
+Two things differ from word2vec. The contexts of one centre share their k noise words. And ln k
+says at the outset that noise is k times as common. word2vec learns that by pushing every word one
+way, which in continued training would part the words of the new text from all the others.
 """
 
 from collections import defaultdict
@@ -21,6 +22,7 @@ class Example(NamedTuple):
     centre: Sequence[int]  # the rows whose mean is the word: its own, and those of its n-grams
     contexts: list[int]
     noise: list[int]
+    freedom: float = 1.0  # the share of its step that the centre word takes
 
 
 def step(inputs: Table, outputs: Table, examples: Sequence[Example], rate: float) -> float:
@@ -28,23 +30,23 @@ def step(inputs: Table, outputs: Table, examples: Sequence[Example], rate: float
 
     As in fastText, every row of a centre word moves as far as their mean should.
     """
-    words = {word for _, contexts, noise in examples for word in contexts + noise}
+    words = {word for _, contexts, noise, _ in examples for word in contexts + noise}
     seen = {word: outputs.read((word,)) for word in words}
     pulls: dict[int, list[float]] = defaultdict(list)
     pullers: dict[int, list[Reading]] = defaultdict(list)
     moves = []
     loss = 0.0
-    for rows, contexts, noise in examples:
+    for rows, contexts, noise, freedom in examples:
         centre, words_met = inputs.read(rows), contexts + noise
         targets = [seen[word] for word in words_met]
-        scores, count = centre.dots(targets), len(contexts)
+        scores, count, k = centre.dots(targets), len(contexts), len(noise)
         # The odds of a wrong answer. Past exp(30) a sigmoid is flat, so the cap loses nothing.
-        missed = [exp(-score if score > -30 else 30) for score in scores[:count]]
-        fooled = [exp(score if score < 30 else 30) for score in scores[count:]]
+        missed = [exp(-score if score > -30 else 30) * k for score in scores[:count]]
+        fooled = [exp(score if score < 30 else 30) / k for score in scores[count:]]
         loss += sum(map(log1p, missed)) + count * sum(map(log1p, fooled))
         weights = [rate * odds / (1 + odds) for odds in missed]
         weights += [-rate * count * odds / (1 + odds) for odds in fooled]
-        moves.append((rows, weights, targets))
+        moves.append((rows, weights if freedom == 1 else [freedom * w for w in weights], targets))
         for word, weight in zip(words_met, weights):
             pulls[word].append(weight)
             pullers[word].append(centre)

@@ -1,16 +1,17 @@
 """word2vec's online training, and with subwords fastText's. It can go on from an earlier model."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice
-from math import hypot, log, sqrt
+from collections.abc import Iterator
+from itertools import accumulate, islice
+from math import log, sqrt
 from random import Random
 
-from skipgram.linalg import MOST_SUMMED, CompactMatrix, Table, Vector, rounded
+from skipgram.linalg import MOST_SUMMED, CompactMatrix, Table, rounded
 from skipgram.progress import Progress
 from skipgram.solvers.history import History, diverged
 from skipgram.solvers.negative_sampling import Example, step
-from skipgram.solvers.subwords import Subwords, UnseenWords
+from skipgram.solvers.sgns_start import first_weights
+from skipgram.solvers.subwords import Subwords
 from skipgram.solvers.task import Solution, Task
 
 ARCHITECTURE = "Skip-gram (negative sampling)"
@@ -20,7 +21,6 @@ _NEVER_THINNED = 100  # ...unless they have no more occurrences than this
 _BATCH = 32  # centre words to a step
 _POOL = 20  # noise words drawn for a step, from which each centre word takes its own
 _GRAPH_STEPS = 40  # in a whole run
-_LIMIT = 32  # on the weights; sound training stays far below it
 _DIGITS = 5
 
 
@@ -59,12 +59,14 @@ class _Run:
             for word in words:
                 if len(self.rows[word]) < MOST_SUMMED:
                     self.rows[word].append(row)
-        self.inputs, self.outputs = self._first_tables(len(shared))
+        self.inputs, self.outputs, self.scale = first_weights(task, self.rows, len(shared))
+        # A word moves only as far as this text outweighs what an earlier model knew of it.
+        self.freedom = [new / max(ever, 1) for new, ever in zip(counts, task.vocabulary.counts)]
 
     def train(self) -> Solution:
         task, epochs = self.task, self.task.settings.epochs or 1
         history = History(lambda _: None, epochs)
-        history.add((1 + _NEGATIVES) * log(2))  # the loss of a pair when all scores are 0
+        history.add(log(1 + _NEGATIVES) + _NEGATIVES * log(1 + 1 / _NEGATIVES))  # with no knowledge
         centres, graph_steps = 0, 0
         for epoch in range(1, epochs + 1):
             loss, pairs = 0.0, 0
@@ -82,9 +84,9 @@ class _Run:
                 )
             history.add(loss / pairs if pairs else history.train[-1])
         task.report(Progress("training", 1, 1, f"loss {history.train[-1]:.4f}"))
-        vectors = (rounded(self.inputs.mean(rows), _DIGITS) for rows in self.rows)
-        contexts = (rounded(self.outputs.mean(rows[:1]), _DIGITS) for rows in self.rows)
-        return Solution(CompactMatrix.of(vectors), CompactMatrix.of(contexts), history.finish())
+        vectors = _read_out(self.inputs, self.rows, 1 / self.scale)
+        contexts = _read_out(self.outputs, [rows[:1] for rows in self.rows], self.scale)
+        return Solution(vectors, contexts, history.finish())
 
     def _batches(self) -> Iterator[list[Example]]:
         windows, words = self._windows(), range(len(self.rows))
@@ -92,7 +94,12 @@ class _Run:
             pool = 2 * self.random.choices(words, cum_weights=self.noise, k=_POOL)
             starts = (n * _NEGATIVES % _POOL + n // 4 for n in range(_BATCH))
             yield [
-                Example(self.rows[centre], contexts, pool[start : start + _NEGATIVES])
+                Example(
+                    self.rows[centre],
+                    contexts,
+                    pool[start : start + _NEGATIVES],
+                    self.freedom[centre],
+                )
                 for (centre, contexts), start in zip(batch, starts)
             ]
 
@@ -116,35 +123,7 @@ class _Run:
             rate = len(self.rows[word]) / max(regulariser.curvatures[word], 2)
             self.inputs.add([word], [-rate * slope for slope in slopes])
 
-    def _first_tables(self, ngrams: int) -> tuple[Table, Table]:
-        """N-gram rows start at zero, so a word's own row is its vector times its number of rows."""
-        dim, start = self.task.settings.dim, self.task.start
-        zeros = [0.0] * dim
-        vectors, contexts = self._inherited() if start else ({}, {})
-        own = CompactMatrix.of(
-            [len(rows) * x for x in vectors[word]]
-            if word in vectors
-            else [self.random.uniform(-1, 1) / dim for _ in range(dim)]
-            for word, rows in enumerate(self.rows)
-        )
-        outputs = [contexts.get(word, zeros) for word in range(len(own))]
-        return _table(chain(own, [zeros] * ngrams), own), _table(outputs, outputs)
 
-    def _inherited(self) -> tuple[dict[int, Vector], dict[int, Vector]]:
-        start, vocabulary = self.task.start, self.task.vocabulary
-        assert start
-        id_of = {word: number for number, word in enumerate(vocabulary.words)}
-        ids = [id_of[word] for word in start.words]
-        vectors: dict[int, Vector] = dict(zip(ids, start.vectors))
-        if self.task.settings.subwords:
-            unseen = UnseenWords([vocabulary.keys[n] for n in ids], start.vectors, Subwords())
-            length = sum(hypot(*vector) for vector in start.vectors) / len(ids)
-            for number, key in enumerate(vocabulary.keys):
-                if number not in vectors and (direction := unseen(key)):
-                    vectors[number] = [length * x for x in direction]
-        same_loss = start.settings.get("solver") == "sgns"  # other solvers' U means something else
-        return vectors, dict(zip(ids, start.contexts or ())) if same_loss else {}
-
-
-def _table(rows: Iterable[Vector], sample: Sequence[Vector]) -> Table:
-    return Table(rows, max(_LIMIT, 2 * max(max(map(abs, row)) for row in sample)))
+def _read_out(table: Table, words: list[list[int]], factor: float) -> CompactMatrix:
+    vectors = ([factor * x for x in table.mean(rows)] for rows in words)
+    return CompactMatrix.of(rounded(vector, _DIGITS) for vector in vectors)

@@ -10,7 +10,7 @@ parts, so their number cannot change the result.
 """
 
 from collections.abc import Iterator
-from math import sqrt
+from math import pow, sqrt
 from operator import attrgetter, matmul
 from random import Random
 
@@ -38,7 +38,6 @@ _ROUNDS = 3  # of two products each
 _PARTS = 12  # shared evenly by 1, 2, 3, 4 or 6 workers
 _SMALL_VOCABULARY = 2_000  # is done as one part, in this process
 _FLATTENED = 10  # the strongest directions mostly tell frequency, so none outweighs the tenth
-_EMPHASIS = 1.3  # a direction is weighted by its eigenvalue to this power
 
 
 def seconds(task: Task) -> float:
@@ -53,7 +52,9 @@ def solve(task: Task) -> Solution:
     with Workers(min(task.workers or default_count(), parts)) as workers:
         next(progress)
         matrix = _SharedMatrix(task, workers, parts, progress)
-        contexts = vectors = _normalised(matrix.embedding(task.settings.dim), workers)
+        contexts = vectors = _normalised(
+            matrix.embedding(task.settings.dim, _emphasis(task)), workers
+        )
         next(progress)
         if task.settings.subwords:
             vectors = blend_subwords(
@@ -61,6 +62,11 @@ def solve(task: Task) -> Solution:
             )
         next(progress)
     return Solution(CompactMatrix.gathered(vectors), CompactMatrix.gathered(contexts), {})
+
+
+def _emphasis(task: Task) -> float:
+    """The power of its eigenvalue that weights a direction. In little text, weak ones are noisy."""
+    return 1.3 * pow(max(len(task.sentences.tokens) / 1e6, 1), -1 / 3)
 
 
 class _SharedMatrix:
@@ -82,7 +88,7 @@ class _SharedMatrix:
         self._growth = max(workers.map(attrgetter("growth"), zip(self._parts)))
         next(progress)
 
-    def embedding(self, dim: int) -> list[FixedMatrix]:
+    def embedding(self, dim: int, emphasis: float) -> list[FixedMatrix]:
         """The words' rows of the leading eigenvectors, weighted, in parts."""
         width = min(dim, self._size)
         basis = FixedMatrix.random(self._size, width, Random(self._seed).getrandbits)
@@ -94,7 +100,7 @@ class _SharedMatrix:
             weakest = lengths[width // 20] + shift**2  # near the least eigenvalue, squared
             shift = round(sqrt(weakest / 2))
         parts, gram = self._parts_and_gram(self._filter(basis, shift)[: self._words])
-        transform = [row + [0.0] * (dim - width) for row in _weighted_axes(gram, shift)]
+        transform = [row + [0.0] * (dim - width) for row in _weighted_axes(gram, shift, emphasis)]
         next(self._progress)
         return self._workers.map(matmul, [(part, transform) for part in parts])
 
@@ -119,13 +125,13 @@ def _shifted_product(
     return (part.plus(shift, rows) if shift else part) @ basis
 
 
-def _weighted_axes(gram: Rows, shift: int) -> Rows:
+def _weighted_axes(gram: Rows, shift: int, emphasis: float) -> Rows:
     """What turns the filtered basis into eigenvectors, each weighted by its eigenvalue."""
     squares, axes = eigh(gram)
     gains = [sqrt(max(square, 0)) for square in squares]  # of the filter: eigenvalue**2 - shift**2
     cap = gains[min(_FLATTENED, len(gains) // 10)]
     floor = max(shift**2, 1e-3 * gains[0], 1)  # below it lies only rounding noise
-    weights = [(min(gain, cap) + shift**2) ** (_EMPHASIS / 2) / max(gain, floor) for gain in gains]
+    weights = [(min(gain, cap) + shift**2) ** (emphasis / 2) / max(gain, floor) for gain in gains]
     return transpose([weight * x for x in axis] for weight, axis in zip(weights, axes))
 
 
