@@ -5,8 +5,9 @@ A word's context is the words up to `window` places from it, in the same sentenc
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import cycle
+from math import sqrt
 
 
 def context_pairs(sentences: Iterable[Sequence[int]], window: int) -> Iterator[tuple[int, int]]:
@@ -20,6 +21,25 @@ def context_pairs(sentences: Iterable[Sequence[int]], window: int) -> Iterator[t
             for there in range(max(0, here - window), min(len(sentence), here + window + 1)):
                 if there != here:
                     yield centre, sentence[there]
+
+
+def keeping_chances(counts: Sequence[int], share: float) -> list[float]:
+    """The chance to keep an occurrence of each word, and last of an unknown one.
+
+    Very frequent words say little and make most of the pairs, so those above this `share` of the
+    text are thinned, as in word2vec. A word with up to 100 occurrences has none to spare.
+
+    >>> keeping_chances([400, 100, 3], share=0.001)
+    [0.5, 1.0, 1.0, 0.0]
+    """
+    enough = max(share * sum(counts), 100)
+    return [sqrt(enough / max(count, enough)) for count in counts] + [0.0]
+
+
+def thinned(
+    sentences: Iterable[Iterable[int]], chances: Sequence[float], random: Callable[[], float]
+) -> Iterator[list[int]]:
+    return ([word for word in sentence if random() < chances[word]] for sentence in sentences)
 
 
 class Concordance:

@@ -13,11 +13,10 @@ from math import floor, log2, sqrt
 from random import Random
 
 from skipgram.linalg import SparseMatrix, SparseRow
-from skipgram.pairs import Concordance
+from skipgram.pairs import Concordance, keeping_chances, thinned
 from skipgram.vocab import Sentences
 
-_THINNING = 1e-3  # words above this share of the text are skipped at random, as in word2vec...
-_NEVER_THINNED = 100  # ...unless they have no more occurrences than this
+_THINNING = 1e-3  # words above this share of the text are skipped at random
 _ADJACENT = 16  # what an adjacent context counts; one n places away counts n**0.8 times less
 _SMOOTHING = 0.875  # chance goes by frequency to this power, lest rare words look informative
 _LEVELS = 1.75  # entries are whole numbers, this many to a bit of information
@@ -53,11 +52,13 @@ class Associations:
         self._anchors = min(_ANCHORS, self.words // 4)
         self.size = self.words + 2 * self._anchors
         self._weights = [max(1, round(_ADJACENT / n**0.8)) for n in range(1, window + 1)]
-        thinned = Sentences(_thinned(sentences, counts, seed))
-        self._wide = Concordance(thinned, self.words, window)
+        sparser = Sentences(
+            thinned(sentences, keeping_chances(counts, _THINNING), Random(seed).random)
+        )
+        self._wide = Concordance(sparser, self.words, window)
         self._close = Concordance(sentences, self.words, 1)
         kept = list(map(len, self._wide.places))
-        self._wide_scale = _Scale(kept, self._total_weight(thinned), 0.6 * _ADJACENT, 1)
+        self._wide_scale = _Scale(kept, self._total_weight(sparser), 0.6 * _ADJACENT, 1)
         tokens = len(sentences.tokens)
         adjacent = (tokens - len(sentences)) * (sum(counts) / tokens) ** 2  # both words known
         self._close_scale = _Scale(counts, adjacent, 1, 0.7)
@@ -87,11 +88,3 @@ class Associations:
             for length, times in lengths.items()
             for distance, weight in enumerate(self._weights, 1)
         )
-
-
-def _thinned(sentences: Sentences, counts: Sequence[int], seed: int) -> Iterable[list[int]]:
-    """The sentences without their unknown words, and with fewer of their frequent ones."""
-    threshold = max(_THINNING * len(sentences.tokens), _NEVER_THINNED)
-    chances = [sqrt(threshold / count) for count in counts] + [0.0]
-    random = Random(seed).random
-    return ([word for word in sentence if random() < chances[word]] for sentence in sentences)
