@@ -51,9 +51,9 @@ def _panel(panel: Panel) -> Iterator[str]:
     yield _text(_LEFT, 22, panel.title, "start", 'font-size="15" font-weight="bold"')
     yield _text(_LEFT, 40, panel.measure, "start")
     yield _text((_LEFT + _RIGHT) // 2, _BOTTOM + 35, "seconds, text file to saved model", "middle")
-    for score in range(0, ceiling + 1, 10):
-        yield f'<path d="M{_LEFT} {y(score)}H{_RIGHT}" stroke="#ddd"/>'
-        yield _text(_LEFT - 8, y(score) + 4, str(score), "end")
+    for level in range(0, ceiling + 1, 10):
+        yield f'<path d="M{_LEFT} {y(level)}H{_RIGHT}" stroke="#ddd"/>'
+        yield _text(_LEFT - 8, y(level) + 4, str(level), "end")
     for tick in _TICKS:
         if first <= tick <= last:
             yield _text(x(tick), _BOTTOM + 17, str(tick), "middle")

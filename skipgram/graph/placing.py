@@ -6,7 +6,7 @@ from math import log10
 from skipgram.languages.pieces import PieceRules
 from skipgram.linalg import Vector, rounded, unit
 from skipgram.record import Record
-from skipgram.solvers.blending import DIGITS
+from skipgram.solvers.finishing import DIGITS
 from skipgram.tokenize import Tokenizer
 
 
