@@ -131,7 +131,8 @@ def load_alignment(folder: FilePath) -> Alignment:
         lexicon = [(word.strip(), translation.strip()) for word, translation in fields["lexicon"]]
         letters = fields["letters"] and Letters(**fields["letters"])
         weights = Clues(**fields["weights"])
-        if not all(map(isfinite, weights)):
+        tables = [letters.alphabet, *letters.edits.values()] if letters else []
+        if not isfinite(sum(weights) + sum(log(n) for table in tables for n in table.values())):
             raise ValueError
         alignment = Alignment(WordVectors(source), WordVectors(target), lexicon, letters, weights)
         alignment.method, alignment.warning = fields["method"], fields["warning"]

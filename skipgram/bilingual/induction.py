@@ -64,7 +64,7 @@ class SelfLearner:
         self._done = self._planned = 0
 
     def from_known(self, known: Pairs) -> Pairs:
-        """The pairs that are known, and those that follow from them."""
+        """The new pairs that follow from the known ones."""
         if len(known) >= _ENOUGH * len(self._xs[0]):
             self._plan(walks=0)
             return self._settle(known, known)
@@ -72,9 +72,9 @@ class SelfLearner:
         return self._settle(self._walk(self._team(known, known), known), known)
 
     def from_guesses(self, guesses: Pairs) -> tuple[Pairs, float]:
-        """Pairs grown from mostly wrong ones, and how far two separate attempts agreed."""
+        """Pairs grown from mostly wrong ones, and how far attempts from each half agreed."""
         self._plan(walks=2 * (_TEAM + 1) + 2)
-        first, second = self._team(guesses), self._team(guesses)
+        first, second = (self._team([p for p in guesses if p[0] % 2 == half]) for half in (0, 1))
         pairs = self._walk(self._walk([*first, *second]))
         return self._settle(pairs), self._agreement(first, second)
 
@@ -110,13 +110,14 @@ class SelfLearner:
         return sum(a == b for a, b in zip(one, other)) / len(one)
 
     def _settle(self, pairs: Pairs, known: Pairs = ()) -> Pairs:
-        """Exact steps, in all dimensions, on more and more words."""
+        """Exact steps, in all dimensions, on more and more words. Gives the new pairs."""
         for size in _SETTLING:
             rotation = procrustes(*paired(self._xs, self._ys, pairs))
             found = mutual_matches(dot_products(self._xs[:size], rotation), self._ys[:size])
-            pairs = list(dict.fromkeys([*known, *found]))
+            found = sorted(set(found) - set(known))
+            pairs = [*known, *found]
             self._advance(_SETTLING_COST)
-        return pairs
+        return found
 
     def _rotated(self, pairs: Pairs) -> Rows:
         xs, ys = self._short

@@ -5,11 +5,11 @@ from random import Random
 from skipgram.bilingual.alignment import Entries, commonest
 from skipgram.bilingual.induction import SelfLearner
 from skipgram.bilingual.mapping import Pairs, normalised, paired, reweighted
-from skipgram.bilingual.unsupervised import profile_guesses, twins
+from skipgram.bilingual.unsupervised import profile_guesses
 from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix, DotProducts, Matrix, rounded, unit
 from skipgram.neighbors import WordVectors
-from skipgram.progress import Progress, Reporter
+from skipgram.progress import Reporter
 
 FEWEST_WORDS, MOST_DIMENSIONS = 3, 1024
 _DIGITS = 4  # decimals kept of a unit vector
@@ -34,16 +34,13 @@ class Spaces:
         self._orders = commonest(source), commonest(target)
 
     def grow(self, known: Pairs, random: Random, progress: Reporter) -> Pairs:
-        """The known pairs, and those that self-learning adds."""
+        """The pairs that self-learning adds to the known ones."""
         ours, theirs = ({row: rank for rank, row in enumerate(rows)} for rows in self._orders)
         learner = SelfLearner(*self._by_frequency(), random, progress)
         return self._own_rows(learner.from_known([(ours[i], theirs[j]) for i, j in known]))
 
     def discover(self, random: Random, progress: Reporter) -> tuple[Pairs, float]:
         """Pairs from the vectors alone, and how far separate attempts agreed on them."""
-        progress(Progress("comparing the shapes of the two spaces"))
-        if pairs := twins(self.xs, self.ys):
-            return pairs, 1.0
         xs, ys = self._by_frequency()
         learner = SelfLearner(xs, ys, random, progress)
         pairs, agreement = learner.from_guesses(profile_guesses(xs, ys))

@@ -19,7 +19,10 @@ DETAILS, SOURCE, TARGET = NAMES = "alignment.json", "source.json", "target.json"
 def check_folder(folder: FilePath, inputs: Iterable[FilePath]) -> None:
     """Refuse, before any long work, a folder that cannot be written without loss."""
     if not os.path.exists(folder):
-        check_output(os.path.normpath(folder))
+        outermost = os.path.abspath(folder)
+        while not os.path.exists(os.path.dirname(outermost)):
+            outermost = os.path.dirname(outermost)
+        check_output(outermost)
         return
     if not os.path.isdir(folder):
         raise SkipgramError(f"{folder} is a file; name a folder to write")
@@ -40,6 +43,7 @@ def write_folder(
     from tempfile import TemporaryDirectory
 
     stamp = f"{crc32(target.vectors.values, crc32(source.vectors.values)):08x}"
+    _check_origins(folder, [source, target], stamp)
     details = {"version": VERSION, "stamp": stamp, **fields}
     os.makedirs(folder, exist_ok=True)
     with TemporaryDirectory(".part", ".skipgram-", folder) as drafts:
@@ -53,6 +57,16 @@ def write_folder(
             os.remove(os.path.join(folder, TARGET))
         for name in NAMES:
             os.replace(os.path.join(drafts, name), os.path.join(folder, name))
+
+
+def _check_origins(folder: FilePath, records: Iterable[Record], stamp: str) -> None:
+    """A model that was loaded from this folder and aligned again still has the folder's stamp."""
+    origins = [record.settings.get("alignment", stamp) for record in records]
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        with open(os.path.join(folder, DETAILS), "rb") as file:
+            present = json.load(file)["stamp"]
+        if present != stamp and present in origins:
+            raise SkipgramError(f"{folder} holds an input of this alignment; choose another folder")
 
 
 def read_folder(folder: FilePath) -> tuple[Record, Record, dict[str, Any]]:
@@ -76,6 +90,6 @@ def read_folder(folder: FilePath) -> tuple[Record, Record, dict[str, Any]]:
 def reporting_damage(folder: FilePath) -> Iterator[None]:
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         path = os.path.join(folder, DETAILS)
         raise SkipgramError(f"{path} is damaged; run align again") from None

@@ -8,7 +8,8 @@ from skipgram.bilingual import seeds
 from skipgram.bilingual.alignment import Alignment
 from skipgram.bilingual.mapping import Pairs
 from skipgram.bilingual.space import Spaces
-from skipgram.bilingual.trial import Trial
+from skipgram.bilingual.trial import Evidence, Trial
+from skipgram.bilingual.unsupervised import twins
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.neighbors import WordVectors, load
@@ -18,7 +19,7 @@ METHODS = SUPERVISED, SELF_LEARNING, UNSUPERVISED = "supervised", "self-learning
 
 _ENOUGH_PAIRS = 2  # for each dimension; a smaller lexicon is only a start for self-learning
 _FEWEST_ALIKE = 10
-_LEAST_AGREEMENT = 0.2  # between two unsupervised attempts
+_LEAST_AGREEMENT = 0.05  # between two unsupervised attempts, over what luck could give
 
 
 def align(
@@ -43,33 +44,53 @@ def align(
     name = files[-1] if isinstance(lexicon, str | os.PathLike) else "the lexicon"
     given = seeds.usable_rows(entries, source, target, name) if entries else []
     spaces, random = Spaces(source, target), Random(seed)
-    alike = [] if method == UNSUPERVISED else seeds.spelled_alike(source, target)
+    alike = seeds.spelled_alike(source, target)
     if entries:
         progress(Progress(f"{len(given):,} of {len(entries):,} pairs are words of both models"))
     method = _choose_method(method, given, alike, max(source.dim, target.dim))
-
-    known, held = ([], []) if method == UNSUPERVISED else seeds.hold_out(given or alike, random)
-    related = bool(known) and (not given or seeds.predicts(alike, known, spaces.xs, spaces.ys))
-    if given and related:
-        known = list(dict.fromkeys([*known, *alike]))
-    helped = f"with {len(alike):,} words spelled alike" if related else ""
-    progress(Progress(f"method: {method}", detail=helped))
-    pairs, agreement = known, None
+    progress(Progress(f"method: {method}"))
+    if method == UNSUPERVISED:
+        evidence = _discover(spaces, alike, random, progress)
+    else:
+        evidence = _gather(spaces, given, alike, random, progress)
     if method == SELF_LEARNING:
-        pairs = spaces.grow(known, random, progress)
-    elif method == UNSUPERVISED:
-        pairs, agreement = spaces.discover(random, progress)
+        evidence = evidence._replace(found=spaces.grow(evidence.known, random, progress))
 
     progress(Progress("weighing context against spelling"))
-    found = sorted(set(pairs) - set(known))
-    trial = Trial(spaces, entries, pairs, found, held, random, related=related)
+    trial = Trial(spaces, entries, evidence, random)
     progress(Progress("mapping the vectors"))
     alignment = trial.completed()
     alignment.method, alignment.inputs = method, list(map(os.path.abspath, files))
-    alignment.warning = trial.doubt() if agreement is None else _doubt(agreement)
+    alignment.warning = evidence.doubt if method == UNSUPERVISED else trial.doubt()
     if alignment.warning:
         warnings.warn(alignment.warning, stacklevel=2)
     return alignment
+
+
+def _gather(
+    spaces: Spaces, given: Pairs, alike: Pairs, random: Random, progress: Reporter
+) -> Evidence:
+    """The lexicon's pairs, and the words spelled alike unless the lexicon contradicts them."""
+    known, held = seeds.hold_out(given or alike, random)
+    if given and not seeds.predicts(alike, known, spaces.xs, spaces.ys):
+        return Evidence(known, held)
+    progress(Progress(f"using {len(alike):,} words that both languages spell alike"))
+    return Evidence(list(dict.fromkeys([*known, *alike])) if given else known, held, related=True)
+
+
+def _discover(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
+    """Pairs from the vectors alone. Words spelled alike serve only to confirm them afterwards."""
+    progress(Progress("comparing the shapes of the two spaces"))
+    if found := twins(spaces.xs, spaces.ys):
+        return Evidence(found=found)
+    found, agreement = spaces.discover(random, progress)
+    related = seeds.predicts(alike, found, spaces.xs, spaces.ys)
+    doubt = (
+        f"the alignment has probably failed: two attempts agreed on only {agreement:.0%} "
+        "of common words; give a few dozen pairs with --lexicon"
+    )
+    is_sound = related or agreement >= _LEAST_AGREEMENT + 3 / len(spaces.target)
+    return Evidence(found=found, related=related, doubt=None if is_sound else doubt)
 
 
 def _check_method(method: str | None, *, has_lexicon: bool) -> None:
@@ -88,19 +109,10 @@ def _choose_method(method: str | None, given: Pairs, alike: Pairs, dim: int) -> 
     if given:
         return method or (SUPERVISED if len(given) >= _ENOUGH_PAIRS * dim else SELF_LEARNING)
     if len(alike) >= _FEWEST_ALIKE:
-        return SELF_LEARNING
+        return method or SELF_LEARNING
     if method == SELF_LEARNING:
         raise SkipgramError(
             f"only {len(alike)} words are spelled alike in the two models; "
             "give a few dozen pairs with --lexicon, or try --method unsupervised"
         )
     return UNSUPERVISED
-
-
-def _doubt(agreement: float) -> str | None:
-    if agreement >= _LEAST_AGREEMENT:
-        return None
-    return (
-        f"the alignment has failed: two attempts agreed on only {agreement:.0%} of common words; "
-        "give a few dozen pairs with --lexicon"
-    )

@@ -1,13 +1,14 @@
 """How much each clue to a translation counts, learned from words whose translations are known."""
 
 from collections.abc import Sequence
-from math import hypot
+from math import hypot, log
 from typing import NamedTuple
 
 from skipgram.linalg import Vector, dot, orthonormaliser, transpose
 from skipgram.model import softmax
 
-_STEPS = 8
+_STEPS = 6
+_PRICE = 2.0  # in log likelihood, which a clue must gain to be used
 _STIFFNESS = 1.0  # the evidence needed to move a weight from its first guess by its own size
 
 
@@ -31,6 +32,20 @@ RELATED = Clues(cosine=8, crowding=-6, likeness=2, kinship=20, frequency=0.8, fr
 
 def chances(candidates: Sequence[Clues], weights: Vector) -> list[float]:
     return softmax([dot(clues, weights) for clues in candidates])
+
+
+def choose_weights(examples: Sequence[Example], guess: Clues) -> Clues:
+    """`fit_weights`, with spelling and frequency left out unless they clearly help."""
+    examples = [example for example in examples if any(example[1])]
+
+    def merit(weights: Clues) -> float:
+        fits = (dot(chances(candidates, weights), right) for candidates, right in examples)
+        return sum(log(fit + 1e-9) for fit in fits) - _PRICE * sum(map(bool, weights))
+
+    plain = guess._replace(frequency=0, frequency_gap=0)
+    unspelled = (own._replace(likeness=0, kinship=0) for own in (plain, guess))
+    guesses = dict.fromkeys([*unspelled, plain, guess])
+    return max((fit_weights(examples, own) for own in guesses), key=merit)
 
 
 def fit_weights(examples: Sequence[Example], guess: Clues) -> Clues:

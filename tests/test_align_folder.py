@@ -1,0 +1,109 @@
+import json
+import os
+from itertools import count
+from unittest import mock
+
+from skipgram import SkipgramError, load
+from skipgram.bilingual import align, load_alignment
+from tests.languages_apart import two_languages
+from tests.support import FolderTestCase, run_command
+
+
+class AlignedFolderTest(FolderTestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.source, cls.target, cls.pairs = two_languages(80, respell=lambda word: word + "ng")
+        cls.first = align(cls.source, cls.target, lexicon=[("a b", "c"), *cls.pairs[:40]])
+        cls.second = align(cls.source, cls.target, lexicon=cls.pairs[40:])
+
+    def setUp(self):
+        super().setUp()
+        self.out = self.folder / "new" / "aligned"
+
+    def contents(self):
+        return {path.name: path.read_bytes() for path in self.out.iterdir()}
+
+    def test_round_trip(self):
+        self.first.save(self.out)
+        loaded = load_alignment(self.out)
+        for name in ("lexicon", "weights", "held_out", "method", "warning"):
+            self.assertEqual(getattr(loaded, name), getattr(self.first, name))
+        for word in (self.pairs[50][0], self.pairs[50][0] + "x"):
+            self.assertEqual(loaded.candidates(word), self.first.candidates(word))
+        before = self.contents()
+        loaded.save(self.out)
+        self.assertEqual(self.contents(), before)
+
+    def test_an_interrupted_save_never_mixes_two_runs(self):
+        replace = os.replace
+        for allowed in count():
+            self.first.save(self.out)
+            before, calls = self.contents(), iter(range(allowed))
+
+            def interrupted(*paths, calls=calls):
+                if next(calls, None) is None:
+                    raise KeyboardInterrupt
+                replace(*paths)
+
+            try:
+                with mock.patch("os.replace", interrupted):
+                    self.second.save(self.out)
+                break
+            except KeyboardInterrupt:
+                if self.contents() != before:
+                    with self.assertRaisesRegex(SkipgramError, "has no target.json"):
+                        load_alignment(self.out)
+        self.assertEqual(load_alignment(self.out).lexicon, self.second.lexicon)
+
+    def test_other_files_are_not_overwritten(self):
+        for name in ("source.json", "translator.json"):
+            path = self.write(f"{name}.d/{name}", "mine")
+            with self.assertRaisesRegex(SkipgramError, f"holds a {name}"):
+                self.first.save(path.parent)
+            with self.assertRaisesRegex(SkipgramError, "is a file"):
+                self.first.save(path)
+            self.assertEqual(path.read_text(), "mine")
+
+    def test_inputs_are_not_overwritten(self):
+        self.first.save(self.out)
+        before, path = self.contents(), self.out / "source.json"
+        for source in (path, load(path)):
+            with self.assertRaisesRegex(SkipgramError, "an input"):
+                align(source, self.target, lexicon=self.pairs).save(self.out)
+        self.assertEqual(self.contents(), before)
+
+    def test_damaged_newer_and_mixed_folders(self):
+        self.first.save(self.out)
+        path = self.out / "alignment.json"
+        fields = json.loads(path.read_bytes())
+        for change, message in [
+            ({"version": 2}, "newer release"),
+            ({"stamp": "0"}, "does not belong"),
+            ({"lexicon": [[1, 2]]}, "damaged"),
+            ({"weights": {"cosine": "x"}}, "damaged"),
+            ({"letters": {"edits": {}, "alphabet": {"a": 0}}}, "damaged"),
+        ]:
+            path.write_text(json.dumps({**fields, **change}))
+            with self.subTest(change), self.assertRaisesRegex(SkipgramError, message):
+                load_alignment(self.out)
+
+    def test_the_commands_together(self):
+        self.source.save(self.folder / "a.vec")
+        self.target.save(self.folder / "b.json")
+        for name, pairs in (("train.tsv", self.pairs[:40]), ("test.tsv", self.pairs[40:])):
+            self.write(name, "".join(f"{word}\t{other}\n" for word, other in pairs))
+
+        def run(line, **options):
+            done = run_command(*line.split(), cwd=self.folder, **options)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            return done.stdout
+
+        for seed in "12":
+            shown = run(f"align a.vec b.json -o {seed} --lexicon train.tsv", PYTHONHASHSEED=seed)
+        self.assertRegex(shown, r"held out +100\.0 .* 8 of 8")
+        one, two = ((self.folder / seed / "alignment.json").read_bytes() for seed in "12")
+        self.assertEqual(one, two)
+        scores = json.loads(run("evaluate 1 --lexicon test.tsv --json"))["lexicon"][0]
+        self.assertEqual((scores["top1"], scores["copying"], scores["covered"]), (1, 0, 40))
+        word, translation = self.pairs[-1]
+        self.assertEqual(run("translate 1", stdin=f"{word}!\n"), f"{translation}!\n")
