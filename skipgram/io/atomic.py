@@ -54,7 +54,8 @@ def write_atomically(path: FilePath) -> Iterator[BinaryIO]:
 
 def _open_draft(path: FilePath) -> BinaryIO:
     folder = os.path.dirname(os.path.realpath(path))
-    return open(os.path.join(folder, f".skipgram-{os.urandom(6).hex()}.part"), "xb")
+    name = f".skipgram-{os.urandom(6).hex()}.part"
+    return open(os.path.join(folder, name), "xb", buffering=2**18)  # rows are small and many
 
 
 def _cannot_write(path: FilePath, error: OSError) -> SkipgramError:

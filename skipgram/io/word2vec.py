@@ -93,6 +93,8 @@ def write_rows(record: Record, file: BinaryIO, digits: int | None) -> None:
 
 def check_words(words: Sequence[str]) -> None:
     """Refuse a word that other readers would take for two, or for none."""
+    if all(words) and not _SEPARATOR.search("".join(words)):
+        return
     for word in words:
         if not word or _SEPARATOR.search(word):
             raise SkipgramError(

@@ -1,6 +1,7 @@
 """word2vec's binary format: the line `count dim`, then each word, a space and 4-byte floats."""
 
 import re
+import struct
 from array import array
 from collections.abc import Iterator
 from io import BufferedReader
@@ -50,8 +51,9 @@ def write(record: Record, file: BinaryIO, digits: int | None) -> None:
         word = quoted(record.words[index // matrix.width])
         raise SkipgramError(f"the vector of {word} is too large for 4-byte floats; save as .json")
     write_header(record, file)
-    for word, vector in zip(record.words, CompactMatrix(swap_if_big_endian(singles), matrix.width)):
-        file.write(b"%b %b\n" % (word.encode(), vector.tobytes()))
+    rows = struct.iter_unpack(f"{4 * matrix.width}s", swap_if_big_endian(singles))
+    for word, (vector,) in zip(record.words, rows):
+        file.write(b"%b %b\n" % (word.encode(), vector))
 
 
 def _rows(file: BinaryIO, size: int, promised: int) -> Iterator[tuple[bytes, bytes]]:
