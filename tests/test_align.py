@@ -117,6 +117,18 @@ class FailureTest(AlignTestCase):
         with self.assertWarnsRegex(UserWarning, "probably failed"):
             align(source, target)
 
+    def test_shared_numbers_do_not_pass_for_success(self):
+        random = Random(1)
+        numbers = [[*row, 2] + [0] * 19 for row in cloud(12, 4, random)]
+
+        def language(script):
+            words = [word.translate(script) for word in made_up_words(300, random)]
+            rows = [[0] * 5 + [random.gauss(0, 1) for _ in range(19)] for _ in words]
+            return model([*words, *map(str, range(12))], rows + numbers)
+
+        with self.assertWarnsRegex(UserWarning, "probably failed"):
+            align(language({}), language(CYRILLIC))
+
     def test_mistaken_requests(self):
         source, target, pairs = two_languages(30)
         for options, message in [

@@ -18,6 +18,7 @@ _WALK_STEPS, _WALK_WORDS, _WALK_DIM, _WALK_GROUP = 25, 600, 64, 100
 _TEAM = 4  # walks whose pairs are pooled
 _SETTLING = (600, 1000, 1000, WORDS)  # words in each exact step
 _SETTLING_COST = 12  # an exact step takes about as long as this many noisy ones
+_SURE = 0.25  # agreement between two halves of the guesses, above which they count as known
 _ENOUGH = 4  # known pairs for each dimension, with which the start needs no shaking
 
 
@@ -65,20 +66,28 @@ class SelfLearner:
 
     def from_known(self, known: Pairs) -> Pairs:
         """The new pairs that follow from the known ones."""
-        if len(known) >= _ENOUGH * len(self._xs[0]):
+        if self._are_enough(known):
             self._plan(walks=0)
             return self._settle(known, known)
         self._plan(walks=_TEAM + 2)
         return self._settle(self._walk(self._team(known, known), known), known)
 
-    def from_guesses(self, guesses: Pairs) -> tuple[Pairs, float]:
-        """Pairs grown from mostly wrong ones, and how far attempts from each half agreed."""
+    def from_guesses(self, guesses: Pairs, *, keep: bool) -> tuple[Pairs, float]:
+        """New pairs from doubtful ones, and how far attempts from each half of those agreed."""
+        some = set(sorted({i for i, _ in guesses})[::2])
+        halves = [[pair for pair in guesses if (pair[0] in some) == side] for side in (True, False)]
+        kept = guesses if keep else ()
+        if self._are_enough(kept) and (agreement := self._agreement(*halves)) >= _SURE:
+            return self.from_known(kept), agreement
         self._plan(walks=2 * (_TEAM + 1) + 2)
-        first, second = (self._team([p for p in guesses if p[0] % 2 == half]) for half in (0, 1))
-        pairs = self._walk(self._walk([*first, *second]))
-        return self._settle(pairs), self._agreement(first, second)
+        first, second = (self._team(half, half if keep else ()) for half in halves)
+        pairs = self._walk(self._walk([*first, *second], kept), kept)
+        return self._settle(pairs, kept), self._agreement(first, second)
 
-    def _team(self, pairs: Pairs, known: Pairs = ()) -> Pairs:
+    def _are_enough(self, known: Pairs) -> bool:
+        return len(known) >= _ENOUGH * len(self._xs[0])
+
+    def _team(self, pairs: Pairs, known: Pairs) -> Pairs:
         """Walks go wrong in different ways and right in the same way, so pool several."""
         return self._walk([pair for _ in range(_TEAM) for pair in self._walk(pairs, known)], known)
 
@@ -88,7 +97,7 @@ class SelfLearner:
         dim = min(_WALK_DIM, len(self._xs[0]), len(self._ys[0]))
         return [principal_coordinates(rows, rows[:WORDS], dim) for rows in (self._xs, self._ys)]
 
-    def _walk(self, pairs: Pairs, known: Pairs = ()) -> Pairs:
+    def _walk(self, pairs: Pairs, known: Pairs) -> Pairs:
         """Quick, noisy steps, in which a word may choose only within a random group.
 
         Like VecMap's dropping of scores, the noise shakes a poor start out of its rut.
@@ -109,7 +118,7 @@ class SelfLearner:
         one, other = (matches(self._rotated(pairs), ys)[0] for pairs in (first, second))
         return sum(a == b for a, b in zip(one, other)) / len(one)
 
-    def _settle(self, pairs: Pairs, known: Pairs = ()) -> Pairs:
+    def _settle(self, pairs: Pairs, known: Pairs) -> Pairs:
         """Exact steps, in all dimensions, on more and more words. Gives the new pairs."""
         for size in _SETTLING:
             rotation = procrustes(*paired(self._xs, self._ys, pairs))

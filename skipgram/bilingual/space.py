@@ -35,15 +35,15 @@ class Spaces:
 
     def grow(self, known: Pairs, random: Random, progress: Reporter) -> Pairs:
         """The pairs that self-learning adds to the known ones."""
-        ours, theirs = ({row: rank for rank, row in enumerate(rows)} for rows in self._orders)
         learner = SelfLearner(*self._by_frequency(), random, progress)
-        return self._own_rows(learner.from_known([(ours[i], theirs[j]) for i, j in known]))
+        return self._own_rows(learner.from_known(self._ranks(known)))
 
-    def discover(self, random: Random, progress: Reporter) -> tuple[Pairs, float]:
-        """Pairs from the vectors alone, and how far separate attempts agreed on them."""
+    def discover(self, likely: Pairs, random: Random, progress: Reporter) -> tuple[Pairs, float]:
+        """New pairs from likely ones or from none, and how far two attempts agreed on them."""
         xs, ys = self._by_frequency()
+        guesses = self._ranks(likely) or profile_guesses(xs, ys)
         learner = SelfLearner(xs, ys, random, progress)
-        pairs, agreement = learner.from_guesses(profile_guesses(xs, ys))
+        pairs, agreement = learner.from_guesses(guesses, keep=bool(likely))
         return self._own_rows(pairs), agreement
 
     def words(self, pairs: Pairs) -> Entries:
@@ -57,6 +57,10 @@ class Spaces:
     def _by_frequency(self) -> tuple[Matrix, Matrix]:
         ours, theirs = self._orders
         return [self.xs[i] for i in ours], [self.ys[j] for j in theirs]
+
+    def _ranks(self, pairs: Pairs) -> Pairs:
+        ours, theirs = ({row: rank for rank, row in enumerate(rows)} for rows in self._orders)
+        return [(ours[i], theirs[j]) for i, j in pairs]
 
     def _own_rows(self, ranks: Pairs) -> Pairs:
         ours, theirs = self._orders

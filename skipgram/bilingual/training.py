@@ -8,7 +8,7 @@ from skipgram.bilingual import seeds
 from skipgram.bilingual.alignment import Alignment
 from skipgram.bilingual.mapping import Pairs
 from skipgram.bilingual.space import Spaces
-from skipgram.bilingual.trial import Evidence, Trial
+from skipgram.bilingual.trial import FEWEST_TO_CHECK, Evidence, Trial
 from skipgram.bilingual.unsupervised import twins
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
@@ -19,7 +19,7 @@ METHODS = SUPERVISED, SELF_LEARNING, UNSUPERVISED = "supervised", "self-learning
 
 _ENOUGH_PAIRS = 2  # for each dimension; a smaller lexicon is only a start for self-learning
 _FEWEST_ALIKE = 10
-_LEAST_AGREEMENT = 0.05  # between two unsupervised attempts, over what luck could give
+_LEAST_AGREEMENT = 0.06  # between two attempts with no lexicon, over what luck could give
 
 
 def align(
@@ -49,48 +49,66 @@ def align(
         progress(Progress(f"{len(given):,} of {len(entries):,} pairs are words of both models"))
     method = _choose_method(method, given, alike, max(source.dim, target.dim))
     progress(Progress(f"method: {method}"))
-    if method == UNSUPERVISED:
-        evidence = _discover(spaces, alike, random, progress)
+    if given:
+        evidence = _from_lexicon(spaces, given, alike, random, progress)
+        if method == SELF_LEARNING:
+            evidence = evidence._replace(found=spaces.grow(evidence.known, random, progress))
+    elif method == SELF_LEARNING:
+        evidence = _from_spelling(spaces, alike, random, progress)
     else:
-        evidence = _gather(spaces, given, alike, random, progress)
-    if method == SELF_LEARNING:
-        evidence = evidence._replace(found=spaces.grow(evidence.known, random, progress))
+        evidence = _from_shapes(spaces, alike, random, progress)
 
     progress(Progress("weighing context against spelling"))
     trial = Trial(spaces, entries, evidence, random)
     progress(Progress("mapping the vectors"))
     alignment = trial.completed()
     alignment.method, alignment.inputs = method, list(map(os.path.abspath, files))
-    alignment.warning = evidence.doubt if method == UNSUPERVISED else trial.doubt()
+    alignment.warning = trial.doubt() or evidence.doubt
     if alignment.warning:
         warnings.warn(alignment.warning, stacklevel=2)
     return alignment
 
 
-def _gather(
+def _from_lexicon(
     spaces: Spaces, given: Pairs, alike: Pairs, random: Random, progress: Reporter
 ) -> Evidence:
-    """The lexicon's pairs, and the words spelled alike unless the lexicon contradicts them."""
-    known, held = seeds.hold_out(given or alike, random)
-    if given and not seeds.predicts(alike, known, spaces.xs, spaces.ys):
-        return Evidence(known, held)
-    progress(Progress(f"using {len(alike):,} words that both languages spell alike"))
-    return Evidence(list(dict.fromkeys([*known, *alike])) if given else known, held, related=True)
+    """The lexicon's pairs, and the words spelled alike if the lexicon bears them out."""
+    known, held = seeds.hold_out(given, random)
+    related = seeds.predicts(alike, known, spaces.xs, spaces.ys)
+    if related:
+        progress(Progress(f"adding {len(alike):,} words that both languages spell alike"))
+        known = list(dict.fromkeys([*known, *alike]))
+    doubt = "there are too few pairs to check the alignment; give 20 or more with --lexicon"
+    can_check = len(dict(held)) >= FEWEST_TO_CHECK
+    return Evidence(known, held, related=related, doubt=None if can_check else doubt)
 
 
-def _discover(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
+def _from_spelling(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
+    progress(Progress(f"starting from {len(alike):,} words that both languages spell alike"))
+    known, held = seeds.hold_out(alike, random)
+    found, agreement = spaces.discover(known, random, progress)
+    # Held-out words are not check enough: numbers may match each other while nothing else does.
+    return Evidence(known, held, found, related=True, doubt=_doubt(agreement, spaces))
+
+
+def _from_shapes(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
     """Pairs from the vectors alone. Words spelled alike serve only to confirm them afterwards."""
     progress(Progress("comparing the shapes of the two spaces"))
     if found := twins(spaces.xs, spaces.ys):
         return Evidence(found=found)
-    found, agreement = spaces.discover(random, progress)
-    related = seeds.predicts(alike, found, spaces.xs, spaces.ys)
-    doubt = (
+    found, agreement = spaces.discover((), random, progress)
+    if seeds.predicts(alike, found, spaces.xs, spaces.ys):
+        return Evidence(found=found, related=True)
+    return Evidence(found=found, doubt=_doubt(agreement, spaces))
+
+
+def _doubt(agreement: float, spaces: Spaces) -> str | None:
+    if agreement >= _LEAST_AGREEMENT + 3 / len(spaces.target):
+        return None
+    return (
         f"the alignment has probably failed: two attempts agreed on only {agreement:.0%} "
         "of common words; give a few dozen pairs with --lexicon"
     )
-    is_sound = related or agreement >= _LEAST_AGREEMENT + 3 / len(spaces.target)
-    return Evidence(found=found, related=related, doubt=None if is_sound else doubt)
 
 
 def _check_method(method: str | None, *, has_lexicon: bool) -> None:

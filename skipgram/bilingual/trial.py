@@ -12,7 +12,7 @@ from skipgram.bilingual.seeds import hold_out
 from skipgram.bilingual.space import Spaces
 from skipgram.bilingual.weights import CSLS, RELATED, Clues, choose_weights
 
-_FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
+FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
 _LEAST_FOUND = 0.1  # of held-out words must have a translation nearby, or the map has failed
 _NEARLY_ALL = 0.9  # of held-out words; vectors that translate so many need little help
 # Self-learning finds only common words, so its pairs cannot tell how much frequency helps.
@@ -72,10 +72,8 @@ class Trial:
     def doubt(self) -> str | None:
         """Why the map is not to be trusted, if so. Spelling is left out, as it could hide that."""
         count = len(self._questions)
-        if count < _FEWEST_TO_CHECK:
-            return "there are too few pairs to check the alignment; give 20 or more with --lexicon"
         hits = self._hits(max(min(10, len(self._spaces.target) // 50), 1))
-        if hits >= _LEAST_FOUND * count:
+        if count < FEWEST_TO_CHECK or hits >= _LEAST_FOUND * count:
             return None
         cure = "give --lexicon, or try --method unsupervised"
         if self._lexicon:
