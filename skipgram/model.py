@@ -1,4 +1,4 @@
-"""Skip-gram in plain loops: the forward pass, the loss, its gradients, and one step downhill.
+"""Step four: skip-gram in plain loops. The forward pass, the loss, and one step downhill.
 
 The model guesses the words around a word. E has a row for each of the V words, and U has a
 column for each. For a centre word i and a context word t:

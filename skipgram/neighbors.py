@@ -1,4 +1,4 @@
-"""The trained vectors, and the questions asked of them.
+"""Step seven: the trained vectors, and the questions asked of them.
 
 Words used alike end up pointing the same way, so nearly every question comes down to a cosine.
 """

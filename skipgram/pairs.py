@@ -3,10 +3,8 @@
 A word's context is the words up to `window` places from it, in the same sentence.
 """
 
-from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import cycle
 from math import sqrt
 
 
@@ -21,6 +19,20 @@ def context_pairs(sentences: Iterable[Sequence[int]], window: int) -> Iterator[t
             for there in range(max(0, here - window), min(len(sentence), here + window + 1)):
                 if there != here:
                     yield centre, sentence[there]
+
+
+def count_pairs(pairs: Iterable[tuple[int, int]], size: int) -> list[Counter[int]]:
+    """For each of `size` centre words, how often it has each context.
+
+    These counts are all that skip-gram can learn from a text: the order of the pairs adds nothing.
+
+    >>> count_pairs([(0, 1), (1, 0), (0, 1)], size=2)
+    [Counter({1: 2}), Counter({0: 1})]
+    """
+    contexts: list[Counter[int]] = [Counter() for _ in range(size)]
+    for (centre, context), times in Counter(pairs).items():
+        contexts[centre][context] = times
+    return contexts
 
 
 def keeping_chances(counts: Sequence[int], share: float) -> list[float]:
@@ -40,47 +52,3 @@ def thinned(
     sentences: Iterable[Iterable[int]], chances: Sequence[float], random: Callable[[], float]
 ) -> Iterator[list[int]]:
     return ([word for word in sentence if random() < chances[word]] for sentence in sentences)
-
-
-class Concordance:
-    """Where each word occurs, so that the pairs of one word can be counted without the rest.
-
-    A large corpus has too many pairs to list. Taken a word at a time, their counts need little
-    memory, and different words can go to different processes.
-
-    >>> concordance = Concordance([[0, 1, 2], [1, 0]], size=3, window=2)
-    >>> concordance.weigh_contexts(0, weights=[5, 1])
-    {1: 10, 2: 1}
-    """
-
-    def __init__(self, sentences: Iterable[Iterable[int]], size: int, window: int) -> None:
-        self.gap = size  # an id that is no word; `window` of them keep the sentences apart
-        gaps = array("i", [self.gap] * window)
-        self.tokens = gaps[:]
-        for sentence in sentences:
-            self.tokens.extend(sentence)
-            self.tokens += gaps
-        self.places = [array("i") for _ in range(size)]
-        for place, word in enumerate(self.tokens):
-            if word != size:
-                self.places[word].append(place)
-
-    def count_beside(self, word: int, offset: int) -> Counter[int]:
-        """How often each word stands exactly `offset` places after `word`."""
-        tokens = self.tokens
-        counts = Counter([tokens[place + offset] for place in self.places[word]])
-        del counts[self.gap]
-        return counts
-
-    def weigh_contexts(self, word: int, weights: Sequence[int]) -> dict[int, int]:
-        """The contexts of `word`, where one at distance n counts weights[n - 1] times."""
-        tokens, window, gap = self.tokens, len(weights), self.gap
-        nearby = array("i")
-        for place in self.places[word]:
-            nearby += tokens[place - window : place]
-            nearby += tokens[place + 1 : place + window + 1]
-        totals: dict[int, int] = {}
-        for context, weight in zip(nearby, cycle([*reversed(weights), *weights])):
-            if context != gap:
-                totals[context] = totals.get(context, 0) + weight
-        return totals

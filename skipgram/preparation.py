@@ -1,13 +1,14 @@
 """From text and wishes to a solver's task: number, count, choose, and hold some out."""
 
+import warnings
 from collections.abc import Mapping
 from random import Random
 from typing import Any
 
 from skipgram.errors import SkipgramError
-from skipgram.progress import Reporter
+from skipgram.progress import Progress, Reporter
 from skipgram.record import Record
-from skipgram.settings import min_count_for, settle
+from skipgram.settings import min_count_for, settle, suited_defaults
 from skipgram.solvers.task import Task
 from skipgram.training_text import TrainingText
 from skipgram.vocab import Sentences, Vocabulary, build_vocabulary, number_spellings
@@ -27,6 +28,8 @@ def prepare(
         dropped["repeated sentences"], sentences = len(sentences) - len(distinct), distinct
     min_count = asked.get("min_count") or min_count_for(len(sentences.tokens))
     name = text.files[0] if len(text.files) == 1 else "the corpus"
+    if "preset" in asked:
+        name += " (the pilot reads only the Ge'ez words of its first 600 rows)"
 
     def vocabulary_of(part: Sentences) -> Vocabulary:
         vocabulary = build_vocabulary(
@@ -47,6 +50,9 @@ def prepare(
     settings = settle({**asked, "min_count": min_count}, len(vocabulary.words))
     if settings.validation:
         sentences, held_out = _split(sentences, settings.validation, settings.seed)
+        if not held_out:
+            warnings.warn("--validation is too small a share to hold out a sentence", stacklevel=3)
+        name += ", once --validation has taken its share,"
         vocabulary = vocabulary_of(sentences)
         figures |= {"training_sentences": len(sentences), "validation_sentences": len(held_out)}
     if settings.preset and settings.solver in ("sgd", "softmax"):
@@ -64,10 +70,13 @@ def prepare(
             f"no sentence in {name} has two words of the vocabulary; "
             "give running text with a sentence or more on each line, or lower --min-count"
         )
+    suited = suited_defaults(settings, task.pairs(sentences))
+    settings = settings._replace(**{key: suited[key] for key in suited.keys() - asked.keys()})
+    report(Progress(f"{len(vocabulary.words):,} words:", detail=settings.describe(asked)))
     dropped["tokens of rare words"] = sentences.tokens.count(vocabulary.unknown)
     dropped = {kind: count for kind, count in dropped.items() if count}
     figures |= {"vocabulary_size": len(vocabulary.words), "dropped": dropped}
-    return task, {**text.credit, **figures}
+    return task._replace(settings=settings), {**text.credit, **figures}
 
 
 def _split(sentences: Sentences, share: float, seed: int) -> tuple[Sentences, Sentences]:

@@ -57,6 +57,8 @@ def sentence_weights(table: WordTable, sentence: str | Iterable[str]) -> list[tu
 def _weighted(terms: Any, sign: int) -> Iterator[tuple[str | Vector, float]]:
     if terms is None:
         return
+    if isinstance(terms, int):
+        raise SkipgramError(f"{terms} is not a word; for the number of answers, write topn={terms}")
     items: list[Any] = [terms] if isinstance(terms, str) else list(terms)
     if items and _is_number(items[-1]):  # one vector, or one weighted term
         items = [items]

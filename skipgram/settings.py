@@ -1,7 +1,8 @@
 """The settings of a training run: what each may be, and what is chosen for one left open."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from math import ceil, sqrt
 from typing import Any, NamedTuple, cast
 
@@ -67,11 +68,16 @@ _WHOLE_NUMBERS = {
     "min_count": (1, 10**9),
     "max_words": (2, 10**9),
     "epochs": (1, 100_000),
-    "seed": (0, 2**64),
+    "seed": (0, 2**64 - 1),
     "workers": (1, 256),
 }
-_NUMBERS = {"learning_rate": (1e-12, 1e12), "weight_decay": (0, 1e12), "validation": (0, 0.9)}
-_CHOICES = {"solver": ("auto", *SOLVER_DEFAULTS), "preset": ("pilot",)}
+_NUMBERS = {"learning_rate": (1e-12, 10**12), "weight_decay": (0, 10**12), "validation": (0, 0.9)}
+_CHOICES: dict[str, tuple[object, ...]] = {
+    "solver": ("auto", *SOLVER_DEFAULTS),
+    "preset": ("pilot",),
+    "subwords": (True, False),
+    "deduplicate": (True, False),
+}
 
 
 def asked_for(start: Record | None, **options: Any) -> dict[str, Any]:
@@ -98,6 +104,23 @@ def min_count_for(tokens: int) -> int:
     return 5 if tokens >= 100_000 else 3 if tokens >= 20_000 else 2
 
 
+def suited_defaults(settings: Settings, pairs: Iterator[object]) -> dict[str, Any]:
+    """The solver's defaults, adjusted to the amount of text and the size of the vectors."""
+    if settings.solver == "softmax":
+        # A decay that outweighs the evidence leaves only noise. And Adam moves every number by
+        # about the rate, which adds up over a long vector.
+        decay = min(settings.weight_decay, sqrt(_count(pairs, 4_000)) / 8)
+        rate = settings.learning_rate * sqrt(10 / max(settings.dim, 10))
+        return {"weight_decay": round(decay, 2), "learning_rate": round(rate, 3)}
+    if settings.solver == "sgns":  # vectors take a million pairs or so to leave their start
+        return {"epochs": min(max(2_000_000 // _count(pairs, 400_000), 5), 200)}
+    return {}
+
+
+def _count(items: Iterator[object], most: int) -> int:
+    return sum(1 for _ in islice(items, most))
+
+
 def settle(asked: Mapping[str, Any], words: int) -> Settings:
     """Fill in what was left open, for a vocabulary of so many words."""
     solver = asked.get("solver", "softmax" if words <= SOFTMAX_WORDS else "spectral")
@@ -105,7 +128,11 @@ def settle(asked: Mapping[str, Any], words: int) -> Settings:
     chosen = {"solver": solver, "dim": min(100, 5 * ceil(0.3 * sqrt(words))), **defaults, **asked}
     for name in sorted(_SOLVERS_OWN - defaults.keys()):
         if chosen.pop(name, None):
-            warnings.warn(f"{flag(name)} has no effect on the {solver} solver", stacklevel=4)
+            users = " or ".join(user for user, own in SOLVER_DEFAULTS.items() if name in own)
+            message = (
+                f"{flag(name)} has no effect on the {solver} solver; it is for --solver {users}"
+            )
+            warnings.warn(message, stacklevel=4)
     return Settings(**chosen)
 
 
@@ -118,12 +145,13 @@ def check(name: str, value: object) -> None:
     if value is None:
         return
     if name in _CHOICES and value not in _CHOICES[name]:
-        raise SkipgramError(f"{flag(name)} must be {' or '.join(_CHOICES[name])}, not {value!r}")
+        choices = " or ".join(map(str, _CHOICES[name]))
+        raise SkipgramError(f"{flag(name)} must be {choices}, not {value!r}")
     if limits := _WHOLE_NUMBERS.get(name) or _NUMBERS.get(name):
         least, most = limits
         number = isinstance(value, int) or (isinstance(value, float) and name in _NUMBERS)
         if not number or not least <= cast(float, value) <= most:
             kind = "number" if name in _NUMBERS else "whole number"
             raise SkipgramError(
-                f"{flag(name)} must be a {kind} from {least:g} to {most:g}, not {value!r}"
+                f"{flag(name)} must be a {kind} from {least:,} to {most:,}, not {value!r}"
             )

@@ -3,8 +3,10 @@
 >>> list(Tokenizer().sentences("ሰላም፡ዓለም። Dr. Šadi’s ọ̀rọ̀!"))
 [['ሰላም', 'ዓለም'], ['dr', "šadi's", 'ọ̀rọ̀']]
 
-What counts as a word is decided by a set of rules, in skipgram/languages/. Each rewrites text so
-that words have spaces between them and a sentence has a line to itself; the rest is `str.split`.
+A word is a run of letters, digits and combining marks, perhaps joined by an apostrophe or a hyphen,
+and is put in lower case. A sentence ends at a full stop of any script, or with its line. The rules
+for this, in skipgram/languages/, rewrite text so that words have spaces between them and a
+sentence has a line to itself; the rest is `str.split`.
 """
 
 import os

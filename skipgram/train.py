@@ -1,18 +1,32 @@
-"""Step five: training. Settings go in, a solver is chosen, and vectors come out."""
+"""Step five: training. Settings go in, a solver is chosen, and vectors come out.
+
+At its simplest, training is the model's one step, taken again and again:
+
+    model = SkipGram.random(len(vocabulary.words), dim, seed)
+    for epoch in range(epochs):
+        shuffle(pairs)
+        for centre, context in pairs:
+            model.step(centre, context, learning_rate)
+
+That is solvers/sgd.py. Every step there touches the whole vocabulary, so the others find short
+cuts: softmax.py takes all pairs at once, sgns.py scores a few wrong words in place of all, and
+spectral.py skips the epochs and factorises the counts.
+"""
 
 import time
 import warnings
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from skipgram.corpus import Source
 from skipgram.errors import SkipgramError
-from skipgram.graph import Graph, add_graph_words, refine, regulariser_for
-from skipgram.graph.files import as_graph
+from skipgram.graph.files import GraphSource, as_graph
+from skipgram.graph.training import solve_with_graph
 from skipgram.io.atomic import FilePath
-from skipgram.neighbors import WordVectors
+from skipgram.neighbors import WordVectors, load
 from skipgram.preparation import prepare
-from skipgram.progress import Progress, Reporter, duration, silent
+from skipgram.progress import Reporter, duration, silent
 from skipgram.record import Record
 from skipgram.settings import asked_for, check
 from skipgram.solvers.subwords import Subwords
@@ -41,12 +55,12 @@ def fit(
     weight_decay: float | None = None,
     validation: float | None = None,
     seed: int | None = None,
-    start: WordVectors | None = None,
-    graph: Graph | FilePath | None = None,
+    start: WordVectors | FilePath | None = None,
+    graph: GraphSource | None = None,
     add_words: bool = False,
     workers: int | None = None,
     executor: "Executor | None" = None,
-    progress: Reporter = silent,
+    progress: Reporter | None = None,
     **reading: Any,
 ) -> WordVectors:
     """Learn word vectors from a path, a folder, or an iterable of strings or of token lists.
@@ -58,8 +72,10 @@ def fit(
     >>> model.most_similar("cat", topn=1)[0][0]
     'dog'
     """
-    began = time.perf_counter()
-    earlier = start.record if start else None
+    began, progress = time.perf_counter(), progress or silent
+    earlier = (
+        None if start is None else (start if isinstance(start, WordVectors) else load(start)).record
+    )
     asked = asked_for(
         earlier, solver=solver, preset=preset, dim=dim, window=window, min_count=min_count,
         max_words=max_words, deduplicate=deduplicate, subwords=subwords, epochs=epochs,
@@ -74,13 +90,10 @@ def fit(
 
     task, figures = prepare(corpus, asked, earlier, progress)
     task = task._replace(workers=workers, executor=executor)
-    progress(
-        Progress(f"{len(task.vocabulary.words):,} words:", detail=task.settings.describe(asked))
+    solve = partial(_solve, text=corpus, figures=figures)
+    model = (
+        solve_with_graph(solve, task, corpus.tokenizer, graph, add_words) if graph else solve(task)
     )
-    if graph is None:
-        model = _solve(task, corpus, figures)
-    else:
-        model = _solve_with_graph(task, corpus, figures, graph, add_words)
     metrics = {**model.record.metrics, "training_duration_seconds": time.perf_counter() - began}
     return WordVectors(model.record._replace(metrics=metrics))
 
@@ -111,20 +124,3 @@ def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVecto
         inputs=text.inputs,
     )
     return WordVectors(record)
-
-
-def _solve_with_graph(
-    task: Task, text: TrainingText, figures: dict[str, Any], graph: Graph, add_words: bool
-) -> WordVectors:
-    """The graph's term joins the loss where it can, and is applied afterwards where it cannot."""
-    settings, report = task.settings, task.report
-    regulariser, usable = regulariser_for(
-        graph, task.vocabulary.words, text.tokenizer, subwords=settings.subwords, seed=settings.seed
-    )  # for any solver, so that a graph which does not fit is refused before training
-    if settings.solver not in ("softmax", "sgns"):
-        model = _solve(task, text, figures)
-        return refine(model, graph, add_words=add_words, seed=settings.seed, progress=report)
-    record = _solve(task._replace(regulariser=regulariser), text, figures).record
-    inputs, metrics = [*record.inputs, *graph.inputs], {**record.metrics, **usable}
-    model = WordVectors(record._replace(inputs=inputs, metrics=metrics))
-    return add_graph_words(model, graph, progress=report) if add_words else model

@@ -40,6 +40,12 @@ class TrainingText:
         progress: Reporter = silent,
         **reading: Any,
     ) -> None:
+        if unknown := reading.keys() - {"column", "encoding", *_RULES}:
+            raise SkipgramError(
+                f"there is no setting {min(unknown)}; help(skipgram.fit) lists them"
+            )
+        if start and source is None and dataset is None:
+            raise SkipgramError("--start goes on with new text; name the corpus too")
         reading = {name: value for name, value in reading.items() if value is not None}
         self.credit: dict[str, str] = {}
         suggested: dict[str, Any] = {}

@@ -91,9 +91,12 @@ def build_vocabulary(
     Spellings that `fold` to one key are one word, listed under the commonest of them. The words
     `inherited` from an earlier model all stay, and their counts go on from where they were.
 
-    >>> text = number_spellings([["Be", "or", "be", "be", "to", "to"]])
-    >>> build_vocabulary(*text, min_count=2, fold=str.lower)
-    Vocabulary(words=['be', 'to'], keys=['be', 'to'], counts=[3, 2], ids=[0, 2, 0, 1])
+    >>> sentences, spellings = number_spellings([["Be", "or", "be", "be", "to", "to"]])
+    >>> vocabulary = build_vocabulary(sentences, spellings, min_count=2, fold=str.lower)
+    >>> vocabulary.words, vocabulary.counts
+    (['be', 'to'], [3, 2])
+    >>> dict(zip(spellings, vocabulary.ids))  # "or" is too rare, and 2 stands for unknown
+    {'Be': 0, 'or': 2, 'be': 0, 'to': 1}
     """
     counts = Counter(inherited or {})
     listed_as = {fold(word): word for word in reversed(counts)}

@@ -29,8 +29,8 @@ needs_posix = unittest.skipUnless(os.name == "posix", "needs POSIX files")
 class AtomicSaving(FolderTestCase):
     def setUp(self):
         super().setUp()
-        self.paths = [self.write(name, "earlier") for name in NAMES]
-        self.write("m.metadata.tsv", "earlier")
+        self.paths = [self.write(name, "1 0") for name in NAMES]
+        self.write("m.metadata.tsv", "1 0")
         self.before = self.contents()
 
     def contents(self):
@@ -47,7 +47,7 @@ class AtomicSaving(FolderTestCase):
         with self.start_saving(pause, self.paths[:1]) as child:
             self.assertEqual(child.stdout.readline(), "saving\n")
             child.kill()
-        self.assertEqual(self.paths[0].read_text(), "earlier")
+        self.assertEqual(self.paths[0].read_text(), "1 0")
 
     def test_a_full_disk_leaves_the_earlier_files_and_no_draft(self):
         peer("resource")

@@ -4,6 +4,7 @@ import math
 import unittest
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from random import Random
 
 import skipgram
@@ -109,7 +110,8 @@ class Learning(FolderTestCase):
 
     def test_spectral_with_more_dimensions_than_words(self):
         sentences = [*topical_sentences(topics=2, words=3), ["alone"], ["alone"]]
-        model = skipgram.fit(sentences, solver="spectral", dim=50, min_count=1)
+        with self.assertWarnsRegex(UserWarning, "'alone', have vectors of zeros"):
+            model = skipgram.fit(sentences, solver="spectral", dim=50, min_count=1)
         self.assertEqual(model["alone"], [0] * 50)
         self.assertGreater(model.similarity("a0", "a1"), model.similarity("a0", "b1") + 0.3)
 
@@ -123,10 +125,10 @@ class Learning(FolderTestCase):
     def test_a_graph_draws_its_words_together(self):
         graph = read_graph(self.write("edges.tsv", "d0\tb0\nc0\tnew\n"))
         sentences = topical_sentences(topics=4, words=6, sentences=150)
-        for solver in ("softmax", "sgns", "spectral"):
+        for solver, epochs in (("softmax", None), ("sgns", 8), ("spectral", None)):
             with self.subTest(solver):
-                plain = skipgram.fit(sentences, solver=solver)
-                drawn = skipgram.fit(sentences, solver=solver, graph=graph, add_words=True)
+                fit = partial(skipgram.fit, sentences, solver=solver, epochs=epochs)
+                plain, drawn = fit(), fit(graph=graph, add_words=True)
                 gaps = [1 - model.similarity("d0", "b0") for model in (plain, drawn)]
                 self.assertLess(gaps[1], 0.7 * gaps[0])
                 self.assertEqual(drawn.most_similar("new", topn=1)[0][0], "c0")
@@ -134,9 +136,9 @@ class Learning(FolderTestCase):
     def test_continuing_adds_words_and_keeps_the_rest(self):
         old = topical_sentences(topics=3, words=6, sentences=150)
         new = [[word.replace("a0", "an") for word in words] for words in old if words[0][0] != "c"]
-        for solver in ("sgns", "spectral"):
+        for solver, epochs in (("sgns", 8), ("spectral", None)):
             with self.subTest(solver):
-                first = skipgram.fit(old, solver=solver, dim=8)
+                first = skipgram.fit(old, solver=solver, dim=8, epochs=epochs)
                 second = skipgram.fit(new, start=first, epochs=15)
                 self.assertEqual(set(second.words), {*first.words, "an"})
                 self.assertEqual(second.most_similar("an", topn=1)[0][0][0], "a")

@@ -30,7 +30,7 @@ class WordLists(FolderTestCase):
     def test_bad_lists(self):
         with self.assertRaisesRegex(SkipgramError, "words.tsv, line 2: 'many'"):
             self.tokenizer(counts={"ក": 1, "ខ": "many"})
-        with self.assertRaisesRegex(SkipgramError, "words.tsv has no word"):
+        with self.assertRaisesRegex(SkipgramError, "words.tsv has no counted word"):
             self.tokenizer(counts={})
 
     def test_counts_choose_between_cuts(self):

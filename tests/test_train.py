@@ -51,6 +51,8 @@ class Fit(FolderTestCase):
             ("dim", 2.5),
             ("window", "5"),
             ("workers", 0),
+            ("subwords", "no"),
+            ("size", 20),
             ("solver", "glove"),
             ("validation", 1),
             ("learning_rate", float("nan")),
@@ -69,6 +71,39 @@ class Fit(FolderTestCase):
                 warnings.simplefilter("error")
                 skipgram.fit(sentences, solver=solver, epochs=500)
 
+    def test_a_few_sentences_give_the_same_neighbours_under_any_seed(self):
+        toy = [f"the {who} {does}" for who in ("king", "queen") for does in ("rules us", "is rich")]
+        toy += [f"a {who} {does}" for who in ("cat", "dog") for does in ("drinks milk", "can run")]
+        for solver in ("auto", "sgns"):
+            for seed in range(3):
+                model = skipgram.fit(toy, solver=solver, seed=seed)
+                self.assertEqual(model.most_similar("king", topn=1)[0][0], "queen")
+
+    def test_a_run_that_learns_nothing_says_so(self):
+        with self.assertWarnsRegex(UserWarning, "hardly fallen"):
+            skipgram.fit(SENTENCES, weight_decay=1e4)
+        with self.assertRaisesRegex(skipgram.SkipgramError, "--solver softmax"):
+            skipgram.fit(["the cat sat on the mat", "the dog sat on the log"], solver="spectral")
+
+    def test_a_graph_may_be_pairs_and_a_start_may_be_a_path(self):
+        path = self.folder / "model.json"
+        skipgram.fit(SENTENCES, graph=[("a0", "b0"), ("a1", "b1", 0.5)]).save(path)
+        self.assertEqual(skipgram.load(path).record.metrics["graph_usable_edges"], 2)
+        self.assertEqual(skipgram.fit(LINES, start=path, epochs=9).dim, 10)
+        with self.assertRaisesRegex(skipgram.SkipgramError, "name the corpus"):
+            skipgram.fit(start=path)
+
+    def test_spreadsheets_saved_as_text_or_with_a_title(self):
+        expected = numbers(skipgram.fit(SENTENCES))
+        rows = [f"{number}\t{line}\n" for number, line in enumerate(LINES)]
+        tabbed = self.write("sheet.txt", "".join(["id\ttext\n", *rows]))
+        self.assertEqual(numbers(skipgram.fit(tabbed)), expected)
+        top = "Field notes;;first draft\nNo.;Setswana;Notes\n"
+        titled = self.write(
+            "sheet.csv", top + "".join(rows).replace("\t", ";").replace("\n", ";\n")
+        )
+        self.assertEqual(numbers(skipgram.fit(titled, column=2)), expected)
+
     def test_deduplicating(self):
         model = skipgram.fit(SENTENCES * 3, deduplicate=True)
         self.assertEqual(numbers(model), numbers(skipgram.fit(SENTENCES)))
@@ -85,7 +120,13 @@ class Fit(FolderTestCase):
         path = self.write("corpus.txt", TEXT)
         with self.assertRaisesRegex(skipgram.SkipgramError, "input"):
             skipgram.fit(path).save(path)
+        with self.assertRaisesRegex(skipgram.SkipgramError, "holds text"):
+            skipgram.fit(LINES).save(path)
         self.assertEqual(path.read_text(), TEXT)
+
+    def test_too_few_digits_draw_a_warning(self):
+        with self.assertWarnsRegex(UserWarning, "coarse"):
+            skipgram.fit(LINES, solver="spectral", dim=99).save(self.folder / "m.json", digits=1)
 
 
 class Command(FolderTestCase):

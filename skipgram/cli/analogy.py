@@ -12,7 +12,9 @@ from skipgram.cli import asking
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     asking.add_model(parser)
     for name, example in (("a", "man"), ("b", "king"), ("c", "woman")):
-        parser.add_argument(name, metavar=name.upper(), help=f"as in {example!r}")
+        parser.add_argument(
+            name, type=asking.typed_text, metavar=name.upper(), help=f"as in {example!r}"
+        )
     asking.add_topn(parser)
     asking.add_limit(parser)
     asking.add_json(parser)

@@ -19,6 +19,11 @@ def count(text: str) -> int:
     return int(text)
 
 
+def typed_text(text: str) -> str:
+    """In an ASCII locale, Python hands over the UTF-8 bytes of an argument undecoded."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a model in any known format")
 

@@ -26,6 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="leave out the context vectors U, which are half of a JSON model and no query needs",
     )
+    parser.add_argument(
+        "--no-tokenizer",
+        action="store_true",
+        help="leave out the rules for text, which may hold a whole word list",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
@@ -33,6 +38,8 @@ def run(options: argparse.Namespace) -> None:
     record = io.read(options.input, limit=options.limit)
     if options.no_contexts:
         record = record._replace(contexts=None)
+    if options.no_tokenizer:
+        record = record._replace(tokenizer=None)
     io.write(record, options.output, format=options.format, digits=options.digits)
 
     format = io.format_for(options.output, options.format)

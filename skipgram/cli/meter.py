@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import suppress
 
 from skipgram.progress import Progress, duration
 
@@ -31,8 +32,9 @@ class Meter:
             self._write(line.rstrip(), keep=False)
 
     def _write(self, line: str, *, keep: bool) -> None:
-        if self._redraws:
-            # Ending with a return lets an error message start at the left edge.
-            print(f"\x1b[K{line}", end="\n" if keep else "\r", file=sys.stderr, flush=True)
-        else:
-            print(line, file=sys.stderr, flush=True)
+        if self._redraws:  # ending with a return lets an error message start at the left edge
+            line = f"\x1b[K{line}"
+        with suppress(BrokenPipeError):  # the work should go on though nobody watches
+            print(
+                line, end="\r" if self._redraws and not keep else "\n", file=sys.stderr, flush=True
+            )

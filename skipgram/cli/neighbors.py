@@ -21,12 +21,25 @@ from skipgram.queries import sentence_weights
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     asking.add_model(parser)
-    parser.add_argument("words", nargs="*", default=[], metavar="WORD", help="each is one query")
+    parser.add_argument(
+        "words",
+        nargs="*",
+        type=asking.typed_text,
+        default=[],
+        metavar="WORD",
+        help="each is one query",
+    )
     asking.add_topn(parser)
     for name, verb in (("--positive", "add"), ("--negative", "subtract")):
         summary = f"words to {verb}, in a single query"
         parser.add_argument(
-            name, nargs="+", action="extend", default=[], metavar="WORD", help=summary
+            name,
+            nargs="+",
+            action="extend",
+            type=asking.typed_text,
+            default=[],
+            metavar="WORD",
+            help=summary,
         )
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(

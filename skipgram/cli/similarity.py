@@ -18,7 +18,13 @@ from skipgram.neighbors import cosine, odd_one_out
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     asking.add_model(parser)
-    parser.add_argument("texts", nargs="+", metavar="WORD", help="two or more words or sentences")
+    parser.add_argument(
+        "texts",
+        nargs="+",
+        type=asking.typed_text,
+        metavar="WORD",
+        help="two or more words or sentences",
+    )
     asking.add_limit(parser)
     asking.add_json(parser)
 

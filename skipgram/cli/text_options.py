@@ -15,7 +15,9 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--column", help="the name or number of the column of text in CSV, TSV or JSON Lines"
     )
-    group.add_argument("--encoding", default="utf-8", help="of the text (default: utf-8)")
+    group.add_argument(
+        "--encoding", default="utf-8", help="of the corpus (default: utf-8); other files are UTF-8"
+    )
     group.add_argument(
         "--words", metavar="LIST", help="words and their counts, to cut text that has no spaces"
     )

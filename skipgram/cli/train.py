@@ -9,7 +9,6 @@ examples:
 """
 
 import argparse
-import sys
 import time
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from skipgram.cli.refine import print_figures
 from skipgram.cli.text_options import add_text_options, text_options
 from skipgram.graph import read_graph
 from skipgram.neighbors import WordVectors, load
+from skipgram.progress import Progress
 from skipgram.settings import SOFTMAX_WORDS, SOLVER_DEFAULTS, Settings, asked_for
 from skipgram.train import fit
 from skipgram.training_text import TrainingText
@@ -45,11 +45,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["auto", *SOLVER_DEFAULTS],
         help=f"auto, the default, is softmax up to {SOFTMAX_WORDS} words and spectral above",
     )
-    add("--preset", choices=["pilot"], help="the published recipe; other flags override it")
-    add("--epochs", type=int, help="passes over the text (default: until it stops helping; sgns 5)")
+    add(
+        "--preset",
+        choices=["pilot"],
+        help="the published recipe, on the first 600 rows; other flags override it",
+    )
+    add(
+        "--epochs",
+        type=int,
+        help="passes over the text (default: to suit the solver and the corpus)",
+    )
     add("--learning-rate", type=float, help="for softmax, sgns and sgd")
     add("--weight-decay", type=float, help="how hard softmax pulls the weights towards zero")
-    add("--validation", type=float, metavar="SHARE", help="hold out sentences, and show their loss")
+    add(
+        "--validation",
+        type=float,
+        metavar="SHARE",
+        help="softmax, sgd: hold out sentences and show their loss",
+    )
     add("--start", metavar="MODEL", help="continue from this model with sgns, adding new words")
     add("--graph", metavar="EDGES", help="related words to pull together, as in `refine`")
     add("--add-words", action="store_true", help="add the graph's words that the corpus lacks")
@@ -62,7 +75,7 @@ def run(options: argparse.Namespace) -> None:
     settings = {name: getattr(options, name) for name in Settings._fields}
     asked_for(None, **settings)  # so that a slip is caught before any download
     io.check_writable(options.output, filter(None, [options.start, options.graph]))
-    graph = read_graph(options.graph, encoding=options.encoding) if options.graph else None
+    graph = read_graph(options.graph) if options.graph else None
     start = load(options.start) if options.start else None
     text = TrainingText(
         [Path(name) for name in options.corpus] or None,
@@ -72,9 +85,9 @@ def run(options: argparse.Namespace) -> None:
         progress=meter,
         **text_options(options),
     )
-    io.check_writable(options.output, text.inputs)
+    io.check_writable(options.output, [*text.inputs, "/dev/stdin"])
     if text.credit:
-        print("{dataset_name}: {source} ({license})".format_map(text.credit), file=sys.stderr)
+        meter(Progress("{dataset_name}: {source} ({license})".format_map(text.credit)))
     settings |= {"graph": graph, "add_words": options.add_words, "workers": options.workers}
     model = fit(text, start=start, progress=meter, **settings)
     model.save(options.output)

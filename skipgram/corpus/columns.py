@@ -73,8 +73,11 @@ def _behead(rows: list[Row], width: int, names: set[str]) -> tuple[list[str], li
             return cells, rows[index + 1 :]
     for index, (_, cells) in enumerate(rows[:MOST_TITLES]):
         filled = sum(map(bool, cells))
-        if (filled > 1 or width == 1) and _is_header(cells, rows[index + 1 :]):
-            return cells, rows[index + 1 :]
+        below = rows[index + 1 :]
+        if below and sum(map(bool, below[0][1])) > filled and _is_header(below[0][1], below[1:]):
+            continue  # a title, or the upper half of a header of two rows
+        if (filled > 1 or width == 1) and _is_header(cells, below):
+            return cells, below
         if filled > 1 and len(cells) >= width:
             break
         if width == 1:

@@ -76,6 +76,8 @@ class TextFile:
             yield data
 
     def _not_text(self, error: UnicodeError, line: int) -> SkipgramError:
+        if self.suffix in (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf"):
+            return SkipgramError(f"{self.name} is not plain text; save it as CSV or text in UTF-8")
         found, encoding = "", self._encoding
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(encoding, "ignore").count("\n")

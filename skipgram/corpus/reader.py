@@ -94,6 +94,7 @@ class Corpus:
         if (
             file.suffix in _TABLES
             or json_lines.is_json_lines(first, file.name)
+            or _is_tabbed_table(first)
             or (self._column is not None and not self._has_table)
         ):
             columns = None if self._column is None else [self._column]
@@ -138,3 +139,14 @@ class Corpus:
         raise SkipgramError(
             f"item {self._items_read} of the corpus is {item!r:.60}; give strings, or lists of them"
         )
+
+
+def _is_tabbed_table(start: str) -> bool:
+    """Spreadsheets save tables as .txt too. Their rows have like numbers of tabs, and phrases."""
+    rows = [line for line in start.split("\n")[:-1][:50] if line.strip()]
+    tabbed = [row for row in rows if "\t" in row.strip()]
+    return (
+        len(tabbed) >= max(3, 0.9 * len(rows))
+        and len({row.count("\t") for row in tabbed}) == 1
+        and any(" " in row for row in tabbed)
+    )

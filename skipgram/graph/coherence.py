@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.graph.edges import Graph, match, neighbours
-from skipgram.graph.files import as_graph
-from skipgram.io.atomic import FilePath
+from skipgram.graph.edges import match, neighbours
+from skipgram.graph.files import GraphSource, as_graph
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Progress, Reporter, silent
 from skipgram.solvers.regulariser import Edge
@@ -25,7 +24,7 @@ class CoherenceScore(NamedTuple):
 
 
 def evaluate_coherence(
-    model: WordVectors, graph: Graph | FilePath, *, k: int = 10, progress: Reporter = silent
+    model: WordVectors, graph: GraphSource, *, k: int = 10, progress: Reporter = silent
 ) -> CoherenceScore:
     """The mean, over words with an edge, of their neighbours among the k nearest words.
 

@@ -13,6 +13,8 @@ from skipgram.errors import SkipgramError
 from skipgram.graph.edges import Graph, Group
 from skipgram.io.atomic import FilePath
 
+GraphSource = Graph | FilePath | Iterable[Sequence[str | float]]  # (word, word[, weight]) edges
+
 _HEAVIEST = 1e12
 _WORD_HEADING = re.compile(
     r"(?i)((word|node|term|lexeme|form|source|src|target|tgt|dst|from|to|lemma|head|tail|base"
@@ -53,8 +55,14 @@ def read_graph(path: FilePath, *, encoding: str = "utf-8") -> Graph:
     return Graph(groups, os.fspath(path), [os.path.abspath(path)])
 
 
-def as_graph(graph: Graph | FilePath) -> Graph:
-    return graph if isinstance(graph, Graph) else read_graph(graph)
+def as_graph(graph: GraphSource) -> Graph:
+    if isinstance(graph, Graph):
+        return graph
+    if isinstance(graph, str | os.PathLike):
+        return read_graph(graph)
+    rows = ([edge] if isinstance(edge, str) else list(map(str, edge)) for edge in graph)
+    edges = _pairs(enumerate(rows, 1), _Columns(0, 1, 2, 3), "the graph")
+    return Graph(list(edges), "the graph", [])
 
 
 def _is_header(cells: Sequence[str]) -> bool:

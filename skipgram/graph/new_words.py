@@ -8,9 +8,8 @@ from statistics import median
 from unicodedata import normalize
 
 from skipgram.graph.edges import Graph
-from skipgram.graph.files import as_graph
+from skipgram.graph.files import GraphSource, as_graph
 from skipgram.graph.placing import has_bias, piece_rows, scaled, uses_ngrams
-from skipgram.io.atomic import FilePath
 from skipgram.linalg import CompactMatrix, Vector, total, unit
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Progress, Reporter, silent
@@ -21,7 +20,7 @@ _BATCH = 1000  # words between two reports
 
 
 def add_graph_words(
-    model: WordVectors, graph: Graph | FilePath, *, progress: Reporter = silent
+    model: WordVectors, graph: GraphSource, *, progress: Reporter = silent
 ) -> WordVectors:
     """The model with the graph's other words, each where its neighbours and subwords put it.
 

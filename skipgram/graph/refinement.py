@@ -9,10 +9,9 @@ from skipgram.errors import SkipgramError
 from skipgram.graph.affixes import inferred_edges
 from skipgram.graph.coherence import coherences
 from skipgram.graph.edges import Graph, Match, match, neighbours, split
-from skipgram.graph.files import as_graph
+from skipgram.graph.files import GraphSource, as_graph
 from skipgram.graph.new_words import add_graph_words, add_pieced_words
 from skipgram.graph.placing import cuts_pieces, piece_rows, scaled, uses_ngrams
-from skipgram.io.atomic import FilePath
 from skipgram.linalg import CompactMatrix, Vector, unit
 from skipgram.lookup import WordTable
 from skipgram.neighbors import WordVectors, cosine
@@ -29,7 +28,7 @@ _PLAUSIBLE = 0.2  # an edge is inferred only between words whose cosine is above
 
 def refine(
     model: WordVectors,
-    graph: Graph | FilePath,
+    graph: GraphSource,
     *,
     strength: float = STRENGTH,
     generalise: bool = True,

@@ -1,4 +1,7 @@
-"""Models on disk.
+"""Step six: models on disk. The one that keeps everything is plain JSON, at heart just this:
+
+    {"vocabulary": ["cat", "dog"], "word2id": {"cat": 0, "dog": 1},
+     "E": [[0.1, 0.9], [0.2, 0.8]], "U": [[0.5, 0.4], [-0.3, 0.1]]}
 
 A file is read by what it holds, whatever its name, and written as its extension says. Each format
 is a module of this package, imported when it is first needed.
@@ -49,15 +52,16 @@ def write(
     """Save a model, rounded to `digits` decimals if given. A failure leaves `path` as it was."""
     format = format_for(path, format)
     check_writable(path, record.inputs, format=format)
-    if digits is not None and not (isinstance(digits, int) and 1 <= digits <= 17):
-        raise SkipgramError(f"digits is a number of decimals, from 1 to 17, not {digits!r}")
+    if digits is not None:
+        records.check_digits(record, digits)
     if format != "json":  # the others hold no counts, so their readers go by the order of rows
         record = records.by_frequency(record)
     with streams.writing(path) as file:
         records.check(record)
         _module(format).write(record, file, digits)
         for labels_path in output_paths(path, format)[1:]:
-            file.flush()  # so that a full disk shows before either file is replaced
+            file.flush()  # so that both files are whole on disk before either is replaced
+            os.fsync(file.fileno())
             with streams.writing(labels_path) as labels:
                 _module(format).write_labels(record, labels)
     if record.unseen:
@@ -75,6 +79,7 @@ def check_writable(
     inputs = list(inputs)
     for output in output_paths(path, format_for(path, format)):
         check_output(output, inputs)
+    streams.refuse_to_replace_text(path)
 
 
 def format_for(path: FilePath, format: str | None = None) -> str:

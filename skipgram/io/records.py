@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Sequence
+from math import hypot, sqrt
 from operator import ge
 
 from skipgram.errors import SkipgramError
@@ -39,6 +40,15 @@ def check(record: Record) -> None:
                 f"the {name} of word {row + 1}, {quoted(record.words[row])}, holds {fault}; "
                 "remove the word or train again"
             )
+
+
+def check_digits(record: Record, digits: int) -> None:
+    """Refuse a rounding that is no number of decimals, and warn of one that blurs the vectors."""
+    if not (isinstance(digits, int) and 1 <= digits <= 17):
+        raise SkipgramError(f"digits is a number of decimals, from 1 to 17, not {digits!r}")
+    sample = record.vectors.values[:100_000]
+    if 0 < hypot(*sample) < 3 * 10**-digits * sqrt(len(sample)):  # so errors are 10% or more
+        warnings.warn(f"--digits {digits} is coarse for these vectors; use more", stacklevel=3)
 
 
 def without_repeats(record: Record, path: FilePath) -> Record:

@@ -60,6 +60,18 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
             raise SkipgramError(f"{path}: {error}") from None
 
 
+def refuse_to_replace_text(path: FilePath) -> None:
+    """Corpora and tables are named .txt and .tsv too, and `-o *.txt` is an easy slip."""
+    if extension(path) in (".txt", ".tsv") and os.path.isfile(path):
+        with reading(path) as file:
+            first_line = file.peek().lstrip().partition(b"\n")[0]
+        numbers = b"".join(first_line.split()[-2:])
+        if numbers.translate(None, b"0123456789+-.eE"):
+            raise SkipgramError(
+                f"{path} holds text, not vectors; choose another name, or delete it"
+            )
+
+
 class _Unpacker(RawIOBase):
     """Unpacks gzip, and stops at a file that grows out of all proportion."""
 

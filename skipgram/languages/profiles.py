@@ -61,5 +61,5 @@ def find_profile(language: str | None) -> Profile:
             return Profile(tag[1])
     known = ", ".join(f"{profile.code} ({profile.names.split()[0]})" for profile in PROFILES)
     raise SkipgramError(
-        f"unknown language {language!r}; give any ISO 639 code, such as {known}, or leave it out"
+        f"unknown language {language!r}; give its ISO 639 code, or none. Known by name: {known}"
     )

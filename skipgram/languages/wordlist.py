@@ -60,8 +60,8 @@ class WordList:
         }
         if not counts:
             raise SkipgramError(
-                f"{path} has no word in a script written without spaces, such as Khmer; "
-                "--words takes a word and its count on each line"
+                f"{path} has no counted word in a script written without spaces, such as Khmer; "
+                "--words takes a word on each line, alone or with its count"
             )
         return cls(counts)
 

@@ -13,7 +13,8 @@ from math import floor, log2, sqrt
 from random import Random
 
 from skipgram.linalg import SparseMatrix, SparseRow
-from skipgram.pairs import Concordance, keeping_chances, thinned
+from skipgram.pairs import keeping_chances, thinned
+from skipgram.solvers.concordance import Concordance
 from skipgram.vocab import Sentences
 
 _THINNING = 1e-3  # words above this share of the text are skipped at random

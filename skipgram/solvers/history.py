@@ -1,5 +1,6 @@
 """The losses of a run, epoch by epoch."""
 
+import warnings
 from typing import Any
 
 from skipgram.errors import SkipgramError
@@ -9,7 +10,8 @@ from skipgram.progress import Progress, Reporter
 class History:
     """Records and reports each epoch's losses, from epoch 0, and stops a run that diverges."""
 
-    def __init__(self, report: Reporter, epochs: int) -> None:
+    def __init__(self, report: Reporter, epochs: int, tolerance: float = 10) -> None:
+        self._tolerance = tolerance  # how many times its first value the loss may reach on the way
         self._report = report
         self._epochs = epochs  # at most
         self.train: list[float] = []
@@ -19,7 +21,7 @@ class History:
         self.train.append(train)
         if held_out is not None:
             self.held_out.append(held_out)
-        if not train < 10 * self.train[0] + 10:  # written so that NaN fails too
+        if not train < self._tolerance * self.train[0] + 0.5:  # written so that NaN fails too
             raise diverged()
         if len(self.train) <= self._epochs:
             self._show(len(self.train) - 1)
@@ -28,8 +30,13 @@ class History:
         """The metrics, under the published model's names, up to the epoch that was `kept`."""
         if kept is not None:
             del self.train[kept + 1 :], self.held_out[kept + 1 :]
-        if self.train[-1] > 1.5 * self.train[0]:
+        if self.train[-1] > 1.1 * self.train[0]:
             raise diverged()
+        if self.train[-1] > 0.99 * self.train[0]:
+            warnings.warn(
+                "the loss has hardly fallen, so the vectors mean little; add text or --epochs",
+                stacklevel=2,
+            )
         self._show(self._epochs)
         metrics: dict[str, Any] = {"epochs_completed": len(self.train) - 1}
         for name, losses in (("train", self.train), ("val", self.held_out)):

@@ -36,7 +36,7 @@ def solve(task: Task) -> Solution:
 
 def _train(task: Task, examples: Examples, inputs: Table, outputs: Table) -> History:
     epochs = task.settings.epochs or 1
-    history = History(silent, epochs)
+    history = History(silent, epochs, tolerance=1.5)  # steps are capped, so the loss cannot soar
     history.add(log(1 + NEGATIVES) + NEGATIVES * log(1 + 1 / NEGATIVES))  # with no knowledge
     centres = graph_steps = 0
     for epoch in range(1, epochs + 1):

@@ -20,6 +20,7 @@ from skipgram.linalg import (
     transpose,
 )
 from skipgram.model import SkipGram
+from skipgram.pairs import count_pairs
 from skipgram.solvers.adam import Adam
 from skipgram.solvers.history import History
 from skipgram.solvers.task import Solution, Task
@@ -32,8 +33,8 @@ _GRAPH_WEIGHT = 30.0  # of a graph's term, against the summed loss
 _GRAPH_SHARE = 0.9  # of its schedule is run; at the very end it is 0, and Adam would undo it all
 
 # The last dimension of every word holds this constant, which makes the last row of U a bias that
-# learns how frequent each context is. It is small so that it hardly shows in a cosine.
-_CONSTANT = 1 / 64
+# learns how frequent each context is. It hardly shows in a cosine, and survives --digits 2.
+_CONSTANT = 0.01
 
 Contexts = list[Counter[int]]  # for each centre word
 
@@ -45,7 +46,9 @@ def seconds(task: Task) -> float:
 
 def solve(task: Task) -> Solution:
     settings, size = task.settings, len(task.vocabulary.words)
-    train, held_out = (_count(task.pairs(part), size) for part in (task.sentences, task.held_out))
+    train, held_out = (
+        count_pairs(task.pairs(part), size) for part in (task.sentences, task.held_out)
+    )
     pairs, held_out_pairs = (sum(row.total() for row in part) for part in (train, held_out))
     start = SkipGram.random(size, settings.dim - 1, settings.seed)
     E, U = start.E, [[row[j] for row in start.U] for j in range(size)]  # U by columns
@@ -105,10 +108,3 @@ def losses_and_gradients(
 def _add(gradient: Rows, factor: float, rows: Iterable[tuple[int, Vector]]) -> None:
     for i, row in rows:
         gradient[i] = [slope + factor * x for slope, x in zip(gradient[i], row)]
-
-
-def _count(pairs: Iterable[tuple[int, int]], size: int) -> Contexts:
-    contexts: Contexts = [Counter() for _ in range(size)]
-    for (centre, context), n in Counter(pairs).items():
-        contexts[centre][context] = n
-    return contexts

@@ -6,10 +6,12 @@ iteration: multiply random columns by M again and again, keeping them orthonorma
 strongest directions take over.
 """
 
+import warnings
 from collections.abc import Iterator
 from math import sqrt
 from random import Random
 
+from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix, FixedMatrix, Rows, eigh, orthonormaliser, transpose
 from skipgram.progress import Progress
 from skipgram.solvers.finishing import blend_subwords, normalise
@@ -39,7 +41,11 @@ def solve(task: Task) -> Solution:
         if task.settings.subwords:
             vectors = blend_subwords(task.vocabulary, contexts, workers)
         next(ticks)
-    return Solution(CompactMatrix.gathered(vectors), CompactMatrix.gathered(contexts), {})
+    solution = Solution(CompactMatrix.gathered(vectors), CompactMatrix.gathered(contexts), {})
+    _check_blanks(
+        [word for word, row in zip(task.vocabulary.words, solution.vectors) if not any(row)], task
+    )
+    return solution
 
 
 def _eigenvectors(matrix: SharedMatrix, task: Task, ticks: Iterator[None]) -> list[FixedMatrix]:
@@ -76,6 +82,19 @@ def _weighted_axes(gram: Rows, shift: int, emphasis: float) -> Rows:
     floor = max(shift**2, 1e-3 * gains[0], 1)  # below it lies only rounding noise
     weights = [(min(gain, cap) + shift**2) ** (emphasis / 2) / max(gain, floor) for gain in gains]
     return transpose([weight * x for x in axis] for weight, axis in zip(weights, axes))
+
+
+def _check_blanks(words: list[str], task: Task) -> None:
+    if 2 * len(words) > len(task.vocabulary.words):
+        raise SkipgramError(
+            "too few pairs of words stand out from chance; give more text, or use --solver softmax"
+        )
+    if words:
+        warnings.warn(
+            f"{len(words):,} of the words, such as {words[0]!r}, have vectors of zeros: "
+            "nothing that stands beside them says what they mean",
+            stacklevel=2,
+        )
 
 
 def _progress(task: Task) -> Iterator[None]:
