@@ -32,6 +32,14 @@ class Saving(JsonTestCase):
     def test_everything_comes_back(self):
         self.assertEqual(plain(io.read(self.path)), plain(self.record))
 
+    def test_a_model_read_without_its_contexts_cannot_replace_its_file(self):
+        record = io.read(self.path, contexts=False)
+        self.assertEqual(
+            (record.vectors.values, record.contexts), (self.record.vectors.values, None)
+        )
+        with self.assertRaisesRegex(SkipgramError, "input"):
+            io.write(record, self.path)
+
     def test_more_distinct_numbers_than_are_remembered_come_back_exactly(self):
         record = random_record(floats._MEMO_SIZE // 50 + 20, 50, decimals=17)
         record = record._replace(contexts=None)

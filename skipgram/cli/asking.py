@@ -61,7 +61,7 @@ def model_paths(options: argparse.Namespace) -> list[str]:
 
 
 def load_model(options: argparse.Namespace) -> WordVectors:
-    return load(options.model, limit=options.limit)
+    return load(options.model, limit=options.limit, contexts=getattr(options, "contexts", False))
 
 
 def split_text(model: WordVectors, text: str) -> list[str]:

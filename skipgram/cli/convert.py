@@ -35,9 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     io.check_writable(options.output, [options.input], format=options.format)
-    record = io.read(options.input, limit=options.limit)
-    if options.no_contexts:
-        record = record._replace(contexts=None)
+    record = io.read(options.input, limit=options.limit, contexts=not options.no_contexts)
     if options.no_tokenizer:
         record = record._replace(tokenizer=None)
     io.write(record, options.output, format=options.format, digits=options.digits)

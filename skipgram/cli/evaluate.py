@@ -38,7 +38,9 @@ def run(options: argparse.Namespace) -> None:
 def _scorers(options: argparse.Namespace) -> dict[str, scoring.Scorer]:
     paths = asking.model_paths(options)
     if not options.lexicon:
-        return scoring.model_scorers([load(path, limit=options.limit) for path in paths], options)
+        return scoring.model_scorers(
+            [load(path, limit=options.limit, contexts=False) for path in paths], options
+        )
     if len(paths) < 2:
         raise SkipgramError(
             "--lexicon needs two languages; give a folder from `align`, or --target"

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    model = load(options.model)
+    model = load(options.model, contexts=False)
     record = model.record
     results = scoring.run_tests(scoring.model_scorers([model], options), options)
     if options.json:

@@ -12,7 +12,7 @@ from skipgram.linalg import Matrix, centred, unit
 from skipgram.progress import Progress, Reporter, silent
 
 _FEW_ROWS = 600  # up to this many are all compared with each other, and start anywhere
-_MOVES = 2_400_000  # the budget, shared between the words
+_MOVES = 600_000  # the budget, shared between the words
 _SWEEPS = (120, 1000)  # the fewest and the most moves of one word
 _PUSH = 2.5
 _ROOM = 3.5  # how much wider the map of words starts than the map of their cells

@@ -32,15 +32,18 @@ _EXTENSIONS = {
 }
 
 
-def read(path: FilePath, *, limit: int | None = None) -> Record:
-    """The model in a file, or only its `limit` commonest words, which usually come first."""
+def read(path: FilePath, *, limit: int | None = None, contexts: bool = True) -> Record:
+    """The model in a file, or only its `limit` commonest words, or all but its `contexts`, U."""
     if limit is not None and not (isinstance(limit, int) and limit >= 1):
         raise SkipgramError(f"limit is a number of words, 1 or more, not {limit!r}")
     with streams.reading(path) as file:
         format = detect_format(file.peek(), streams.extension(path))
-        record: Record = _module(format).read(file, limit)
+        options = {"with_contexts": contexts} if format == "json" else {}
+        record: Record = _module(format).read(file, limit, **options)
         records.check(record)
-    if limit or format == "fasttext":  # saving this over its file would lose the rest
+    if (
+        limit or not contexts or format == "fasttext"
+    ):  # saving this over its file would lose the rest
         record = record._replace(inputs=[os.path.abspath(path)])
     record = records.without_repeats(record, path)
     return records.commonest(record, limit, path) if limit else record

@@ -53,8 +53,9 @@ def write(record: Record, file: BinaryIO, digits: int | None) -> None:
     json_text.dump(present, matrices, file, digits)
 
 
-def read(file: BinaryIO, limit: int | None) -> Record:
-    fields = {key: value for key, value in json_text.load(file, limit).items() if value is not None}
+def read(file: BinaryIO, limit: int | None, with_contexts: bool = True) -> Record:
+    loaded = json_text.load(file, limit, with_contexts)
+    fields = {key: value for key, value in loaded.items() if value is not None}
     _check_version(fields.get("model_format_version", "1.0.0"))
     _check_keys(fields)
     words, counts = fields["vocabulary"], fields.get("counts")

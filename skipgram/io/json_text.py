@@ -56,14 +56,15 @@ class Table:
         return SkipgramError(f"row {self.rows} of {self.key} is not a list of numbers; correct it")
 
 
-def load(file: BinaryIO, limit: int | None) -> dict[str, Any]:
+def load(file: BinaryIO, limit: int | None, contexts: bool) -> dict[str, Any]:
     """The keys of a model, with E and U as tables, of which `limit` words may be enough."""
     text = bytearray()  # all but the rows, which leave blank lines to keep the numbering
     tables: dict[str, Table] = {}
     table = None
     for line in file:
         if table and line.startswith(b"[") and line[-16:].rstrip().endswith((b"],", b"]")):
-            table.add_line(line)
+            if contexts or table.key == "E":
+                table.add_line(line)
             text += b"\n"
             continue
         text += line
@@ -73,6 +74,8 @@ def load(file: BinaryIO, limit: int | None) -> dict[str, Any]:
                 limit = None
             table = tables[key] = Table(key, limit)
     fields = _parse(text, tables)
+    if not contexts:
+        fields.pop("U", None)
     for key in "EU":
         rows = fields.get(key)
         if rows is None:
