@@ -19,7 +19,7 @@ METHODS = SUPERVISED, SELF_LEARNING, UNSUPERVISED = "supervised", "self-learning
 
 _ENOUGH_PAIRS = 2  # for each dimension; a smaller lexicon is only a start for self-learning
 _FEWEST_ALIKE = 10
-_LEAST_AGREEMENT = 0.06  # between two attempts with no lexicon, over what luck could give
+_LEAST_AGREEMENT = 0.07  # between two attempts with no lexicon, over what luck could give
 
 
 def align(
