@@ -3,7 +3,7 @@
 DATA holds the folders setswana, sepedi, english and tigrinya, and their lexicons.
 
 example:
-  python scripts/benchmark_alignment.py DATA --models /tmp/models --only supervised copy
+  python scripts/benchmark_alignment.py DATA --models models --only supervised copy
 """
 
 import argparse

@@ -10,6 +10,7 @@ example:
 import argparse
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
@@ -17,7 +18,9 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from measuring import Cost, machine, measure, skipgram
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from scripts.measuring import Cost, machine, measure, skipgram
 
 # Each command's arguments, and the same work in Python. {a}, {b} and {c} are common words.
 JOBS = {
@@ -43,7 +46,7 @@ JOBS = {
     "convert": ("model.json model.bin", "sg.load('model.json').save('model.bin')"),
     "graph": (
         "words.tsv -o compounds.tsv",
-        "from skipgram.corpus.word_counts import read_word_counts; "
+        "from skipgram.reading.word_counts import read_word_counts; "
         "from skipgram.graph import compound_edges; compound_edges(read_word_counts('words.tsv'))",
     ),
     "refine": (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from skipgram.errors import SkipgramError, UnknownWordError
 from skipgram.linalg import Vector
 from skipgram.record import Record
-from skipgram.solvers.subwords import UnseenWords
+from skipgram.subwords import UnseenWords
 
 if TYPE_CHECKING:
     from skipgram.tokenize import Tokenizer

@@ -46,8 +46,12 @@ class Tokenizer:
             raise SkipgramError("--words and --sentencepiece both cut text up; give only one")
         if sentencepiece is not None:
             self.rules: Rules = PieceRules.read(profile, sentencepiece)
+        elif words is not None:
+            from skipgram.reading.word_counts import read_word_counts  # a query never needs it
+
+            self.rules = Rules(profile, WordList.of_unspaced(read_word_counts(words), words))
         else:
-            self.rules = Rules(profile, None if words is None else WordList.read(words))
+            self.rules = Rules(profile)
 
     @classmethod
     def pilot(cls) -> "Tokenizer":

@@ -29,8 +29,8 @@ from skipgram.preparation import prepare
 from skipgram.progress import Reporter, duration, silent
 from skipgram.record import Record
 from skipgram.settings import asked_for, check
-from skipgram.solvers.subwords import Subwords
 from skipgram.solvers.task import Task
+from skipgram.subwords import Subwords
 from skipgram.training_text import TrainingText
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from random import Random
 from skipgram.linalg import CompactMatrix, dot, unit
 from skipgram.neighbors import WordVectors
 from skipgram.record import Record
-from skipgram.solvers.subwords import Subwords
+from skipgram.subwords import Subwords
 
 CYRILLIC = str.maketrans("bdgklmnpstaeiou", "бдгклмнпстаеиоу")
 

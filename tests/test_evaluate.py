@@ -5,7 +5,7 @@ import unicodedata
 from skipgram.errors import SkipgramError
 from skipgram.evaluate import evaluate_analogies, evaluate_similarity
 from skipgram.evaluate.files import read_questions, read_rated_pairs
-from skipgram.solvers.subwords import Subwords
+from skipgram.subwords import Subwords
 from skipgram.tokenize import Tokenizer
 from tests.support import FolderTestCase, real_data, run_command
 from tests.test_queries import ROYALS, in_gensim, model_of

@@ -11,7 +11,7 @@ from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix
 from skipgram.neighbors import WordVectors, load
 from skipgram.record import Record
-from skipgram.solvers.subwords import Subwords
+from skipgram.subwords import Subwords
 from tests.support import ROOT, FolderTestCase, peer, real_data, run_command
 
 ROYALS = {

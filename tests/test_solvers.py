@@ -13,7 +13,7 @@ from skipgram.linalg import Table, dot, mean, transpose
 from skipgram.model import SkipGram
 from skipgram.solvers import negative_sampling, softmax
 from skipgram.solvers.adam import Adam
-from skipgram.solvers.subwords import Subwords, UnseenWords
+from skipgram.subwords import Subwords, UnseenWords
 from tests.support import FolderTestCase, topical_sentences
 from tests.test_model import slope
 

@@ -6,7 +6,7 @@ import sys
 import unittest
 
 from skipgram import SkipgramError
-from skipgram.corpus.tables import read_columns
+from skipgram.reading.tables import read_columns
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import chrf, load_translator, train_translator
 from skipgram.translator.gloss import Glosser

@@ -5,7 +5,7 @@ import unittest
 from collections import Counter
 
 from skipgram import SkipgramError
-from skipgram.corpus.tables import read_columns
+from skipgram.reading.tables import read_columns
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.decoding import search
 from skipgram.translator.layers import GRU, Dense

@@ -1,5 +1,6 @@
 """Two models in one space, and the best translations of a word."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from math import isfinite, log
@@ -127,7 +128,7 @@ class Alignment:
 def load_alignment(folder: FilePath) -> Alignment:
     """Open a folder that `align` wrote."""
     source, target, fields = storage.read_folder(folder)
-    with storage.reporting_damage(folder):
+    with storage.FORMAT.reporting_damage(os.path.join(folder, storage.DETAILS)):
         lexicon = [(word.strip(), translation.strip()) for word, translation in fields["lexicon"]]
         letters = fields["letters"] and Letters(**fields["letters"])
         weights = Clues(**fields["weights"])

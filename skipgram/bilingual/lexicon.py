@@ -6,11 +6,11 @@ from collections import Counter
 from itertools import dropwhile
 from unicodedata import normalize
 
-from skipgram.corpus.cells import Row
-from skipgram.corpus.tables import read_lines, read_rows
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.languages.profiles import PROFILES
+from skipgram.reading.cells import Row
+from skipgram.reading.tables import read_lines, read_rows
 
 _HEADINGS = {
     *("source", "src", "word", "headword", "term", "phrase", "entry", "lemma", "language"),

@@ -9,10 +9,10 @@ example:
 
 import argparse
 
-from skipgram.corpus.word_counts import read_word_counts
 from skipgram.errors import SkipgramError
 from skipgram.graph import compound_edges
 from skipgram.io.atomic import check_output, write_atomically
+from skipgram.reading.word_counts import read_word_counts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

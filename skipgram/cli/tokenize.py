@@ -13,8 +13,8 @@ from pathlib import Path
 
 from skipgram.cli.text_options import add_text_options, text_options
 from skipgram.corpus import Corpus
-from skipgram.corpus.files import numbered_lines
 from skipgram.errors import SkipgramError
+from skipgram.reading.files import numbered_lines
 from skipgram.tokenize import Tokenizer
 
 

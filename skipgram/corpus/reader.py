@@ -9,12 +9,12 @@ from itertools import chain, groupby, islice
 from typing import IO, Any
 from unicodedata import normalize
 
-from skipgram.corpus import json_lines
-from skipgram.corpus.columns import select_columns
-from skipgram.corpus.files import TextFile, as_blocks, cut_between_words, numbered_lines
 from skipgram.corpus.sources import sort_out
 from skipgram.errors import SkipgramError
 from skipgram.languages.shapes import UNSPACED
+from skipgram.reading import json_lines
+from skipgram.reading.columns import select_columns
+from skipgram.reading.files import TextFile, as_blocks, cut_between_words, numbered_lines
 from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
 
 FilePath = str | os.PathLike[str]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
-from skipgram.corpus.tables import read_rows
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
+from skipgram.reading.tables import read_rows
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _NO_RATING = re.compile(r"\W*|nan|-?inf\w*|n/?a|none|null|#.+|.*\d[.,]\d+", re.IGNORECASE)

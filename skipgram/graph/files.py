@@ -7,11 +7,11 @@ from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 from unicodedata import normalize
 
-from skipgram.corpus.cells import SAMPLE, Row
-from skipgram.corpus.tables import read_rows
 from skipgram.errors import SkipgramError
 from skipgram.graph.edges import Graph, Group
 from skipgram.io.atomic import FilePath
+from skipgram.reading.cells import SAMPLE, Row
+from skipgram.reading.tables import read_rows
 
 GraphSource = Graph | FilePath | Iterable[Sequence[str | float]]  # (word, word[, weight]) edges
 

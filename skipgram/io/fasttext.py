@@ -17,7 +17,7 @@ from skipgram.io.records import quoted
 from skipgram.io.word2vec import MAX_DIM
 from skipgram.linalg import CompactMatrix
 from skipgram.record import Record
-from skipgram.solvers.subwords import Subwords
+from skipgram.subwords import Subwords
 
 MAX_NGRAM = 64
 _MOST_NUMBERS_A_WORD = 5 * 10**7  # in the rows of its n-grams

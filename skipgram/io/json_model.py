@@ -10,7 +10,7 @@ from skipgram.io.json_text import Table
 from skipgram.io.records import quoted
 from skipgram.linalg import CompactMatrix
 from skipgram.record import Record
-from skipgram.solvers.subwords import Subwords
+from skipgram.subwords import Subwords
 
 VERSION = (1, 1, 0)
 

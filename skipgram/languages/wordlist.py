@@ -1,7 +1,6 @@
 """Cut text that has no spaces into the likeliest words of a list with counts."""
 
 import math
-import os
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -51,13 +50,9 @@ class WordList:
         self._keys = Memo(Folder(GENERAL), size=len)
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str]) -> "WordList":
-        """Read rows of a word and its count, in either order. With no counts, words are equal."""
-        from skipgram.corpus.word_counts import read_word_counts
-
-        counts = {
-            word: count for word, count in read_word_counts(path).items() if is_unspaced(word[0])
-        }
+    def of_unspaced(cls, listed: Mapping[str, int], path: object) -> "WordList":
+        """Those of the words listed in a file that are in a script without spaces."""
+        counts = {word: count for word, count in listed.items() if is_unspaced(word[0])}
         if not counts:
             raise SkipgramError(
                 f"{path} has no counted word in a script written without spaces, such as Khmer; "

@@ -6,7 +6,7 @@ The rows come and go dealt into parts, for the workers to share.
 from math import hypot, pow
 
 from skipgram.linalg import CompactMatrix, FixedMatrix, SparseMatrix, Vector, rounded, total, unit
-from skipgram.solvers.subwords import Subwords, is_geez, ngram_weight
+from skipgram.subwords import Subwords, is_geez, ngram_weight
 from skipgram.vocab import Vocabulary
 from skipgram.workers import Workers
 

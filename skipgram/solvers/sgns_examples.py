@@ -8,8 +8,8 @@ from random import Random
 from skipgram.linalg import MOST_SUMMED
 from skipgram.pairs import keeping_chances, thinned
 from skipgram.solvers.negative_sampling import Example
-from skipgram.solvers.subwords import Subwords
 from skipgram.solvers.task import Task
+from skipgram.subwords import Subwords
 
 NEGATIVES = 5
 _THINNING = 1e-4  # words above this share of the text are skipped at random

@@ -7,8 +7,8 @@ from random import Random
 
 from skipgram.linalg import CompactMatrix, Table, Vector
 from skipgram.record import Record
-from skipgram.solvers.subwords import Subwords, UnseenWords
 from skipgram.solvers.task import Task
+from skipgram.subwords import Subwords, UnseenWords
 
 _LIMIT = 32  # on the weights; sound training stays far below it
 _USUAL_LENGTH = 3.0  # of a trained vector, to which the learning rate is suited

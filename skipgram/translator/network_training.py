@@ -120,13 +120,13 @@ class _Run:
         }
         fields = {key: storage.pack_matrices(group) for key, group in matrices.items()}
         steps = self._optimisers["source"].steps
-        storage.write_fields(
+        storage.FORMAT.write(
             path, {"job": self._job, "losses": self.losses, "steps": steps, **fields}
         )
 
     def resume(self, path: str) -> None:
-        fields = storage.read_fields(path)
-        with storage.reporting_damage(path):
+        fields = storage.FORMAT.read(path)
+        with storage.FORMAT.reporting_damage(path):
             if fields["job"] != self._job:
                 raise SkipgramError(
                     f"{path} is from unfinished training with other pairs or settings; "

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from skipgram.bilingual.lexicon import read_lexicon
-from skipgram.corpus.tables import read_columns
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.languages.shapes import is_unspaced
+from skipgram.reading.tables import read_columns
 from skipgram.tokenize import Tokenizer
 
 Pair = tuple[str, str]

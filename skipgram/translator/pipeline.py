@@ -105,18 +105,18 @@ def save_translator(
         units = network.units
         fields["units"] = {"source": units.source, "letters": units.letters, "merges": units.merges}
         fields["weights"] = storage.pack_matrices(network.weights)
-    storage.write_fields(os.path.join(folder, storage.TRANSLATOR), fields)
+    storage.FORMAT.write(os.path.join(folder, storage.TRANSLATOR), fields)
 
 
 def _load_trained(path: str) -> Translator:
-    fields = storage.read_fields(path)
+    fields = storage.FORMAT.read(path)
 
     def load_network() -> NeuralTranslator:
-        with storage.reporting_damage(path):
+        with storage.FORMAT.reporting_damage(path):
             units = Units(tokenizer, **fields["units"])
             return NeuralTranslator(units, storage.unpack_matrices(fields["weights"]))
 
-    with storage.reporting_damage(path):
+    with storage.FORMAT.reporting_damage(path):
         tokenizer = Tokenizer.from_settings(fields["tokenizer"])
         tables = {**fields["lexicon"], "names": Names(**fields["lexicon"]["names"])}
         glosser = Glosser(LearnedLexicon(LexiconTables(**tables), tokenizer), fields["dictionary"])

@@ -1,42 +1,17 @@
 """The translator's files: JSON with a version, and matrices as base64 inside it."""
 
-import json
 import sys
 from array import array
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from skipgram.errors import SkipgramError
-from skipgram.io.atomic import write_atomically
+from skipgram.io.documents import DocumentFormat
 from skipgram.linalg import CompactMatrix, Rows
 
-VERSION = 1
+FORMAT = DocumentFormat(version=1, cure="delete it and train again")
 TRANSLATOR, CHECKPOINT, ALIGNMENT = "translator.json", "checkpoint.json", "alignment.json"
-
-
-def write_fields(path: str, fields: Mapping[str, Any]) -> None:
-    text = json.dumps({"version": VERSION, **fields}, ensure_ascii=False, allow_nan=False)
-    with write_atomically(path) as file:
-        file.write(text.encode())
-
-
-def read_fields(path: str) -> dict[str, Any]:
-    with open(path, "rb") as file, reporting_damage(path):
-        fields: dict[str, Any] = json.load(file)
-        if fields["version"] > VERSION:
-            raise SkipgramError(f"{path} is from a newer release; upgrade skipgram")
-    return fields
-
-
-@contextmanager
-def reporting_damage(path: str) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
-        raise SkipgramError(f"{path} is damaged; delete it and train again") from None
 
 
 def pack_matrices(matrices: Mapping[str, Rows]) -> dict[str, Any]:

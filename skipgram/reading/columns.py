@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
 from unicodedata import normalize
 
-from skipgram.corpus.cells import SAMPLE, Line, Row, find_delimiter, split_rows, take_sample
-from skipgram.corpus.json_lines import is_json_lines, json_rows
 from skipgram.errors import SkipgramError
 from skipgram.languages.profiles import PROFILES
+from skipgram.reading.cells import SAMPLE, Line, Row, find_delimiter, split_rows, take_sample
+from skipgram.reading.json_lines import is_json_lines, json_rows
 
 MOST_TITLES = 20
 

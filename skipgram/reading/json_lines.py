@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from skipgram.corpus.cells import Line, Row
-from skipgram.corpus.files import suffix_of
 from skipgram.errors import SkipgramError
+from skipgram.reading.cells import Line, Row
+from skipgram.reading.files import suffix_of
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 MOST_KEYS = 1000  # any that turn up after these are ignored

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from skipgram.corpus.cells import Line, Row, find_delimiter, split_rows, take_sample
-from skipgram.corpus.columns import select_columns
-from skipgram.corpus.files import TextFile, numbered_lines
+from skipgram.reading.cells import Line, Row, find_delimiter, split_rows, take_sample
+from skipgram.reading.columns import select_columns
+from skipgram.reading.files import TextFile, numbered_lines
 
 __all__ = ["read_columns", "read_lines", "read_rows"]
 

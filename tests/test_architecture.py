@@ -1,0 +1,54 @@
+"""The rules that hold the package together."""
+
+import ast
+import re
+import subprocess
+import sys
+import unittest
+
+from skipgram.cli import COMMANDS
+from tests.support import ROOT
+
+PACKAGE = ROOT / "skipgram"
+
+
+def imports():
+    """(part of the package, module that it imports), for every import statement."""
+    for path in PACKAGE.rglob("*.py"):
+        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                home = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                yield from ((part, home + alias.name) for alias in node.names)
+
+
+class Architecture(unittest.TestCase):
+    def test_imports_run_down_the_documented_layers(self):
+        table = (ROOT / "docs/architecture.md").read_text("utf-8").split("\n\n")[3].splitlines()
+        depth = {
+            name: row
+            for row, line in enumerate(table[2:])
+            for name in re.findall(r"`(\w+)", line.split("|")[1])
+        }
+        for part, module in imports():
+            top, used, *_ = [*module.split("."), ""]
+            if top == "skipgram" and used != part and "__" not in part + used:
+                self.assertLess(depth[part], depth[used], f"{part} imports {module}")
+
+    def test_only_the_standard_library_is_used(self):
+        tops = {module.split(".")[0] for _, module in imports()}
+        self.assertEqual(tops - sys.stdlib_module_names, {"skipgram"})
+        self.assertNotIn("ctypes", tops)
+
+    def test_training_does_not_load_the_translator(self):
+        code = "import skipgram, sys; skipgram.fit; print('skipgram.translator' in sys.modules)"
+        self.assertEqual(
+            subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)[:5], b"False"
+        )
+
+    def test_every_command_shows_an_example(self):
+        for command in COMMANDS:
+            source = (PACKAGE / "cli" / f"{command.replace('-', '_')}.py").read_bytes()
+            self.assertRegex(
+                ast.get_docstring(ast.parse(source)), rf"(?s)example.*skipgram {command}"
+            )
