@@ -30,8 +30,9 @@ def peer(module):
 
 def run_command(*arguments, stdin="", cwd=None, **environment):
     """Run `skipgram ARGUMENTS` in a process of its own."""
+    as_typed = [os.fsdecode(str(argument).encode()) for argument in arguments]  # in any locale
     return subprocess.run(
-        [sys.executable, "-m", "skipgram", *map(str, arguments)],
+        [sys.executable, "-m", "skipgram", *as_typed],
         input=stdin,
         capture_output=True,
         encoding="utf-8",
