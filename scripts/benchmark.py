@@ -2,7 +2,7 @@
 
 Each run is a whole process, from a text file to a saved model: 100 dimensions, min_count 5, two
 workers, repeated sentences removed. gensim reads the file in its fastest way (corpus_file) and
-saves only its word vectors, in binary.
+saves only its word vectors, in binary. A time under 45 seconds is the best of three.
 
 DATA holds english/ (text/, men.txt, wordsim353.txt, simlex999.txt), tigrinya/ (text/,
 analogies.txt) and pilot/kit5k.tsv.
@@ -27,6 +27,7 @@ from skipgram.vocab import build_vocabulary, number_spellings
 
 Scores = dict[str, float]  # the first is the one that is drawn
 
+TRAIN = ["-m", "skipgram", "train"]
 GENSIM = """
 import sys, gensim.models
 common = dict(corpus_file=sys.argv[1], sg=1, vector_size=100, min_count=5, workers=2)
@@ -70,13 +71,13 @@ class Contest:
     def ours(self, label: str, *flags: str) -> None:
         path = self.scratch / "model.json"
         fixed = ["--language", self.language, "--dim", 100, "--min-count", 5, "--workers", 2]
-        cost = measuring.skipgram("train", self.tokens, "-o", path, *fixed, *flags)
+        cost = measuring.best_of_three(*TRAIN, self.tokens, "-o", path, *fixed, *flags)
         self._report(label, cost, path)
 
     def peers(self, calls: dict[str, str]) -> None:
         path = self.scratch / "model.bin"
         for label, call in calls.items():
-            cost = measuring.measure("-c", GENSIM.format(call=call), self.tokens, path)
+            cost = measuring.best_of_three("-c", GENSIM.format(call=call), self.tokens, path)
             self._report(label, cost, path)
 
     def _report(self, label: str, cost: measuring.Cost, path: Path) -> None:
@@ -112,7 +113,7 @@ def pilot(data: Path, scratch: Path) -> None:
         "--solver softmax --weight-decay 0 --epochs 30",
         "--solver softmax",
     ):
-        cost = measuring.skipgram("train", *common, *flags.split())
+        cost = measuring.best_of_three(*TRAIN, *common, *flags.split())
         metrics = skipgram.load(path).record.metrics
         print(f"{flags:46}{cost}", "{final_train_loss:.6f} {final_val_loss:.6f}".format(**metrics))
 

@@ -39,6 +39,12 @@ def measure(*arguments: object, stdin: Path | None = None) -> Cost:
     return Cost(seconds, peak.result() / 1e6)
 
 
+def best_of_three(*arguments: object) -> Cost:
+    """The quickest of three runs, as timings are noisy. A long run is made only once."""
+    first = measure(*arguments)
+    return first if first.seconds > 45 else min(first, measure(*arguments), measure(*arguments))
+
+
 def skipgram(*arguments: object, stdin: Path | None = None) -> Cost:
     return measure("-m", "skipgram", *arguments, stdin=stdin)
 
@@ -49,6 +55,7 @@ def machine() -> str:
 
 def _peak_bytes(process: "subprocess.Popen[bytes]") -> int:
     others, peak = set(Path("/proc").glob("*")) - {Path(f"/proc/{process.pid}")}, 0
+    quick_until = time.perf_counter() + 1  # later, looking less often leaves the cores to the job
     while process.returncode is None:
         held = 0
         for folder in set(Path("/proc").glob("*")) - others:
@@ -57,5 +64,5 @@ def _peak_bytes(process: "subprocess.Popen[bytes]") -> int:
                 if str(process.pid) in (folder.name, fields[1]):  # itself, or its parent
                     held += int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
         peak = max(peak, held)
-        time.sleep(0.05)
+        time.sleep(0.02 if time.perf_counter() < quick_until else 0.2)
     return peak

@@ -28,7 +28,8 @@ _START = "import sys; sys.path.append(sys.argv[1]); from skipgram.workers import
 class Kept(NamedTuple):
     """Stands for a result that stayed in the process that made it."""
 
-    key: tuple[int, int]
+    name: str
+    number: int
 
 
 class Workers:
@@ -36,7 +37,6 @@ class Workers:
 
     def __init__(self, count: int) -> None:
         self._store: dict[Kept, Any] = {}
-        self._calls = 0
         can_start = sys.executable and not getattr(sys, "frozen", False)
         self._children = [_start() for _ in range(count - 1 if can_start else 0)]
 
@@ -57,11 +57,11 @@ class Workers:
         """`function(*task)` for each task. An argument that is `Kept` becomes its value."""
         return self._call(function, [(None, task) for task in tasks])
 
-    def keep(self, function: Callable[..., Any], tasks: Iterable[Sequence[Any]]) -> list[Kept]:
-        """Like `map`, but the results stay where they are."""
-        self._calls += 1
-        named = [(Kept((self._calls, n)), task) for n, task in enumerate(tasks)]
-        return self._call(function, list(named))
+    def keep(
+        self, name: str, function: Callable[..., Any], tasks: Iterable[Sequence[Any]]
+    ) -> list[Kept]:
+        """Like `map`, but the results stay where they are, in place of any others of this name."""
+        return self._call(function, [(Kept(name, n), task) for n, task in enumerate(tasks)])
 
     def _call(
         self, function: Callable[..., Any], tasks: list[tuple[Kept | None, Sequence[Any]]]

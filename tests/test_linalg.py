@@ -147,6 +147,10 @@ class Fixed(MatrixTestCase):
         shifted = SparseMatrix([[(2, [1])], []]).plus(-5, [0, 1])
         self.assert_near(shifted @ FixedMatrix.of(identity(2)), [[-5, 2], [0, -5]], 0)
 
+    def test_pruning_leaves_no_row_empty(self):
+        pruned = SparseMatrix([[(1, [0]), (3, [1])], [(1, [0])]]).pruned(2)
+        self.assert_near(pruned @ FixedMatrix.of(identity(2)), [[0, 3], [1, 0]], 0)
+
     def test_weights_beyond_a_lane_are_refused(self):
         with self.assertRaises(OverflowError):
             SparseMatrix([[(2**40, [0])]]) @ FixedMatrix.of([[1.0]])

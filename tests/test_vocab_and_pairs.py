@@ -62,7 +62,7 @@ class Pairs(unittest.TestCase):
             }
             self.assertEqual(found, expected)
             after = Counter(b for words in sentences for a, b in pairwise(words) if a == 4)
-            self.assertEqual(concordance.count_beside(4, 1), after)
+            self.assertEqual(concordance.count_beside(4, 1, 12), after)
 
 
 class AssociationMatrix(unittest.TestCase):

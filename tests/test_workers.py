@@ -31,7 +31,7 @@ with Workers(2) as workers:
 class Calls(unittest.TestCase):
     def test_results_come_in_order_and_kept_ones_can_be_used(self):
         with Workers(3) as workers:
-            squares = workers.keep(operator.mul, [(n, n) for n in range(7)])
+            squares = workers.keep("squares", operator.mul, [(n, n) for n in range(7)])
             self.assertEqual(workers.map(operator.neg, zip(squares)), [-n * n for n in range(7)])
             self.assertEqual(len(set(workers.map(os.getpid, [()] * 3))), 3)
 

@@ -72,21 +72,27 @@ class FixedMatrix:
             rows[start :: len(parts)] = part.rows
         return cls(rows, parts[0].steps, max(part.bits for part in parts))
 
-    def with_room_for(self, growth: int) -> "FixedMatrix":
-        """Nearly the same matrix, whose entries will still fit when `growth` times as large."""
+    def magnitudes(self) -> list[int]:
+        """For each column, how large its entries are, as a power of two steps."""
+        return Lanes(self.width).bits_used(self.rows)
+
+    def with_room_for(self, growth: int, magnitudes: Sequence[list[int]] = ()) -> "FixedMatrix":
+        """Nearly the same matrix, whose entries will still fit when `growth` times as large.
+
+        The parts of one matrix keep a common scale if each is given the magnitudes of all.
+        """
         bits = _FULL - max(growth - 1, 0).bit_length()
         if bits < 4:
             raise OverflowError("the weights of a product are too large for fixed point")
         if self.bits <= bits:
             return self
-        lanes = Lanes(self.width)
-        shifts = [max(used - bits, 0) for used in lanes.bits_used(self.rows)]
+        shifts = [max(max(used) - bits, 0) for used in zip(*(magnitudes or [self.magnitudes()]))]
         steps = list(map(ldexp, self.steps, shifts))
-        return FixedMatrix(lanes.shifted(self.rows, shifts), steps, bits)
+        return FixedMatrix(Lanes(self.width).shifted(self.rows, shifts), steps, bits)
 
-    def for_dense_product(self) -> "FixedMatrix":
+    def for_dense_product(self, magnitudes: Sequence[list[int]] = ()) -> "FixedMatrix":
         """Nearly the same matrix, in which no row is longer than 2**(_FULL / 2)."""
-        return self.with_room_for((isqrt(self.width - 1) + 1) << _FULL // 2)
+        return self.with_room_for((isqrt(self.width - 1) + 1) << _FULL // 2, magnitudes)
 
     def __matmul__(self, right: Matrix) -> "FixedMatrix":
         if len(right) != self.width:

@@ -34,9 +34,17 @@ class SparseMatrix:
         )
         return FixedMatrix(list(map(signed, sums)), right.steps)
 
+    def pruned(self, least: int) -> "SparseMatrix":
+        """Without the weights below `least`, except in rows that have no others."""
+        rows = [[group for group in row if group[0] >= least] or row for row in self.rows]
+        return self._with_rows(rows, 0)
+
     def plus(self, weight: int, columns: Iterable[int]) -> "SparseMatrix":
         """This matrix with `weight` added to one given column of each row."""
-        total = SparseMatrix([])
-        total.rows = [[*row, (weight, (column,))] for row, column in zip(self.rows, columns)]
-        total.growth = self.growth + abs(weight)
-        return total
+        rows = [[*row, (weight, (column,))] for row, column in zip(self.rows, columns)]
+        return self._with_rows(rows, abs(weight))
+
+    def _with_rows(self, rows: list[SparseRow], added: int) -> "SparseMatrix":
+        changed = SparseMatrix([])
+        changed.rows, changed.growth = rows, self.growth + added
+        return changed

@@ -73,13 +73,12 @@ class Associations:
         if number < self.words:
             self._wide_scale.add(row, number, self._wide.weigh_contexts(number, self._weights))
             for side, first in sides.items():
-                beside = self._close.count_beside(number, -side).items()
-                anchors = {word: count for word, count in beside if word < self._anchors}
+                anchors = self._close.count_beside(number, -side, self._anchors)
                 self._close_scale.add(row, number, anchors, first)
         else:
             side = 1 if number < sides[-1] else -1
             anchor = number - sides[side]
-            self._close_scale.add(row, anchor, self._close.count_beside(anchor, side))
+            self._close_scale.add(row, anchor, self._close.count_beside(anchor, side, self.words))
         return list(row.items())
 
     def _total_weight(self, sentences: Sentences) -> int:

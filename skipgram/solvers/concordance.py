@@ -1,7 +1,6 @@
 """Count the pairs of a large corpus a word at a time."""
 
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import cycle
 
@@ -29,11 +28,13 @@ class Concordance:
             if word != size:
                 self.places[word].append(place)
 
-    def count_beside(self, word: int, offset: int) -> Counter[int]:
-        """How often each word stands exactly `offset` places after `word`."""
+    def count_beside(self, word: int, offset: int, size: int) -> dict[int, int]:
+        """How often each of the first `size` words stands exactly `offset` places after `word`."""
         tokens = self.tokens
-        counts = Counter([tokens[place + offset] for place in self.places[word]])
-        del counts[self.gap]
+        counts: dict[int, int] = {}
+        for place in self.places[word]:
+            if (other := tokens[place + offset]) < size:
+                counts[other] = counts.get(other, 0) + 1
         return counts
 
     def weigh_contexts(self, word: int, weights: Sequence[int]) -> dict[int, int]:

@@ -8,7 +8,7 @@ from math import hypot, pow
 from skipgram.linalg import CompactMatrix, FixedMatrix, SparseMatrix, Vector, rounded, total, unit
 from skipgram.subwords import Subwords, is_geez, ngram_weight
 from skipgram.vocab import Vocabulary
-from skipgram.workers import Workers
+from skipgram.workers import Kept, Workers
 
 DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
 
@@ -17,17 +17,20 @@ _PULL, _GEEZ_PULL = 0.6, 1.7  # a Ge'ez word has many forms, so each alone is se
 _DOUBT = 2.0  # n-grams whose sum is this long pull at half strength
 
 
-def normalise(parts: list[FixedMatrix], workers: Workers) -> list[CompactMatrix]:
+def normalise(parts: list[Kept], workers: Workers) -> list[CompactMatrix]:
     """Rows of length 1, centred, and of length 1 again."""
-    directions, sums = zip(*workers.map(_directions, zip(parts)))
-    words = sum(map(len, parts))
-    middle = [value / words for value in total(sums)]
+    directions = workers.keep("directions", _directions, zip(parts))
+    words = sum(workers.map(len, zip(directions)))
+    middle = [value / words for value in total(workers.map(_column_sums, zip(directions)))]
     return workers.map(_centred, [(part, middle) for part in directions])
 
 
-def _directions(part: FixedMatrix) -> tuple[CompactMatrix, Vector]:
-    rows = CompactMatrix.of(map(unit, part))
-    return rows, [sum(rows.column(j)) for j in range(rows.width)]
+def _directions(part: FixedMatrix) -> CompactMatrix:
+    return CompactMatrix.of(map(unit, part))
+
+
+def _column_sums(part: CompactMatrix) -> Vector:
+    return [sum(part.column(j)) for j in range(part.width)]
 
 
 def _centred(part: CompactMatrix, middle: Vector) -> CompactMatrix:
@@ -51,12 +54,13 @@ def blend_subwords(
         for row in rows:
             ngrams_of[row].append(ngram)
     ngrams = SparseMatrix([(weight, rows)] for weight, rows in zip(weights, holders)) @ vectors
-    sums = SparseMatrix([(1, own)] for own in ngrams_of) @ ngrams
+    ngrams = ngrams.with_room_for(max(map(len, ngrams_of)))  # once, rather than for each part
     own_shares = [sum(map(weights.__getitem__, own)) for own in ngrams_of]
     pulls = list(map(_pull, keys, vocabulary.counts))
     count = len(parts)
     tasks = [
-        (parts[n], sums[n::count], own_shares[n::count], pulls[n::count]) for n in range(count)
+        (parts[n], ngrams, ngrams_of[n::count], own_shares[n::count], pulls[n::count])
+        for n in range(count)
     ]
     return workers.map(_blend, tasks)
 
@@ -67,11 +71,16 @@ def _pull(key: str, count: int) -> float:
 
 
 def _blend(
-    vectors: CompactMatrix, sums: FixedMatrix, own_shares: list[int], pulls: list[float]
+    vectors: CompactMatrix,
+    ngram_vectors: FixedMatrix,
+    ngrams_of: list[list[int]],
+    own_shares: list[int],
+    pulls: list[float],
 ) -> CompactMatrix:
     def blended(vector: Vector, ngrams: Vector, own_share: int, pull: float) -> list[float]:
         others = [x - own_share * own for x, own in zip(ngrams, vector)]
         scale = pull / (hypot(*others) + _DOUBT * _STEPS)
         return rounded(unit([own + scale * x for own, x in zip(vector, others)]), DIGITS)
 
+    sums = SparseMatrix([(1, own)] for own in ngrams_of) @ ngram_vectors
     return CompactMatrix.of(map(blended, vectors, sums, own_shares, pulls))

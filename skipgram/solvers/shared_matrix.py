@@ -1,15 +1,19 @@
-"""The association matrix, shared out among the workers.
+"""The association matrix M and a basis to multiply by it, shared out among the workers.
 
-Its rows are dealt into parts whose number depends on the vocabulary alone. Each worker keeps some
+Their rows are dealt into parts whose number depends on the vocabulary alone. Each worker keeps some
 of the parts, so the number of workers cannot change a result.
 """
 
-from operator import attrgetter, matmul
+from bisect import bisect_left
+from collections.abc import Callable
+from copy import copy
+from operator import attrgetter, getitem, matmul
+from random import Random
 
 from skipgram.linalg import FixedMatrix, Matrix, Rows, SparseMatrix, total
 from skipgram.solvers.association import Associations
 from skipgram.solvers.task import Task
-from skipgram.workers import Workers
+from skipgram.workers import Kept, Workers
 
 _PARTS = 12  # shared evenly by 1, 2, 3, 4 or 6 workers
 _SMALL_VOCABULARY = 2_000  # is done as one part, in this process
@@ -24,33 +28,53 @@ class SharedMatrix:
         counts, settings = task.vocabulary.counts, task.settings
         source = Associations(task.sentences, counts, settings.window, settings.seed)
         parts = parts_for(len(counts))
-        self.size = source.size
         self._workers = workers
         self._rows = [range(first, source.size, parts) for first in range(parts)]
         if task.executor is None:
-            self._parts = workers.keep(Associations.rows, [(source, rows) for rows in self._rows])
+            self._parts = workers.keep(
+                "matrix", Associations.rows, [(source, rows) for rows in self._rows]
+            )
         else:
             counted = [task.executor.submit(Associations.rows, source, rows) for rows in self._rows]
-            self._parts = workers.keep(SparseMatrix, [[part.result().rows] for part in counted])
+            self._parts = workers.keep(
+                "matrix", SparseMatrix, [[part.result().rows] for part in counted]
+            )
         self._growth = max(workers.map(attrgetter("growth"), zip(self._parts)))
+        self.width = min(settings.dim, source.size)
+        noise = FixedMatrix.random(source.size, self.width, Random(settings.seed).getrandbits)
+        self._basis = workers.keep("basis", copy, zip(noise.dealt(parts)))
 
-    def times(self, basis: FixedMatrix, shift: int) -> FixedMatrix:
-        """(M + shift) basis"""
-        basis = basis.with_room_for(self._growth + abs(shift))  # here, so that all parts agree
-        tasks = [(part, rows, shift, basis) for part, rows in zip(self._parts, self._rows)]
-        return FixedMatrix.gathered(self._workers.map(_shifted_product, tasks))
+    def multiply(self, shift: int, least: int) -> None:
+        """Replace the basis by (M + shift) basis, skipping entries below `least` to save time."""
+        least = least if len(self._parts) > 1 else 1  # a small matrix has no entries to spare
+        growth, magnitudes = self._growth + abs(shift), self._magnitudes()
+        tasks = [(part, growth, magnitudes) for part in self._basis]
+        basis = FixedMatrix.gathered(self._workers.map(FixedMatrix.with_room_for, tasks))
+        products = [(*own, shift, least, basis) for own in zip(self._parts, self._rows)]
+        self._workers.keep("basis", _product, products)
 
-    def deal(self, basis: FixedMatrix) -> list[FixedMatrix]:
-        return basis.for_dense_product().dealt(len(self._parts))
-
-    def gram(self, parts: list[FixedMatrix]) -> Rows:
-        """The dot products between the columns of the basis that was dealt into these parts."""
-        grams = self._workers.map(FixedMatrix.gram, zip(parts))
+    def gram(self) -> Rows:
+        """The dot products between the columns of the basis."""
+        self._change(FixedMatrix.for_dense_product, self._magnitudes())
+        grams = self._workers.map(FixedMatrix.gram, zip(self._basis))
         return [total(rows) for rows in zip(*grams)]
 
-    def transformed(self, parts: list[FixedMatrix], transform: Matrix) -> list[FixedMatrix]:
-        return self._workers.map(matmul, [(part, transform) for part in parts])
+    def transform(self, transform: Matrix) -> list[Kept]:
+        """Replace the basis by basis x transform, after `gram`. The result stays with the workers."""
+        return self._change(matmul, transform)
+
+    def cut_basis(self, rows: int) -> None:
+        ends = (slice(bisect_left(own, rows)) for own in self._rows)
+        self._workers.keep("basis", getitem, zip(self._basis, ends))
+
+    def _change(self, function: Callable[..., FixedMatrix], argument: object) -> list[Kept]:
+        return self._workers.keep("basis", function, [(part, argument) for part in self._basis])
+
+    def _magnitudes(self) -> list[list[int]]:
+        return self._workers.map(FixedMatrix.magnitudes, zip(self._basis))
 
 
-def _shifted_product(part: SparseMatrix, own: range, shift: int, right: FixedMatrix) -> FixedMatrix:
-    return (part.plus(shift, own) if shift else part) @ right
+def _product(
+    part: SparseMatrix, rows: range, shift: int, least: int, basis: FixedMatrix
+) -> FixedMatrix:
+    return part.pruned(least).plus(shift, rows) @ basis

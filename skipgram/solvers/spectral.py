@@ -9,18 +9,17 @@ strongest directions take over.
 import warnings
 from collections.abc import Iterator
 from math import sqrt
-from random import Random
 
 from skipgram.errors import SkipgramError
-from skipgram.linalg import CompactMatrix, FixedMatrix, Rows, eigh, orthonormaliser, transpose
+from skipgram.linalg import CompactMatrix, Rows, eigh, orthonormaliser, transpose
 from skipgram.progress import Progress
 from skipgram.solvers.finishing import blend_subwords, normalise
 from skipgram.solvers.shared_matrix import SharedMatrix, parts_for
 from skipgram.solvers.task import Solution, Task
-from skipgram.workers import Workers, default_count
+from skipgram.workers import Kept, Workers, default_count
 
 ARCHITECTURE = "Skip-gram (spectral factorisation of PMI)"
-_ROUNDS = 3  # of two products each
+_LEAST_ENTRIES = (3, 2, 1)  # in each round; the rough first ones skip the many weak entries
 _FLATTENED = 10  # the strongest directions mostly tell frequency, so none outweighs the tenth
 
 
@@ -48,30 +47,24 @@ def solve(task: Task) -> Solution:
     return solution
 
 
-def _eigenvectors(matrix: SharedMatrix, task: Task, ticks: Iterator[None]) -> list[FixedMatrix]:
+def _eigenvectors(matrix: SharedMatrix, task: Task, ticks: Iterator[None]) -> list[Kept]:
     """The words' rows of the leading eigenvectors, weighted, and dealt into parts."""
-
-    def filtered(basis: FixedMatrix, shift: int) -> FixedMatrix:
-        """(M + shift)(M - shift) is Chebyshev's polynomial: it damps weak directions the most."""
+    shift = 0
+    for number, least in enumerate(_LEAST_ENTRIES):
+        if number:
+            transform, lengths = orthonormaliser(matrix.gram())
+            matrix.transform(transform)
+            weakest = lengths[matrix.width // 20] + shift**2  # near the least eigenvalue, squared
+            shift = round(sqrt(weakest / 2))
+        # (M + shift)(M - shift) is Chebyshev's polynomial: it damps weak directions the most.
         for diagonal in (-shift, shift):
-            basis = matrix.times(basis, diagonal)
+            matrix.multiply(diagonal, least)
             next(ticks)
-        return basis
-
-    dim = task.settings.dim
-    width, shift = min(dim, matrix.size), 0
-    basis = FixedMatrix.random(matrix.size, width, Random(task.settings.seed).getrandbits)
-    for _ in range(_ROUNDS - 1):
-        parts = matrix.deal(filtered(basis, shift))
-        transform, lengths = orthonormaliser(matrix.gram(parts))
-        basis = FixedMatrix.gathered(matrix.transformed(parts, transform))
-        weakest = lengths[width // 20] + shift**2  # near the least eigenvalue, squared
-        shift = round(sqrt(weakest / 2))
-    parts = matrix.deal(filtered(basis, shift)[: len(task.vocabulary.words)])
+    matrix.cut_basis(len(task.vocabulary.words))
     # In little text the weak directions are noisy, so the strong ones get more of the weight.
     emphasis = 1.3 / max(len(task.sentences.tokens) / 1e6, 1) ** (1 / 3)
-    axes = _weighted_axes(matrix.gram(parts), shift, emphasis)
-    return matrix.transformed(parts, [row + [0.0] * (dim - width) for row in axes])
+    axes = _weighted_axes(matrix.gram(), shift, emphasis)
+    return matrix.transform([row + [0.0] * (task.settings.dim - matrix.width) for row in axes])
 
 
 def _weighted_axes(gram: Rows, shift: int, emphasis: float) -> Rows:
@@ -99,6 +92,6 @@ def _check_blanks(words: list[str], task: Task) -> None:
 
 def _progress(task: Task) -> Iterator[None]:
     """Each `next` reports a stage. Counting takes about as long as four products."""
-    stages = [0, *range(4, 7 + 2 * _ROUNDS)]
+    stages = [0, *range(4, 7 + 2 * len(_LEAST_ENTRIES))]
     for done in stages:
         yield task.report(Progress("training", done, stages[-1]))
