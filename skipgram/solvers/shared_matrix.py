@@ -60,7 +60,7 @@ class SharedMatrix:
         return [total(rows) for rows in zip(*grams)]
 
     def transform(self, transform: Matrix) -> list[Kept]:
-        """Replace the basis by basis x transform, after `gram`. The result stays with the workers."""
+        """Replace the basis by basis x transform, after `gram`. Give its parts."""
         return self._change(matmul, transform)
 
     def cut_basis(self, rows: int) -> None:
