@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from itertools import repeat
 from random import Random
 from typing import Any
 
@@ -30,6 +31,7 @@ def prepare(
     name = text.files[0] if len(text.files) == 1 else "the corpus"
     if "preset" in asked:
         name += " (the pilot reads only the Ge'ez words of its first 600 rows)"
+    inherited = dict(zip(start.words, start.counts or repeat(1))) if start else {}
 
     def vocabulary_of(part: Sentences) -> Vocabulary:
         vocabulary = build_vocabulary(
@@ -38,9 +40,7 @@ def prepare(
             min_count=min_count,
             max_words=asked.get("max_words"),
             fold=text.tokenizer.fold,
-            inherited=dict(zip(start.words, start.counts or [1] * len(start.words)))
-            if start
-            else {},
+            inherited=inherited,
         )
         if len(vocabulary.words) < 2:
             raise SkipgramError(f"{name} {_why_no_words(len(spellings), min_count)}")
@@ -83,9 +83,8 @@ def _split(sentences: Sentences, share: float, seed: int) -> tuple[Sentences, Se
     order = list(range(len(sentences)))
     Random(seed).shuffle(order)
     cut = int(share * len(order))
-    return Sentences(sentences[n] for n in order[cut:]), Sentences(
-        sentences[n] for n in order[:cut]
-    )
+    kept, held_out = (Sentences(sentences[n] for n in part) for part in (order[cut:], order[:cut]))
+    return kept, held_out
 
 
 def _why_no_words(spellings: int, min_count: int) -> str:

@@ -73,9 +73,8 @@ def fit(
     'dog'
     """
     began, progress = time.perf_counter(), progress or silent
-    earlier = (
-        None if start is None else (start if isinstance(start, WordVectors) else load(start)).record
-    )
+    start = start if isinstance(start, WordVectors | None) else load(start)
+    earlier = start.record if start else None
     asked = asked_for(
         earlier, solver=solver, preset=preset, dim=dim, window=window, min_count=min_count,
         max_words=max_words, deduplicate=deduplicate, subwords=subwords, epochs=epochs,
@@ -91,9 +90,10 @@ def fit(
     task, figures = prepare(corpus, asked, earlier, progress)
     task = task._replace(workers=workers, executor=executor)
     solve = partial(_solve, text=corpus, figures=figures)
-    model = (
-        solve_with_graph(solve, task, corpus.tokenizer, graph, add_words) if graph else solve(task)
-    )
+    if graph is None:
+        model = solve(task)
+    else:
+        model = solve_with_graph(solve, task, corpus.tokenizer, graph, add_words)
     metrics = {**model.record.metrics, "training_duration_seconds": time.perf_counter() - began}
     return WordVectors(model.record._replace(metrics=metrics))
 

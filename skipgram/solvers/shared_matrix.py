@@ -7,6 +7,7 @@ of the parts, so the number of workers cannot change a result.
 from bisect import bisect_left
 from collections.abc import Callable
 from copy import copy
+from itertools import repeat
 from operator import attrgetter, getitem, matmul
 from random import Random
 
@@ -31,14 +32,10 @@ class SharedMatrix:
         self._workers = workers
         self._rows = [range(first, source.size, parts) for first in range(parts)]
         if task.executor is None:
-            self._parts = workers.keep(
-                "matrix", Associations.rows, [(source, rows) for rows in self._rows]
-            )
+            self._parts = workers.keep("matrix", Associations.rows, zip(repeat(source), self._rows))
         else:
             counted = [task.executor.submit(Associations.rows, source, rows) for rows in self._rows]
-            self._parts = workers.keep(
-                "matrix", SparseMatrix, [[part.result().rows] for part in counted]
-            )
+            self._parts = workers.keep("matrix", copy, [[part.result()] for part in counted])
         self._growth = max(workers.map(attrgetter("growth"), zip(self._parts)))
         self.width = min(settings.dim, source.size)
         noise = FixedMatrix.random(source.size, self.width, Random(settings.seed).getrandbits)
