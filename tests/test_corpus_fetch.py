@@ -4,7 +4,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from unittest import mock
 
-from skipgram import SkipgramError
+from skipgram import SkipgramError, fit
 from skipgram.corpus.catalogue import CATALOGUE, Entry, Remote
 from skipgram.corpus.datasets import fetch
 from tests.support import FolderTestCase, real_data, run_command
@@ -86,3 +86,10 @@ class Fetching(FolderTestCase):
         for name in names:
             self.assertTrue(all(path.exists() for path in fetch(name).paths))
         self.assertTrue(fetch("khmer").words.exists())
+        self.assertEqual(fit(dataset="khmer", max_words=50, dim=4).tokenizer.language, "km")
+        pilot = fit(dataset="gamayun", preset="pilot", solver="softmax").record.corpus
+        self.assertEqual((pilot["vocabulary_size"], pilot["training_pairs_count"]), (195, 2984))
+
+    def test_training_fetches_and_keeps_the_credit(self):
+        corpus = fit(dataset="toy").record.corpus
+        self.assertEqual((corpus["tokens"], corpus["license"]), (18000, "CC0"))
