@@ -11,7 +11,7 @@ from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, Vector, dot, mean, unit
 from skipgram.lookup import WordTable
-from skipgram.queries import Query, Terms, query_from, sentence_weights
+from skipgram.queries import Query, Terms, check_topn, query_from, sentence_weights
 
 Ranking = list[tuple[str, float]]
 
@@ -102,8 +102,7 @@ class WordVectors(WordTable):
         return Search(self.vectors)
 
     def _nearest(self, queries: Sequence[Query], topn: int) -> list[Ranking]:
-        if not isinstance(topn, int) or topn < 0:
-            raise SkipgramError(f"topn must be a whole number, 0 or more, not {topn}")
+        check_topn(topn)
         spare = max((len(query.rows) for query in queries), default=0)
         found = self.search.nearest_many([query.vector for query in queries], topn + spare)
         return [

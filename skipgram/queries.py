@@ -38,6 +38,11 @@ def query_from(table: WordTable, positive: Terms, negative: Terms = ()) -> Query
     return Query(total, rows)
 
 
+def check_topn(topn: int) -> None:
+    if not isinstance(topn, int) or topn < 0:
+        raise SkipgramError(f"topn must be a whole number, 0 or more, not {topn}")
+
+
 def sentence_weights(table: WordTable, sentence: str | Iterable[str]) -> list[tuple[str, float]]:
     """The words that have vectors, weighted by smooth inverse frequency (Arora et al., 2017)."""
     words = table.tokenizer.tokens(sentence) if isinstance(sentence, str) else list(sentence)

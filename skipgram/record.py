@@ -22,3 +22,8 @@ class Record(NamedTuple):
     metrics: Mapping[str, Any] = _NOTHING
     unseen: Callable[[str], Vector | None] | None = None  # a file's own rule for unseen words
     inputs: Sequence[str] = ()  # the files it came from, which saving must not overwrite; not saved
+
+    def rows_by_frequency(self) -> Sequence[int]:
+        """Commonest first. Without counts, the file's own order stands in for frequency."""
+        rows, counts = range(len(self.words)), self.counts
+        return sorted(rows, key=counts.__getitem__, reverse=True) if counts else rows

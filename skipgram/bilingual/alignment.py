@@ -11,11 +11,11 @@ from skipgram.bilingual.induction import NEIGHBOURS, WORDS
 from skipgram.bilingual.letters import Letters
 from skipgram.bilingual.spelling import Spelling
 from skipgram.bilingual.weights import CSLS, Clues, chances
-from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, dot, unit
 from skipgram.lookup import check_same_space
 from skipgram.neighbors import Ranking, WordVectors
+from skipgram.queries import check_topn
 
 Entries = Sequence[tuple[str, str]]
 
@@ -61,8 +61,7 @@ class Alignment:
 
     def candidates(self, word: str, topn: int = 10) -> Ranking:
         """The likeliest translations, each with its chance among all that were considered."""
-        if not isinstance(topn, int) or topn < 0:
-            raise SkipgramError(f"topn must be a whole number, 0 or more, not {topn}")
+        check_topn(topn)
         found = self.clues(word, max(topn, _BY_CONTEXT))
         return [(self.target.words[row], share) for row, share in rank(found, self.weights)[:topn]]
 

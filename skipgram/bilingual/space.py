@@ -7,12 +7,11 @@ from skipgram.bilingual.induction import SelfLearner
 from skipgram.bilingual.mapping import Pairs, normalised, paired, reweighted
 from skipgram.bilingual.unsupervised import profile_guesses
 from skipgram.errors import SkipgramError
-from skipgram.linalg import CompactMatrix, DotProducts, Matrix, rounded, unit
+from skipgram.linalg import UNIT_DIGITS, CompactMatrix, DotProducts, Matrix, rounded, unit
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Reporter
 
 FEWEST_WORDS, MOST_DIMENSIONS = 3, 1024
-_DIGITS = 4  # decimals kept of a unit vector
 
 
 class Spaces:
@@ -69,6 +68,6 @@ class Spaces:
 
 def _mapped(model: WordVectors, rows: Matrix, axes: Matrix) -> WordVectors:
     images = map(DotProducts(axes).with_vector, rows)
-    vectors = CompactMatrix.of(rounded(unit(image), _DIGITS) for image in images)
+    vectors = CompactMatrix.of(rounded(unit(image), UNIT_DIGITS) for image in images)
     # Contexts and fastText's n-grams belong to the old space. Unseen words come from known ones.
     return WordVectors(model.record._replace(vectors=vectors, contexts=None, unseen=None))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from skipgram.errors import SkipgramError
+from skipgram.linalg import Vector
 from skipgram.neighbors import Ranking, WordVectors, load
 
 Answer = dict[str, Any]
@@ -73,6 +74,11 @@ def split_text(model: WordVectors, text: str) -> list[str]:
         return words
     # The tokenizer would drop the signs of "C++", and we would answer for "c".
     return [text.strip(_SENTENCE_MARKS) or text]
+
+
+def vector_of(model: WordVectors, words: list[str]) -> Vector:
+    """The vector of one word as it is, or of a sentence."""
+    return model[words[0]] if len(words) == 1 else model.sentence_vector(words)
 
 
 def describe_unknown(model: WordVectors, words: Iterable[str]) -> Answer:

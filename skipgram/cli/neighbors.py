@@ -82,7 +82,7 @@ def run(options: argparse.Namespace) -> None:
 def _answer(model: WordVectors, query: str, options: argparse.Namespace) -> asking.Answer:
     words = asking.split_text(model, query)
     if options.vector:
-        vector = model[words[0]] if len(words) == 1 else model.sentence_vector(words)
+        vector = asking.vector_of(model, words)
         return {"query": query, **asking.describe_unknown(model, words), "vector": list(vector)}
     terms = [(words[0], 1.0)] if len(words) == 1 else sentence_weights(model, words)
     if options.contexts:

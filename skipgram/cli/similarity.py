@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> None:
         raise SkipgramError("give two words to compare, or two sentences in quotes")
     model = asking.load_model(options)
     split = [asking.split_text(model, text) for text in texts]
-    vectors = [model[w[0]] if len(w) == 1 else model.sentence_vector(w) for w in split]
+    vectors = [asking.vector_of(model, words) for words in split]
     unknown = asking.describe_unknown(model, chain.from_iterable(split))
     pairs = [
         {"first": first, "second": second, "similarity": cosine(x, y)}

@@ -112,8 +112,7 @@ def _print_losses(model: WordVectors) -> None:
 
 def _print_neighbors(model: WordVectors) -> None:
     """Of a few words that are frequent, but past the very commonest, which say little."""
-    counts = dict(zip(model.words, model.record.counts or ()))
-    ranked = sorted(counts, key=counts.__getitem__, reverse=True)
+    ranked = [model.words[row] for row in model.record.rows_by_frequency()]
     skip = min(len(ranked) // 25, 100)
     for word in ranked[skip :: skip or 1][:3]:
         near = ", ".join(

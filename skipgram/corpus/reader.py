@@ -11,13 +11,13 @@ from unicodedata import normalize
 
 from skipgram.corpus.sources import sort_out
 from skipgram.errors import SkipgramError
+from skipgram.io.atomic import FilePath
 from skipgram.languages.shapes import UNSPACED
 from skipgram.reading import json_lines
 from skipgram.reading.columns import select_columns
 from skipgram.reading.files import TextFile, as_blocks, cut_between_words, numbered_lines
 from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
 
-FilePath = str | os.PathLike[str]
 Source = FilePath | IO[Any] | Iterable[FilePath] | Iterable[Sequence[str]]
 
 _TABLES = (".csv", ".tsv", ".tab", *json_lines.SUFFIXES)

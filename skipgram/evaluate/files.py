@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
+from skipgram.reading.cells import cell_at, quoted_row
 from skipgram.reading.tables import read_rows
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
@@ -38,7 +39,7 @@ def read_rated_pairs(path: FilePath, encoding: str = "utf-8") -> list[tuple[str,
         first, second, rating = _chosen(cells, columns)
         if not (first and second) or (value := _number(rating)) is None:
             raise SkipgramError(
-                f"{path}, line {line}: expected two words and a rating, not {_quoted(cells)}; "
+                f"{path}, line {line}: expected two words and a rating, not {quoted_row(cells)}; "
                 "complete the row or remove it"
             )
         # "7,5" without quotes in a comma-separated file arrives as two cells, 7 and 5.
@@ -66,7 +67,7 @@ def read_questions(path: FilePath, encoding: str = "utf-8") -> list[Question]:
                 questions.append(Question(section, words))
         elif section or questions:
             raise SkipgramError(
-                f"{path}, line {line}: expected four words, not {_quoted(cells)}; "
+                f"{path}, line {line}: expected four words, not {quoted_row(cells)}; "
                 "complete the line or remove it"
             )
     if not questions:
@@ -91,13 +92,9 @@ def _lacks_only_a_rating(cells: Sequence[str], columns: Sequence[int]) -> bool:
 
 
 def _chosen(cells: Sequence[str], columns: Sequence[int]) -> list[str]:
-    return [cells[column] if column < len(cells) else "" for column in columns]
+    return [cell_at(cells, column) for column in columns]
 
 
 def _number(cell: str) -> float | None:
     cell = normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
-
-
-def _quoted(cells: Sequence[str]) -> str:
-    return repr(" ".join(cells)[:60])

@@ -20,7 +20,7 @@ _VARIABLE_LETTERS = [*map(chr, range(0x1200, 0x13A0)), *"’‘ʼ`\u00ad\u200c\u
 def page_contents(models: Sequence[WordVectors], limit: int, progress: Reporter) -> dict[str, Any]:
     # Each language has an equal share of the limit, and the larger takes what the other leaves.
     spare = max(0, limit // len(models) - min(map(len, models)))
-    chosen = [_most_frequent(model, limit // len(models) + spare) for model in models]
+    chosen = [model.record.rows_by_frequency()[: limit // len(models) + spare] for model in models]
     vectors = [[model.vectors[row] for row in rows] for model, rows in zip(models, chosen)]
     names = [name for model in models if (name := language_name(model))]
     if len(set(names)) == len(models):
@@ -35,12 +35,6 @@ def page_contents(models: Sequence[WordVectors], limit: int, progress: Reporter)
         "vectors": b64encode(b"".join(map(_shorts, chain.from_iterable(vectors)))).decode(),
         "places": [(round(p.real, 3), round(p.imag, 3)) for p in lay_out(vectors, progress)],
     }
-
-
-def _most_frequent(model: WordVectors, limit: int) -> Sequence[int]:
-    """Without counts, the file's own order stands in for frequency."""
-    rows, counts = range(len(model)), model.record.counts
-    return (sorted(rows, key=counts.__getitem__, reverse=True) if counts else rows)[:limit]
 
 
 def _language(model: WordVectors, name: str, rows: Sequence[int]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from skipgram.errors import SkipgramError
 from skipgram.graph.edges import Graph, Group
 from skipgram.io.atomic import FilePath
-from skipgram.reading.cells import SAMPLE, Row
+from skipgram.reading.cells import SAMPLE, Row, cell_at, quoted_row
 from skipgram.reading.tables import read_rows
 
 GraphSource = Graph | FilePath | Iterable[Sequence[str | float]]  # (word, word[, weight]) edges
@@ -104,10 +104,10 @@ def _pairs(rows: Iterable[Row], columns: _Columns, path: FilePath) -> Iterator[G
         words = _words(line, cells, columns, path)
         if len(cells) > columns.width:
             raise SkipgramError(
-                f"{path}, line {line}: {_quoted(cells)} is more than two words and a weight; "
+                f"{path}, line {line}: {quoted_row(cells)} is more than two words and a weight; "
                 "put tabs between the columns, or name them all in a header"
             )
-        cell = _cell(cells, columns.weight)
+        cell = cell_at(cells, columns.weight)
         weight = _number(cell) if cell else 1.0
         if weight is None or not 0 <= weight <= _HEAVIEST:
             raise SkipgramError(
@@ -119,17 +119,13 @@ def _pairs(rows: Iterable[Row], columns: _Columns, path: FilePath) -> Iterator[G
 
 
 def _words(line: int, cells: Sequence[str], columns: _Columns, path: FilePath) -> tuple[str, str]:
-    words = _cell(cells, columns.first), _cell(cells, columns.second)
+    words = cell_at(cells, columns.first), cell_at(cells, columns.second)
     if not all(words):
         raise SkipgramError(
-            f"{path}, line {line}: expected two words, not {_quoted(cells)}; "
+            f"{path}, line {line}: expected two words, not {quoted_row(cells)}; "
             "complete the row or remove it"
         )
     return words
-
-
-def _cell(cells: Sequence[str], column: int | None) -> str:
-    return cells[column] if column is not None and column < len(cells) else ""
 
 
 def _number(cell: str) -> float | None:
@@ -137,7 +133,3 @@ def _number(cell: str) -> float | None:
         return float(normalize("NFKC", cell).replace(",", "."))
     except ValueError:
         return None
-
-
-def _quoted(cells: Sequence[str]) -> str:
-    return repr(" ".join(cells)[:60])

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from math import log10
 
 from skipgram.languages.pieces import PieceRules
-from skipgram.linalg import Vector, rounded, unit
+from skipgram.linalg import UNIT_DIGITS, Vector, rounded, unit
 from skipgram.record import Record
-from skipgram.solvers.finishing import DIGITS
 from skipgram.tokenize import Tokenizer
 
 
@@ -33,6 +32,6 @@ def has_bias(record: Record) -> bool:
 
 def scaled(record: Record, direction: Vector, length: float) -> list[float]:
     """A vector for this model, with no more decimals than matter, so that it saves compactly."""
-    digits = min(DIGITS - round(log10(length)), 22)
+    digits = min(UNIT_DIGITS - round(log10(length)), 22)
     vector = rounded([length * x for x in unit(direction)], digits)
     return [*vector[:-1], record.vectors[0][-1]] if has_bias(record) else vector

@@ -17,6 +17,7 @@ from skipgram.errors import SkipgramError
 from skipgram.io import records, streams
 from skipgram.io.atomic import FilePath, check_output
 from skipgram.io.detect import detect_format
+from skipgram.reading.files import suffix_of
 from skipgram.record import Record
 
 __all__ = ["FORMATS", "check_writable", "format_for", "output_paths", "read", "write"]
@@ -37,13 +38,12 @@ def read(path: FilePath, *, limit: int | None = None, contexts: bool = True) -> 
     if limit is not None and not (isinstance(limit, int) and limit >= 1):
         raise SkipgramError(f"limit is a number of words, 1 or more, not {limit!r}")
     with streams.reading(path) as file:
-        format = detect_format(file.peek(), streams.extension(path))
+        format = detect_format(file.peek(), suffix_of(path))
         options = {"with_contexts": contexts} if format == "json" else {}
         record: Record = _module(format).read(file, limit, **options)
         records.check(record)
-    if (
-        limit or not contexts or format == "fasttext"
-    ):  # saving this over its file would lose the rest
+    if limit or not contexts or format == "fasttext":
+        # Saving this over its file would lose the rest.
         record = record._replace(inputs=[os.path.abspath(path)])
     record = records.without_repeats(record, path)
     return records.commonest(record, limit, path) if limit else record
@@ -92,7 +92,7 @@ def format_for(path: FilePath, format: str | None = None) -> str:
     ('word2vec-binary', 'glove')
     """
     if format is None:
-        if (extension := streams.extension(path)) not in _EXTENSIONS:
+        if (extension := suffix_of(path)) not in _EXTENSIONS:
             known = ", ".join(_EXTENSIONS)
             raise SkipgramError(f"{path}: the name shows no format; end it with one of {known}")
         return _EXTENSIONS[extension]

@@ -157,11 +157,9 @@ def _check_lengths(table: Table, width: int) -> None:
 
 
 def _subwords(settings: dict[str, Any]) -> Subwords:
-    defaults = Subwords()._asdict()
     for key, value in settings.items():
-        kind = type(defaults.get(key))
-        fits = key in defaults and (type(value) is kind or (type(value), kind) == (int, float))
-        if not fits or (kind is int and not 0 <= value <= _MAX_SUBWORD_SETTING):
+        fits = type(value) is int and 0 <= value <= _MAX_SUBWORD_SETTING
+        if key not in Subwords._fields or not fits:
             raise SkipgramError(
                 f"subwords cannot have {quoted(key)} of {quoted(value)}; correct or remove it"
             )

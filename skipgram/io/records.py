@@ -75,7 +75,7 @@ def by_frequency(record: Record) -> Record:
     counts = record.counts
     if not counts or is_falling(counts):
         return record
-    return _select(record, sorted(range(len(counts)), key=counts.__getitem__, reverse=True))
+    return _select(record, record.rows_by_frequency())
 
 
 def commonest(record: Record, limit: int, path: FilePath) -> Record:

@@ -12,20 +12,13 @@ from typing import Any, BinaryIO, cast
 
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath, write_atomically
+from skipgram.reading.files import suffix_of
 
 BLOCK = 2**20
 
 # Real vectors unpack to between one and ten times their gzipped size.
 _MOST_GROWTH = 100
 _GROWTH_ALLOWANCE = 2**25
-
-
-def extension(path: FilePath) -> str:
-    """
-    >>> extension("cc.ti.300.VEC.gz")
-    '.vec'
-    """
-    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
 
 
 @contextmanager
@@ -62,7 +55,7 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
 
 def refuse_to_replace_text(path: FilePath) -> None:
     """Corpora and tables are named .txt and .tsv too, and `-o *.txt` is an easy slip."""
-    if extension(path) in (".txt", ".tsv") and os.path.isfile(path):
+    if suffix_of(path) in (".txt", ".tsv") and os.path.isfile(path):
         with reading(path) as file:
             first_line = file.peek().lstrip().partition(b"\n")[0]
         numbers = b"".join(first_line.split()[-2:])

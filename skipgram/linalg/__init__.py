@@ -7,7 +7,7 @@ from skipgram.linalg.cholesky import orthonormaliser
 from skipgram.linalg.dense import DotProducts, dot_products, matmul
 from skipgram.linalg.eigen import eigh, svd
 from skipgram.linalg.fixed import FixedMatrix
-from skipgram.linalg.lanes import rounded
+from skipgram.linalg.lanes import UNIT_DIGITS, rounded
 from skipgram.linalg.rows import (
     CompactMatrix,
     Matrix,
@@ -27,6 +27,7 @@ from skipgram.linalg.table import MOST_SUMMED, Reading, Table
 
 __all__ = [
     "MOST_SUMMED",
+    "UNIT_DIGITS",
     "CompactMatrix",
     "DotProducts",
     "FixedMatrix",

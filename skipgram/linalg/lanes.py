@@ -14,6 +14,8 @@ from math import hypot, isfinite, sqrt
 from skipgram.errors import SkipgramError
 from skipgram.linalg.rows import Vector
 
+UNIT_DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
+
 _TYPECODES = {16: "h", 32: "i", 64: "q"}
 
 # Floats near this number are one apart, and their low bits are those of (float - ROUNDER). So

@@ -60,6 +60,16 @@ def split_rows(lines: Iterable[Line], delimiter: str, width: int = 0) -> Iterato
             yield number, cells
 
 
+def cell_at(cells: Sequence[str], column: int | None) -> str:
+    """A cell that the row is too short to have is empty."""
+    return cells[column] if column is not None and column < len(cells) else ""
+
+
+def quoted_row(cells: Sequence[str]) -> str:
+    """The start of a row, for a message."""
+    return repr(" ".join(cells)[:60])
+
+
 def _quoted_cells(
     text: str, source: "_Lookahead", delimiter: str, quoted: re.Pattern[str], whole: bool
 ) -> Iterator[str]:

@@ -88,12 +88,14 @@ class TextFile:
         )
 
 
-def suffix_of(name: str) -> str:
+def suffix_of(path: str | os.PathLike[str]) -> str:
     """
     >>> suffix_of("News.CSV.gz")
     '.csv'
+    >>> suffix_of("cc.ti.300.VEC.gz")
+    '.vec'
     """
-    return os.path.splitext(name.lower().removesuffix(".gz"))[1]
+    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
 
 
 def numbered_lines(blocks: Iterable[str], name: str) -> Iterator[tuple[int, str]]:

@@ -5,12 +5,19 @@ The rows come and go dealt into parts, for the workers to share.
 
 from math import hypot, pow
 
-from skipgram.linalg import CompactMatrix, FixedMatrix, SparseMatrix, Vector, rounded, total, unit
+from skipgram.linalg import (
+    UNIT_DIGITS,
+    CompactMatrix,
+    FixedMatrix,
+    SparseMatrix,
+    Vector,
+    rounded,
+    total,
+    unit,
+)
 from skipgram.subwords import Subwords, is_geez, ngram_weight
 from skipgram.vocab import Vocabulary
 from skipgram.workers import Kept, Workers
-
-DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
 
 _STEPS = 1024  # n-gram weights are whole numbers of 1 / _STEPS
 _PULL, _GEEZ_PULL = 0.6, 1.7  # a Ge'ez word has many forms, so each alone is seldom seen
@@ -36,7 +43,7 @@ def _column_sums(part: CompactMatrix) -> Vector:
 def _centred(part: CompactMatrix, middle: Vector) -> CompactMatrix:
     # A word that was never seen beside another has a row of zeros, and keeps it.
     rows = ([x - m for x, m in zip(row, middle)] if any(row) else row for row in part)
-    return CompactMatrix.of(rounded(unit(row), DIGITS) for row in rows)
+    return CompactMatrix.of(rounded(unit(row), UNIT_DIGITS) for row in rows)
 
 
 def blend_subwords(
@@ -80,7 +87,7 @@ def _blend(
     def blended(vector: Vector, ngrams: Vector, own_share: int, pull: float) -> list[float]:
         others = [x - own_share * own for x, own in zip(ngrams, vector)]
         scale = pull / (hypot(*others) + _DOUBT * _STEPS)
-        return rounded(unit([own + scale * x for own, x in zip(vector, others)]), DIGITS)
+        return rounded(unit([own + scale * x for own, x in zip(vector, others)]), UNIT_DIGITS)
 
     sums = SparseMatrix([(1, own)] for own in ngrams_of) @ ngram_vectors
     return CompactMatrix.of(map(blended, vectors, sums, own_shares, pulls))

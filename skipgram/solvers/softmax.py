@@ -51,7 +51,7 @@ def solve(task: Task) -> Solution:
     )
     pairs, held_out_pairs = (sum(row.total() for row in part) for part in (train, held_out))
     start = SkipGram.random(size, settings.dim - 1, settings.seed)
-    E, U = start.E, [[row[j] for row in start.U] for j in range(size)]  # U by columns
+    E, U = start.E, transpose(start.U)  # U by columns
     bias = [[log((row.total() + 1) * size / (pairs + size)) for row in train]]
     optimisers = [Adam(rows, decays=(0.8, 0.9)) for rows in (E, U, bias)]
     epochs = settings.epochs or _MOST_EPOCHS

@@ -1,6 +1,5 @@
 """The translator's files: JSON with a version, and matrices as base64 inside it."""
 
-import sys
 from array import array
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
@@ -8,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from skipgram.io.documents import DocumentFormat
+from skipgram.io.floats import swap_if_big_endian
 from skipgram.linalg import CompactMatrix, Rows
 
 FORMAT = DocumentFormat(version=1, cure="delete it and train again")
@@ -18,7 +18,7 @@ def pack_matrices(matrices: Mapping[str, Rows]) -> dict[str, Any]:
     """Each matrix as its width and its little-endian doubles."""
     packed = {}
     for name, rows in matrices.items():
-        values = _little_endian(array("d", chain.from_iterable(rows)))
+        values = swap_if_big_endian(array("d", chain.from_iterable(rows)))
         packed[name] = {"width": len(rows[0]), "values": b64encode(values).decode()}
     return packed
 
@@ -26,12 +26,6 @@ def pack_matrices(matrices: Mapping[str, Rows]) -> dict[str, Any]:
 def unpack_matrices(packed: Mapping[str, Any]) -> dict[str, Rows]:
     matrices = {}
     for name, fields in packed.items():
-        values = _little_endian(array("d", b64decode(fields["values"], validate=True)))
+        values = swap_if_big_endian(array("d", b64decode(fields["values"], validate=True)))
         matrices[name] = [row.tolist() for row in CompactMatrix(values, fields["width"])]
     return matrices
-
-
-def _little_endian(values: "array[float]") -> "array[float]":
-    if sys.byteorder == "big":
-        values.byteswap()
-    return values
