@@ -84,12 +84,20 @@ def regulariser_for(
     graph: Graph, words: Sequence[str], tokenizer: Tokenizer, *, subwords: bool, seed: int
 ) -> tuple[Regulariser, dict[str, Any]]:
     """The graph term for a solver that is about to train these words, and its figures."""
+    table, found = match_untrained(graph, words, tokenizer)
+    return _regulariser(table, found.edges, subwords, seed), _coverage(found)
+
+
+def match_untrained(
+    graph: Graph, words: Sequence[str], tokenizer: Tokenizer
+) -> tuple[WordTable, Match]:
+    """Find the graph's edges among words that have no vectors yet, or refuse it if it has none."""
     table = WordTable(Record(words, CompactMatrix.of([])))
     table.tokenizer = tokenizer
     found = match(graph, table.row, tokenizer.fold)
     if not found.edges:
         raise _no_edges(graph, found)
-    return _regulariser(table, found.edges, subwords, seed), _coverage(found)
+    return table, found
 
 
 def _regulariser(table: WordTable, edges: list[Edge], subwords: bool, seed: int) -> Regulariser:

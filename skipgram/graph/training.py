@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from skipgram.graph.edges import Graph
 from skipgram.graph.new_words import add_graph_words
-from skipgram.graph.refinement import refine, regulariser_for
+from skipgram.graph.refinement import match_untrained, refine, regulariser_for
 from skipgram.neighbors import WordVectors
 from skipgram.solvers.task import Task
 from skipgram.tokenize import Tokenizer
@@ -19,11 +19,12 @@ def solve_with_graph(
 ) -> WordVectors:
     """The graph's term joins the loss where it can, and is applied afterwards where it cannot."""
     settings, report = task.settings, task.report
+    if settings.solver not in ("softmax", "sgns"):
+        match_untrained(graph, task.vocabulary.words, tokenizer)  # to refuse it before training
+        return refine(solve(task), graph, add_words=add_words, seed=settings.seed, progress=report)
     regulariser, usable = regulariser_for(
         graph, task.vocabulary.words, tokenizer, subwords=settings.subwords, seed=settings.seed
-    )  # for any solver, so that a graph which does not fit is refused before training
-    if settings.solver not in ("softmax", "sgns"):
-        return refine(solve(task), graph, add_words=add_words, seed=settings.seed, progress=report)
+    )
     record = solve(task._replace(regulariser=regulariser)).record
     inputs, metrics = [*record.inputs, *graph.inputs], {**record.metrics, **usable}
     model = WordVectors(record._replace(inputs=inputs, metrics=metrics))

@@ -2,7 +2,7 @@
 
 from math import log
 
-from skipgram.linalg import CompactMatrix, Table, rounded
+from skipgram.linalg import CompactMatrix, Table, Vector, rounded
 from skipgram.progress import Progress, silent
 from skipgram.solvers.history import History, diverged
 from skipgram.solvers.negative_sampling import step
@@ -56,7 +56,9 @@ def _train(task: Task, examples: Examples, inputs: Table, outputs: Table) -> His
 
 
 def _follow_graph(graph: Regulariser, inputs: Table, words: list[list[int]], done: float) -> None:
-    vectors = CompactMatrix.of(map(inputs.mean, words))
+    vectors: list[Vector] = [()] * len(words)
+    for word in graph.reads:
+        vectors[word] = inputs.mean(words[word])
     for word, slopes in graph.gradient(vectors, done).items():
         # Only the word's own row moves, so as not to drag along all that share its n-grams.
         rate = len(words[word]) / max(graph.curvatures[word], 2)
