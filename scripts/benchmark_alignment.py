@@ -23,7 +23,7 @@ from skipgram.bilingual.mapping import procrustes
 from skipgram.bilingual.seeds import Lexicon, rows_of
 from skipgram.cli.scoring import aligned, tables
 from skipgram.linalg import CompactMatrix, dot_products, identity, unit
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 CASES = ("supervised", "few-pairs", "spelled-alike", "unsupervised", "copy", "english-tigrinya")
 FEW = 25  # pairs

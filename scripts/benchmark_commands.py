@@ -46,7 +46,7 @@ JOBS = {
     "convert": ("model.json model.bin", "sg.load('model.json').save('model.bin')"),
     "graph": (
         "words.tsv -o compounds.tsv",
-        "from skipgram.reading.word_counts import read_word_counts; "
+        "from skipgram.tables.word_counts import read_word_counts; "
         "from skipgram.graph import compound_edges; compound_edges(read_word_counts('words.tsv'))",
     ),
     "refine": (

@@ -32,7 +32,7 @@ sys.path.insert(0, str(ROOT))
 from skipgram import WordVectors, load  # noqa: E402
 from skipgram.explore import write_page  # noqa: E402
 from skipgram.linalg import CompactMatrix  # noqa: E402
-from skipgram.record import Record  # noqa: E402
+from skipgram.vectors.record import Record  # noqa: E402
 
 Job = Callable[[], object]
 

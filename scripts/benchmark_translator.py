@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from skipgram import SkipgramError
 from skipgram.cli.meter import Meter
-from skipgram.reading.tables import read_columns
+from skipgram.tables.rows import read_columns
 from skipgram.translator import chrf, train_translator
 
 HELD_OUT = 500

@@ -10,8 +10,8 @@ from skipgram import io
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, Vector, dot, mean, unit
-from skipgram.lookup import WordTable
-from skipgram.queries import Query, Terms, check_topn, query_from, sentence_weights
+from skipgram.vectors.lookup import WordTable
+from skipgram.vectors.queries import Query, Terms, check_topn, query_from, sentence_weights
 
 Ranking = list[tuple[str, float]]
 
@@ -34,7 +34,7 @@ class WordVectors(WordTable):
     """A vector for each word.
 
     >>> from skipgram.linalg import CompactMatrix
-    >>> from skipgram.record import Record
+    >>> from skipgram.vectors.record import Record
     >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [3, 0, 4], "queen": [0, 3, 4]}
     >>> model = WordVectors(Record(list(rows), CompactMatrix.of(list(rows.values()))))
     >>> [(word, round(score, 2)) for word, score in model.most_similar("king", topn=2)]

@@ -47,7 +47,7 @@ class Tokenizer:
         if sentencepiece is not None:
             self.rules: Rules = PieceRules.read(profile, sentencepiece)
         elif words is not None:
-            from skipgram.reading.word_counts import read_word_counts  # a query never needs it
+            from skipgram.tables.word_counts import read_word_counts  # a query never needs it
 
             self.rules = Rules(profile, WordList.of_unspaced(read_word_counts(words), words))
         else:

@@ -1,42 +1,57 @@
-"""Step five: training. Settings go in, a solver is chosen, and vectors come out.
+"""Step five: training. At its simplest, it is the model's one step, taken again and again.
 
-At its simplest, training is the model's one step, taken again and again:
-
-    model = SkipGram.random(len(vocabulary.words), dim, seed)
-    for epoch in range(epochs):
-        shuffle(pairs)
-        for centre, context in pairs:
-            model.step(centre, context, learning_rate)
-
-That is solvers/sgd.py. Every step there touches the whole vocabulary, so the others find short
-cuts: softmax.py takes all pairs at once, sgns.py scores a few wrong words in place of all, and
-spectral.py skips the epochs and factorises the counts.
+That is `train`, which the sgd solver runs as it stands. Every step there touches the whole
+vocabulary, so the other solvers find short cuts: softmax takes all pairs at once, sgns scores a few
+wrong words in place of all, and spectral skips the epochs and factorises the counts. `fit` goes
+from text to vectors, by whichever suits the text.
 """
 
 import time
 import warnings
+from collections.abc import Iterator, Sequence
 from functools import partial
 from importlib import import_module
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from skipgram.corpus import Source
+from skipgram.corpus.training_text import TrainingText
 from skipgram.errors import SkipgramError
 from skipgram.graph.files import GraphSource, as_graph
 from skipgram.graph.training import solve_with_graph
 from skipgram.io.atomic import FilePath
+from skipgram.model import SkipGram
 from skipgram.neighbors import WordVectors, load
-from skipgram.preparation import prepare
 from skipgram.progress import Reporter, duration, silent
-from skipgram.record import Record
-from skipgram.settings import asked_for, check
+from skipgram.solvers.preparation import prepare
+from skipgram.solvers.settings import asked_for, check
 from skipgram.solvers.task import Task
-from skipgram.subwords import Subwords
-from skipgram.training_text import TrainingText
+from skipgram.vectors.record import Record
+from skipgram.vectors.subwords import Subwords
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _LONG = 15 * 60  # seconds of training that deserve a warning
+
+
+def train(
+    model: SkipGram, pairs: Sequence[tuple[int, int]], epochs: int, learning_rate: float, seed: int
+) -> Iterator[int]:
+    """Stochastic gradient descent. It yields each epoch's number, so a caller can watch or stop.
+
+    >>> model, pairs = SkipGram.random(size=3, dim=2, seed=1), [(0, 1), (1, 2), (2, 0)]
+    >>> losses = [model.mean_loss(pairs) for epoch in train(model, pairs, 30, 0.5, seed=1)]
+    >>> round(losses[0], 1), round(losses[-1], 1)
+    (1.1, 0.0)
+    """
+    random = Random(seed)
+    for epoch in range(1, epochs + 1):
+        shuffled = list(pairs)
+        random.shuffle(shuffled)
+        for centre, context in shuffled:
+            model.step(centre, context, learning_rate)
+        yield epoch
 
 
 def fit(
@@ -109,7 +124,7 @@ def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVecto
             f"{cure} or --max-words would be quicker",
             stacklevel=3,
         )
-    solution = solver.solve(task)
+    solution = solver.solve(task, train) if settings.solver == "sgd" else solver.solve(task)
     record = Record(
         words=task.vocabulary.words,
         counts=task.vocabulary.counts,

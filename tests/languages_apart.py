@@ -4,8 +4,8 @@ from random import Random
 
 from skipgram.linalg import CompactMatrix, dot, unit
 from skipgram.neighbors import WordVectors
-from skipgram.record import Record
-from skipgram.subwords import Subwords
+from skipgram.vectors.record import Record
+from skipgram.vectors.subwords import Subwords
 
 CYRILLIC = str.maketrans("bdgklmnpstaeiou", "бдгклмнпстаеиоу")
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from skipgram import SkipgramError
 from skipgram.corpus import Corpus
-from skipgram.reading.tables import read_columns, read_lines, read_rows
+from skipgram.tables.rows import read_columns, read_lines, read_rows
 from skipgram.tokenize import Tokenizer
 from tests.support import FolderTestCase, real_data, run_command
 

@@ -5,8 +5,8 @@ import unicodedata
 from skipgram.errors import SkipgramError
 from skipgram.evaluate import evaluate_analogies, evaluate_similarity
 from skipgram.evaluate.files import read_questions, read_rated_pairs
-from skipgram.subwords import Subwords
 from skipgram.tokenize import Tokenizer
+from skipgram.vectors.subwords import Subwords
 from tests.support import FolderTestCase, real_data, run_command
 from tests.test_queries import ROYALS, in_gensim, model_of
 

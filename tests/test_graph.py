@@ -18,7 +18,7 @@ from skipgram.graph import (
 from skipgram.graph.edges import Group
 from skipgram.linalg import CompactMatrix, total
 from skipgram.neighbors import cosine
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 from tests.support import FolderTestCase, peer, real_data, run_command
 
 

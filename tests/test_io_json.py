@@ -6,7 +6,7 @@ from array import array
 from skipgram import SkipgramError, io
 from skipgram.io import floats
 from skipgram.linalg import CompactMatrix
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 from tests.support import ROOT, real_data
 from tests.vector_files import VectorFileTestCase, plain, random_record
 

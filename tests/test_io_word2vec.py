@@ -10,7 +10,7 @@ from math import isfinite
 from skipgram import SkipgramError, io
 from skipgram.linalg import CompactMatrix
 from skipgram.neighbors import load
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 from tests.support import peer
 from tests.vector_files import (
     ROWS,

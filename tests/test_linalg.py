@@ -8,8 +8,8 @@ from skipgram import SkipgramError
 from skipgram.linalg import (
     CompactMatrix,
     FixedMatrix,
+    OnlineMatrix,
     SparseMatrix,
-    Table,
     eigh,
     identity,
     matmul,
@@ -63,7 +63,7 @@ class Packing(unittest.TestCase):
     def test_extremes_survive(self):
         for bits in (16, 32, 64):
             lanes = Lanes(5, bits)
-            values = [lanes.largest, -lanes.largest - 1, 0, -1, 1]
+            values = [2 ** (bits - 1) - 1, -(2 ** (bits - 1)), 0, -1, 1]
             self.assertEqual(list(lanes.unpack(lanes.pack(values))), values)
 
     def test_a_value_too_large_is_refused(self):
@@ -114,7 +114,7 @@ class Dense(MatrixTestCase):
             with self.assertRaises(SkipgramError):
                 FixedMatrix.of([[1.0, bad]])
             with self.assertRaises(OverflowError):
-                Table([[1.0, bad]], limit=16)
+                OnlineMatrix([[1.0, bad]], limit=16)
         with self.assertRaises(ValueError):
             matmul([[1, 2]], [[1], [2], [3]])
 
@@ -199,7 +199,7 @@ class OnlineTable(MatrixTestCase):
     def test_reading_and_nudging(self):
         for random, _, _, width in cases(40):
             rows = [[random.uniform(-1, 1) for _ in range(width)] for _ in range(64)]
-            table, chosen = Table(rows, limit=16), range(random.choice([1, 3, 64]))
+            table, chosen = OnlineMatrix(rows, limit=16), range(random.choice([1, 3, 64]))
             (middle,) = plain_product([[1 / len(chosen)] * len(chosen)], rows)
             readings = [table.read([row]) for row in range(5)]
             dots = plain_product([middle], transpose(rows[:5]))
@@ -211,7 +211,7 @@ class OnlineTable(MatrixTestCase):
 
     def test_a_long_nudge_is_shortened_and_the_limit_is_noticed(self):
         for sign in (1, -1):
-            table = Table([[15.0, 0.0], [0.0, 0.0]], limit=16)
+            table = OnlineMatrix([[15.0, 0.0], [0.0, 0.0]], limit=16)
             table.nudge([1], [sign * 1e9], [table.read([0])])
             self.assert_near([table.mean([1])], [[2 * sign, 0]], 1e-3)
             with self.assertRaises(OverflowError):

@@ -10,8 +10,8 @@ import unittest
 from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix
 from skipgram.neighbors import WordVectors, load
-from skipgram.record import Record
-from skipgram.subwords import Subwords
+from skipgram.vectors.record import Record
+from skipgram.vectors.subwords import Subwords
 from tests.support import ROOT, FolderTestCase, peer, real_data, run_command
 
 ROYALS = {

@@ -5,7 +5,7 @@ from unittest import mock
 
 from skipgram.solvers import regulariser
 from skipgram.solvers.regulariser import Regulariser, schedule
-from skipgram.subwords import Subwords
+from skipgram.vectors.subwords import Subwords
 
 KEYS = ["walk", "walked", "walking", "walker", "talk", "talked", "talking", "cat"]
 KEYS += ["ሰብ", "ሰባት", "ሰበይቲ", "alone"]

@@ -6,10 +6,10 @@ from array import array
 from skipgram.linalg import CompactMatrix, Search, unit
 
 
-def plain_ranking(rows, query, count, cosine=True):
+def plain_ranking(rows, query, count):
     def score(row):
         product = math.fsum(x * y for x, y in zip(row, query))
-        return product / ((math.hypot(*row) * math.hypot(*query)) or 1) if cosine else product
+        return product / ((math.hypot(*row) * math.hypot(*query)) or 1)
 
     return sorted(enumerate(map(score, rows)), key=lambda hit: -hit[1])[:count]
 
@@ -24,34 +24,32 @@ class SearchTest(unittest.TestCase):
         for (_, score), (_, wanted) in zip(hits, expected):
             self.assertAlmostEqual(score, wanted, delta=1e-12 * max(1, abs(wanted)))
 
-    def check(self, rows, queries, count, cosine=True):
+    def check(self, rows, queries, count):
         """Each query both as a first query, which scans, and on packed rows."""
-        warm = Search(rows, cosine=cosine).nearest_many(queries * 5, count)
+        warm = Search(rows).nearest_many(queries * 5, count)
         for query, hits in zip(queries, warm):
-            expected = plain_ranking(rows, query, count, cosine)
+            expected = plain_ranking(rows, query, count)
             self.assert_same(hits, expected)
-            self.assert_same(Search(rows, cosine=cosine).nearest(query, count), expected)
+            self.assert_same(Search(rows).nearest(query, count), expected)
 
     def test_random_shapes(self):
         rng = random.Random(1)
         for _ in range(40):
             size, width = rng.randint(1, 150), rng.choice([2, 3, 10, 64, 300])
             rows, queries = gaussian(rng, size, width), gaussian(rng, 2, width)
-            self.check(rows, queries, rng.choice([0, 1, 5, 20, 200]), cosine=rng.random() < 0.5)
+            self.check(rows, queries, rng.choice([0, 1, 5, 20, 200]))
 
     def test_rows_closer_together_than_the_integers_can_tell(self):
         rng = random.Random(2)
         for spread in (1e-2, 1e-4, 1e-6):
-            for cosine in (True, False):
-                self.check(gaussian(rng, 300, 20, 1, spread), gaussian(rng, 3, 20), 10, cosine)
+            self.check(gaussian(rng, 300, 20, 1, spread), gaussian(rng, 3, 20), 10)
 
     def test_lengths_far_apart(self):
         rng = random.Random(3)
         for most in (3, 12, 100):
             sizes = [10.0 ** rng.randint(-most, most) for _ in range(100)]
             rows = [[x * size for x in row] for size, row in zip(sizes, gaussian(rng, 100, 8))]
-            for cosine in (True, False):
-                self.check(rows, gaussian(rng, 3, 8), 5, cosine)
+            self.check(rows, gaussian(rng, 3, 8), 5)
 
     def test_extreme_lanes_do_not_overflow(self):
         for width in (1, 2, 1000):
@@ -80,7 +78,6 @@ class SearchTest(unittest.TestCase):
             self.assertEqual(next(Search(rows).analogies(triples[30:], 1))[0][0], 0)
 
     def test_a_query_of_the_wrong_width(self):
-        for cosine in (True, False):
-            for count in (1, 9):
-                with self.assertRaises(ValueError):
-                    Search([[1, 2], [3, 4]], cosine=cosine).nearest([1, 2, 3], count)
+        for count in (1, 9):
+            with self.assertRaises(ValueError):
+                Search([[1, 2], [3, 4]]).nearest([1, 2, 3], count)

@@ -9,11 +9,11 @@ from random import Random
 
 import skipgram
 from skipgram.graph import read_graph
-from skipgram.linalg import Table, dot, mean, transpose
+from skipgram.linalg import OnlineMatrix, dot, mean, transpose
 from skipgram.model import SkipGram
-from skipgram.solvers import negative_sampling, softmax
+from skipgram.solvers import sgns, softmax
 from skipgram.solvers.adam import Adam
-from skipgram.subwords import Subwords, UnseenWords
+from skipgram.vectors.subwords import Subwords, UnseenWords
 from tests.support import FolderTestCase, topical_sentences
 from tests.test_model import slope
 
@@ -48,8 +48,8 @@ class Gradients(unittest.TestCase):
         random, rate = Random(1), 0.02
         inputs, outputs = random_rows(random, 4, 5), random_rows(random, 4, 5)
         examples = [
-            negative_sampling.Example([0], [1, 2, 1], [3, 0]),
-            negative_sampling.Example([1, 2, 3], [0], [3, 1]),
+            sgns.Window([0], [1, 2, 1], [3, 0]),
+            sgns.Window([1, 2, 3], [0], [3, 1]),
         ]
 
         def loss():
@@ -61,8 +61,8 @@ class Gradients(unittest.TestCase):
                     total += sum(math.log(1 + math.exp(dot(centre, outputs[n])) / 2) for n in noise)
             return total
 
-        tables = Table(inputs, 4), Table(outputs, 4)
-        self.assertAlmostEqual(negative_sampling.step(*tables, examples, rate), loss(), delta=1e-3)
+        tables = OnlineMatrix(inputs, 4), OnlineMatrix(outputs, 4)
+        self.assertAlmostEqual(sgns.step(*tables, examples, rate), loss(), delta=1e-3)
         shares = [1, 3, 3, 3], [1] * 4  # each of three rows moves as far as their mean
         for table, rows, factors in zip(tables, (inputs, outputs), shares):
             for number, row in enumerate(rows):

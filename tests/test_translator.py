@@ -6,14 +6,14 @@ import sys
 import unittest
 
 from skipgram import SkipgramError
-from skipgram.reading.tables import read_columns
+from skipgram.tables.rows import read_columns
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import chrf, load_translator, train_translator
 from skipgram.translator.gloss import Glosser
-from skipgram.translator.lexicon_training import learn_lexicon
-from skipgram.translator.order import WordOrder, count_followers
+from skipgram.translator.lexicon.order import WordOrder, count_followers
+from skipgram.translator.lexicon.rates import features
+from skipgram.translator.lexicon.training import learn_lexicon
 from skipgram.translator.pairs import read_pairs, set_aside
-from skipgram.translator.rates import features
 from tests.support import ROOT, FolderTestCase, real_data, run_command
 
 # An invented language: the verb comes last, and an object ends in -n.

@@ -3,8 +3,8 @@ import random
 from skipgram import SkipgramError, WordVectors
 from skipgram.bilingual import align
 from skipgram.linalg import CompactMatrix
-from skipgram.record import Record
 from skipgram.translator import load_translator, train_translator
+from skipgram.vectors.record import Record
 from tests.support import FolderTestCase, run_command
 
 FILLERS = [a + b for a in "bdfgk" for b in "aeiouy"]

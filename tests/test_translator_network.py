@@ -5,13 +5,13 @@ import unittest
 from collections import Counter
 
 from skipgram import SkipgramError
-from skipgram.reading.tables import read_columns
+from skipgram.tables.rows import read_columns
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.decoding import search
-from skipgram.translator.layers import GRU, Dense
-from skipgram.translator.network import Example, Network, initial_weights
-from skipgram.translator.network_training import Settings, train_network
-from skipgram.translator.units import END, Units, learn_merges
+from skipgram.translator.network.decoding import search
+from skipgram.translator.network.layers import GRU, Dense
+from skipgram.translator.network.model import Example, Network, initial_weights
+from skipgram.translator.network.training import Settings, train_network
+from skipgram.translator.network.units import END, Units, learn_merges
 from tests.support import FolderTestCase, real_data
 
 BATCH = [

@@ -7,8 +7,8 @@ from math import log2
 from random import Random
 
 from skipgram.pairs import context_pairs
-from skipgram.solvers.association import Associations
-from skipgram.solvers.concordance import Concordance
+from skipgram.solvers.spectral.association import Associations
+from skipgram.solvers.spectral.concordance import Concordance
 from skipgram.tokenize import Tokenizer
 from skipgram.vocab import Sentences, build_vocabulary, number_spellings
 

@@ -6,8 +6,8 @@ import warnings
 
 from skipgram import SkipgramError, io
 from skipgram.linalg import CompactMatrix
-from skipgram.record import Record
-from skipgram.subwords import Subwords
+from skipgram.vectors.record import Record
+from skipgram.vectors.subwords import Subwords
 from tests.support import FolderTestCase
 
 WORDS = ["ሰላም", "ọ̀rọ̀", "1991", "cat"]

@@ -13,9 +13,9 @@ from skipgram.bilingual.spelling import Spelling
 from skipgram.bilingual.weights import CSLS, Clues, chances
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, dot, unit
-from skipgram.lookup import check_same_space
 from skipgram.neighbors import Ranking, WordVectors
-from skipgram.queries import check_topn
+from skipgram.vectors.lookup import check_same_space
+from skipgram.vectors.queries import check_topn
 
 Entries = Sequence[tuple[str, str]]
 

@@ -9,8 +9,8 @@ from unicodedata import normalize
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.languages.profiles import PROFILES
-from skipgram.reading.cells import Row
-from skipgram.reading.tables import read_lines, read_rows
+from skipgram.tables.cells import Row
+from skipgram.tables.rows import read_lines, read_rows
 
 _HEADINGS = {
     *("source", "src", "word", "headword", "term", "phrase", "entry", "lemma", "language"),

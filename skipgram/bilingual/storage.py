@@ -10,7 +10,7 @@ from skipgram import io
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath, check_output
 from skipgram.io.documents import DocumentFormat
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 FORMAT = DocumentFormat(version=1, cure="run align again")
 DETAILS, SOURCE, TARGET = NAMES = "alignment.json", "source.json", "target.json"

@@ -23,7 +23,9 @@ class Clues(NamedTuple):
     frequency_gap: float = 0.0  # how far that is from the source word's
 
 
-Example = tuple[Sequence[Clues], Sequence[bool]]  # a word's candidates, and which of them are right
+Labelled = tuple[
+    Sequence[Clues], Sequence[bool]
+]  # a word's candidates, and which of them are right
 
 CSLS = Clues(cosine=10, crowding=-5)
 # As learned on a part of a Setswana-Sepedi lexicon.
@@ -34,7 +36,7 @@ def chances(candidates: Sequence[Clues], weights: Vector) -> list[float]:
     return softmax([dot(clues, weights) for clues in candidates])
 
 
-def choose_weights(examples: Sequence[Example], guess: Clues) -> Clues:
+def choose_weights(examples: Sequence[Labelled], guess: Clues) -> Clues:
     """`fit_weights`, with spelling and frequency left out unless they clearly help."""
     examples = [example for example in examples if any(example[1])]
 
@@ -48,7 +50,7 @@ def choose_weights(examples: Sequence[Example], guess: Clues) -> Clues:
     return max((fit_weights(examples, own) for own in guesses), key=merit)
 
 
-def fit_weights(examples: Sequence[Example], guess: Clues) -> Clues:
+def fit_weights(examples: Sequence[Labelled], guess: Clues) -> Clues:
     """The weights that make the right candidates likeliest, by Newton's method.
 
     They stay near `guess` while examples are few, and a weight guessed to be 0 stays 0.
@@ -66,7 +68,7 @@ def fit_weights(examples: Sequence[Example], guess: Clues) -> Clues:
     return Clues(*(x * unit for x, unit in zip(factors, guess)))
 
 
-def _newton_step(examples: Sequence[Example], weights: Vector) -> list[float]:
+def _newton_step(examples: Sequence[Labelled], weights: Vector) -> list[float]:
     size = len(weights)
     slope = [_STIFFNESS * (1 - weight) for weight in weights]
     curvature = [[_STIFFNESS * (a == b) for b in range(size)] for a in range(size)]

@@ -12,7 +12,7 @@ import argparse
 from skipgram.errors import SkipgramError
 from skipgram.graph import compound_edges
 from skipgram.io.atomic import check_output, write_atomically
-from skipgram.reading.word_counts import read_word_counts
+from skipgram.tables.word_counts import read_word_counts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from contextlib import suppress
 from skipgram.cli import asking
 from skipgram.errors import SkipgramError, UnknownWordError
 from skipgram.neighbors import WordVectors
-from skipgram.queries import sentence_weights
+from skipgram.vectors.queries import sentence_weights
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

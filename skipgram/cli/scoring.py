@@ -15,7 +15,7 @@ from skipgram.neighbors import WordVectors
 
 Results = dict[str, list[dict[str, Any]]]  # for each kind of test, a score for each file
 Scorer = Callable[[str], Any]  # from a file to a named tuple of scores
-Table = list[list[str]]
+Grid = list[list[str]]
 
 TESTS = {
     "similarity": "score rows of word, word, rating",
@@ -72,11 +72,11 @@ def run_tests(scorers: Mapping[str, Scorer], options: argparse.Namespace) -> Res
     }
 
 
-def tables(results: Results) -> list[Table]:
+def tables(results: Results) -> list[Grid]:
     return [list(_rows(test, scores)) for test, scores in results.items()]
 
 
-def aligned(table: Table) -> str:
+def aligned(table: Grid) -> str:
     first, *others = (max(map(len, column)) for column in zip(*table))
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in table

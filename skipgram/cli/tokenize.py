@@ -14,7 +14,7 @@ from pathlib import Path
 from skipgram.cli.text_options import add_text_options, text_options
 from skipgram.corpus import Corpus
 from skipgram.errors import SkipgramError
-from skipgram.reading.files import numbered_lines
+from skipgram.files.text import numbered_lines
 from skipgram.tokenize import Tokenizer
 
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from skipgram.errors import SkipgramError
 from skipgram.translator import Gloss, load_translator
-from skipgram.translator.decoding import BEAM
+from skipgram.translator.network.decoding import BEAM
 from skipgram.translator.pipeline import METHODS
 
 

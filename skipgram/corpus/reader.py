@@ -11,11 +11,11 @@ from unicodedata import normalize
 
 from skipgram.corpus.sources import sort_out
 from skipgram.errors import SkipgramError
+from skipgram.files.text import TextFile, as_blocks, cut_between_words, numbered_lines
 from skipgram.io.atomic import FilePath
 from skipgram.languages.shapes import UNSPACED
-from skipgram.reading import json_lines
-from skipgram.reading.columns import select_columns
-from skipgram.reading.files import TextFile, as_blocks, cut_between_words, numbered_lines
+from skipgram.tables import json_lines
+from skipgram.tables.columns import select_columns
 from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
 
 Source = FilePath | IO[Any] | Iterable[FilePath] | Iterable[Sequence[str]]

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from skipgram.errors import SkipgramError
-from skipgram.reading.files import suffix_of
+from skipgram.files.text import suffix_of
 
 # What lies beside a corpus in its folder without being part of it.
 _NOT_TEXT = r"""(?x)\.(json|bin|vec|model|vocab|npy|pkl|py|pyc|ipynb|sh|html?|xml|ya?ml|toml|ini|db

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
-from skipgram.reading.cells import cell_at, quoted_row
-from skipgram.reading.tables import read_rows
+from skipgram.tables.cells import cell_at, quoted_row
+from skipgram.tables.rows import read_rows
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _NO_RATING = re.compile(r"\W*|nan|-?inf\w*|n/?a|none|null|#.+|.*\d[.,]\d+", re.IGNORECASE)

@@ -9,8 +9,8 @@ from skipgram.evaluate.files import read_rated_pairs
 from skipgram.evaluate.matching import Matcher
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import dot
-from skipgram.lookup import check_same_space
 from skipgram.neighbors import WordVectors
+from skipgram.vectors.lookup import check_same_space
 
 
 class SimilarityScore(NamedTuple):

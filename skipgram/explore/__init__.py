@@ -10,9 +10,9 @@ from string import Template
 from skipgram.errors import SkipgramError
 from skipgram.explore.contents import page_contents
 from skipgram.io.atomic import FilePath, check_output, write_atomically
-from skipgram.lookup import check_same_space
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Reporter, silent
+from skipgram.vectors.lookup import check_same_space
 
 __all__ = ["write_page"]
 

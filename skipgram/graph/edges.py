@@ -21,7 +21,7 @@ class Group(NamedTuple):
 
 
 class Graph(NamedTuple):
-    """Kept as groups, since a lemma's edges grow as the square of its forms."""
+    """Resident as groups, since a lemma's edges grow as the square of its forms."""
 
     groups: Sequence[Group]
     name: str = "the graph"  # for messages

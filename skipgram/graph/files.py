@@ -10,8 +10,8 @@ from unicodedata import normalize
 from skipgram.errors import SkipgramError
 from skipgram.graph.edges import Graph, Group
 from skipgram.io.atomic import FilePath
-from skipgram.reading.cells import SAMPLE, Row, cell_at, quoted_row
-from skipgram.reading.tables import read_rows
+from skipgram.tables.cells import SAMPLE, Row, cell_at, quoted_row
+from skipgram.tables.rows import read_rows
 
 GraphSource = Graph | FilePath | Iterable[Sequence[str | float]]  # (word, word[, weight]) edges
 

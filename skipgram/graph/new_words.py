@@ -14,7 +14,7 @@ from skipgram.linalg import CompactMatrix, Vector, total, unit
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Progress, Reporter, silent
 from skipgram.solvers.regulariser import CONSISTENCY
-from skipgram.subwords import Subwords
+from skipgram.vectors.subwords import Subwords
 
 _BATCH = 1000  # words between two reports
 

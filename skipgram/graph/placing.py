@@ -5,8 +5,8 @@ from math import log10
 
 from skipgram.languages.pieces import PieceRules
 from skipgram.linalg import UNIT_DIGITS, Vector, rounded, unit
-from skipgram.record import Record
 from skipgram.tokenize import Tokenizer
+from skipgram.vectors.record import Record
 
 
 def cuts_pieces(tokenizer: Tokenizer) -> bool:

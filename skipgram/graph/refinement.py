@@ -13,13 +13,13 @@ from skipgram.graph.files import GraphSource, as_graph
 from skipgram.graph.new_words import add_graph_words, add_pieced_words
 from skipgram.graph.placing import cuts_pieces, piece_rows, scaled, uses_ngrams
 from skipgram.linalg import CompactMatrix, Vector, unit
-from skipgram.lookup import WordTable
 from skipgram.neighbors import WordVectors, cosine
 from skipgram.progress import Progress, Reporter, silent
-from skipgram.record import Record
-from skipgram.settings import check
 from skipgram.solvers.regulariser import Edge, Regulariser, schedule
+from skipgram.solvers.settings import check
 from skipgram.tokenize import Tokenizer
+from skipgram.vectors.lookup import WordTable
+from skipgram.vectors.record import Record
 
 STRENGTH = 3.0
 _STEPS = 3  # one in each part of the schedule; each goes most of the way, so more add little

@@ -14,11 +14,11 @@ from importlib import import_module
 from types import ModuleType
 
 from skipgram.errors import SkipgramError
+from skipgram.files.text import suffix_of
 from skipgram.io import records, streams
 from skipgram.io.atomic import FilePath, check_output
 from skipgram.io.detect import detect_format
-from skipgram.reading.files import suffix_of
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 __all__ = ["FORMATS", "check_writable", "format_for", "output_paths", "read", "write"]
 

@@ -16,8 +16,8 @@ from skipgram.io.floats import find_non_finite, swap_if_big_endian
 from skipgram.io.records import quoted
 from skipgram.io.word2vec import MAX_DIM
 from skipgram.linalg import CompactMatrix
-from skipgram.record import Record
-from skipgram.subwords import Subwords
+from skipgram.vectors.record import Record
+from skipgram.vectors.subwords import Subwords
 
 MAX_NGRAM = 64
 _MOST_NUMBERS_A_WORD = 5 * 10**7  # in the rows of its n-grams

@@ -8,7 +8,7 @@ from skipgram.io.floats import count_final_numbers, is_number
 from skipgram.io.records import quoted
 from skipgram.io.word2vec import read_rows
 from skipgram.io.word2vec import write_rows as write
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 __all__ = ["read", "write"]
 

@@ -6,11 +6,11 @@ from typing import Any, BinaryIO
 
 from skipgram.errors import SkipgramError
 from skipgram.io import json_text
-from skipgram.io.json_text import Table
+from skipgram.io.json_text import ParsedMatrix
 from skipgram.io.records import quoted
 from skipgram.linalg import CompactMatrix
-from skipgram.record import Record
-from skipgram.subwords import Subwords
+from skipgram.vectors.record import Record
+from skipgram.vectors.subwords import Subwords
 
 VERSION = (1, 1, 0)
 
@@ -120,38 +120,38 @@ def _check_words(words: list[Any], ids: dict[str, Any] | None, counts: list[Any]
         raise _at_odds(f"vocabulary has {quoted(min(missing))} but word2id does not")
 
 
-def _vectors(table: Table, words: list[str], dim: int | None) -> CompactMatrix:
-    if table.rows != len(words):
-        raise _at_odds(f"vocabulary has {len(words)} words but E has {table.rows} rows")
-    if not table.values:
+def _vectors(matrix: ParsedMatrix, words: list[str], dim: int | None) -> CompactMatrix:
+    if matrix.rows != len(words):
+        raise _at_odds(f"vocabulary has {len(words)} words but E has {matrix.rows} rows")
+    if not matrix.values:
         raise SkipgramError("the model has no vectors; train it again")
-    width = table.lengths[0] if dim is None else dim
-    if set(table.lengths) == {table.lengths[0]} != {width}:
-        raise _at_odds(f"embedding_dim is {quoted(dim)} but E has {table.lengths[0]} columns")
-    _check_lengths(table, width)
-    return CompactMatrix(table.values, width)
+    width = matrix.lengths[0] if dim is None else dim
+    if set(matrix.lengths) == {matrix.lengths[0]} != {width}:
+        raise _at_odds(f"embedding_dim is {quoted(dim)} but E has {matrix.lengths[0]} columns")
+    _check_lengths(matrix, width)
+    return CompactMatrix(matrix.values, width)
 
 
-def _contexts(table: Table, size: int, vectors: CompactMatrix) -> CompactMatrix:
+def _contexts(matrix: ParsedMatrix, size: int, vectors: CompactMatrix) -> CompactMatrix:
     """The transpose of U, for as many of the `size` words as have vectors."""
     dim, kept = vectors.width, len(vectors)
-    if table.rows != dim:
-        raise _at_odds(f"E has {dim} columns but U has {table.rows} rows")
-    width = min(size, table.limit or size)
-    _check_lengths(table, width)
+    if matrix.rows != dim:
+        raise _at_odds(f"E has {dim} columns but U has {matrix.rows} rows")
+    width = min(size, matrix.limit or size)
+    _check_lengths(matrix, width)
     if width < kept:
         raise SkipgramError("E and U are laid out in two ways; give each of their rows one line")
     values = array("d")
     for column in range(kept):
-        values += table.values[column::width]
+        values += matrix.values[column::width]
     return CompactMatrix(values, dim)
 
 
-def _check_lengths(table: Table, width: int) -> None:
-    for row, length in enumerate(table.lengths, 1):
+def _check_lengths(matrix: ParsedMatrix, width: int) -> None:
+    for row, length in enumerate(matrix.lengths, 1):
         if length != width:
             raise SkipgramError(
-                f"ragged rows: row {row} of {table.key} has {length} numbers, "
+                f"ragged rows: row {row} of {matrix.key} has {length} numbers, "
                 f"not {quoted(width)}; correct it"
             )
 

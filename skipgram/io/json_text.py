@@ -17,7 +17,7 @@ from skipgram.linalg import Vector
 _OPENINGS = {b'"E": [': "E", b'"U": [': "U"}
 
 
-class Table:
+class ParsedMatrix:
     """The matrix E or U as it is read: its numbers, and how many were taken from each row."""
 
     def __init__(self, key: str, limit: int | None = None) -> None:
@@ -57,23 +57,23 @@ class Table:
 
 
 def load(file: BinaryIO, limit: int | None, contexts: bool) -> dict[str, Any]:
-    """The keys of a model, with E and U as tables, of which `limit` words may be enough."""
+    """The keys of a model, with E and U as matrices, of which `limit` words may be enough."""
     text = bytearray()  # all but the rows, which leave blank lines to keep the numbering
-    tables: dict[str, Table] = {}
-    table = None
+    matrices: dict[str, ParsedMatrix] = {}
+    matrix = None
     for line in file:
-        if table and line.startswith(b"[") and line[-16:].rstrip().endswith((b"],", b"]")):
-            if contexts or table.key == "E":
-                table.add_line(line)
+        if matrix and line.startswith(b"[") and line[-16:].rstrip().endswith((b"],", b"]")):
+            if contexts or matrix.key == "E":
+                matrix.add_line(line)
             text += b"\n"
             continue
         text += line
-        table = None
-        if (key := _OPENINGS.get(line[:16].rstrip())) and key not in tables:
-            if limit and not tables and not _starts_with_commonest(text):
+        matrix = None
+        if (key := _OPENINGS.get(line[:16].rstrip())) and key not in matrices:
+            if limit and not matrices and not _starts_with_commonest(text):
                 limit = None
-            table = tables[key] = Table(key, limit)
-    fields = _parse(text, tables)
+            matrix = matrices[key] = ParsedMatrix(key, limit)
+    fields = _parse(text, matrices)
     if not contexts:
         fields.pop("U", None)
     for key in "EU":
@@ -82,12 +82,12 @@ def load(file: BinaryIO, limit: int | None, contexts: bool) -> dict[str, Any]:
             continue
         if not isinstance(rows, list):
             raise SkipgramError(f"{key} is not a list of rows; correct it")
-        table = tables.get(key) or Table(key)
-        if table.rows and rows:
+        matrix = matrices.get(key) or ParsedMatrix(key)
+        if matrix.rows and rows:
             raise SkipgramError(f"the rows of {key} are laid out in two ways; give each one line")
-        fields[key] = table = table if table.rows else Table(key)
+        fields[key] = matrix = matrix if matrix.rows else ParsedMatrix(key)
         for row in rows:
-            table.add_list(row)
+            matrix.add_list(row)
     return fields
 
 
@@ -126,7 +126,7 @@ def _starts_with_commonest(head: bytearray) -> bool:
         return False
 
 
-def _parse(text: bytearray, tables: Mapping[str, Table]) -> dict[str, Any]:
+def _parse(text: bytearray, matrices: Mapping[str, ParsedMatrix]) -> dict[str, Any]:
     try:
         fields = json.loads(text.decode())
     except UnicodeDecodeError as error:
@@ -134,7 +134,7 @@ def _parse(text: bytearray, tables: Mapping[str, Table]) -> dict[str, Any]:
         raise SkipgramError(f"line {line} is not UTF-8; save the file as UTF-8") from None
     except json.JSONDecodeError as error:
         if text.lstrip().startswith(b"{") and not text.rstrip().endswith(b"}"):
-            raise _cut_short(text, error.lineno, tables) from None
+            raise _cut_short(text, error.lineno, matrices) from None
         place = f"line {error.lineno}, column {error.colno}"
         raise SkipgramError(f"{place}: not valid JSON ({error.msg}); correct it") from None
     except (ValueError, RecursionError):
@@ -144,11 +144,11 @@ def _parse(text: bytearray, tables: Mapping[str, Table]) -> dict[str, Any]:
     return fields
 
 
-def _cut_short(text: bytearray, line: int, tables: Mapping[str, Table]) -> SkipgramError:
-    key = "U" if "U" in tables else "E"
+def _cut_short(text: bytearray, line: int, matrices: Mapping[str, ParsedMatrix]) -> SkipgramError:
+    key = "U" if "U" in matrices else "E"
     size = b"embedding_dim" if key == "U" else b"vocab_size"
     promise = re.search(rb'"%b": (\d{1,20}),' % size, text)
     rows = ""
-    if promise and key in tables:
-        rows = f", with {tables[key].rows} of the {int(promise[1])} rows of {key}"
+    if promise and key in matrices:
+        rows = f", with {matrices[key].rows} of the {int(promise[1])} rows of {key}"
     return SkipgramError(f"the JSON is cut short at line {line}{rows}; copy it again")

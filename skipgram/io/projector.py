@@ -6,7 +6,7 @@ from typing import BinaryIO
 from skipgram.errors import SkipgramError
 from skipgram.io.floats import spell_rows
 from skipgram.io.records import quoted
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 # There is no quoting, and the Projector drops a blank line, which shifts every later label.
 _UNFIT = re.compile(r"[\t\r\n]|\A[\s\ufeff]*\Z")

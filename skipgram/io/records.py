@@ -10,7 +10,7 @@ from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.io.floats import find_non_finite
 from skipgram.linalg import CompactMatrix
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

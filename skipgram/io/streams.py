@@ -11,8 +11,8 @@ from io import BufferedReader, RawIOBase
 from typing import Any, BinaryIO, cast
 
 from skipgram.errors import SkipgramError
+from skipgram.files.text import suffix_of
 from skipgram.io.atomic import FilePath, write_atomically
-from skipgram.reading.files import suffix_of
 
 BLOCK = 2**20
 

@@ -15,7 +15,7 @@ from skipgram.io.records import quoted
 from skipgram.io.streams import BLOCK
 from skipgram.io.text_row import describe_fault, split_row
 from skipgram.linalg import CompactMatrix
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 MAX_DIM = 2**15
 

@@ -13,7 +13,7 @@ from skipgram.io.records import quoted
 from skipgram.io.streams import BLOCK
 from skipgram.io.word2vec import check_words, decode_word, read_header, write_header, wrong_count
 from skipgram.linalg import CompactMatrix
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 MAX_WORD_BYTES = 2**16
 _LONGEST_PHRASE = 200

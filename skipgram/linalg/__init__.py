@@ -8,6 +8,7 @@ from skipgram.linalg.dense import DotProducts, dot_products, matmul
 from skipgram.linalg.eigen import eigh, svd
 from skipgram.linalg.fixed import FixedMatrix
 from skipgram.linalg.lanes import UNIT_DIGITS, rounded
+from skipgram.linalg.online import MOST_SUMMED, OnlineMatrix, Reading
 from skipgram.linalg.rows import (
     CompactMatrix,
     Matrix,
@@ -23,7 +24,6 @@ from skipgram.linalg.rows import (
 )
 from skipgram.linalg.search import Search
 from skipgram.linalg.sparse import SparseMatrix, SparseRow
-from skipgram.linalg.table import MOST_SUMMED, Reading, Table
 
 __all__ = [
     "MOST_SUMMED",
@@ -32,12 +32,12 @@ __all__ = [
     "DotProducts",
     "FixedMatrix",
     "Matrix",
+    "OnlineMatrix",
     "Reading",
     "Rows",
     "Search",
     "SparseMatrix",
     "SparseRow",
-    "Table",
     "Vector",
     "centred",
     "dot",

@@ -35,7 +35,6 @@ class Lanes:
     def __init__(self, count: int, bits: int = 32) -> None:
         self.count = count
         self.bits = bits
-        self.largest = 2 ** (bits - 1) - 1
         self._typecode = _TYPECODES[bits]
         self._size = count * bits // 8
         self.ones = int.from_bytes(array(self._typecode, [1]) * count, sys.byteorder)

@@ -26,18 +26,15 @@ _KEPT_BYTES = 2**28  # of products that analogies may need again
 
 
 class Search:
-    """Finds (row, score) pairs, best first and ties in row order, by cosine or by dot product.
+    """Finds (row, score) pairs, best first and ties in row order, by cosine.
 
     >>> Search([[1, 0], [0, 2], [3, 4]]).nearest([0, 5], 2)
     [(1, 1.0), (2, 0.8)]
-    >>> Search([[1, 0], [0, 2], [3, 4]], cosine=False).nearest([0, 5], 2)
-    [(2, 20.0), (1, 10.0)]
     """
 
-    def __init__(self, rows: Matrix, *, cosine: bool = True) -> None:
+    def __init__(self, rows: Matrix) -> None:
         self._rows = rows
-        self._cosine = cosine
-        self._scans_left = _SCANS if cosine else 0
+        self._scans_left = _SCANS
 
     def nearest(self, query: Vector, count: int) -> Hits:
         """The `count` best rows. The first few queries scan; later ones repay packing the rows."""
@@ -74,7 +71,7 @@ class Search:
 
     @cached_property
     def _packed(self) -> "_PackedRows":
-        return _PackedRows(self._rows, self._cosine)
+        return _PackedRows(self._rows)
 
     def _rescore(self, shortlist: Iterable[int], query: Vector, count: int) -> Hits:
         length = hypot(*query) or 1.0
@@ -82,21 +79,19 @@ class Search:
         for index in sorted(shortlist):
             row = tuple(self._rows[index])
             score = float(dot(query, row))
-            hits.append((index, score / length / (hypot(*row) or 1.0) if self._cosine else score))
+            hits.append((index, score / length / (hypot(*row) or 1.0)))
         return sorted(hits, key=lambda hit: -hit[1])[:count]
 
 
 class _PackedRows:
     """The rows as integers, each column packed, so that one sum estimates every row's score."""
 
-    def __init__(self, rows: Matrix, cosine: bool) -> None:
+    def __init__(self, rows: Matrix) -> None:
         self._width = len(rows[0])
         self._rounding = sqrt(self._width) / 2 + 1  # the furthest that rounding moves a vector
-        longest = 0.0 if cosine else max(hypot(*row) for row in rows)
         table = array("i")
         for row in _tuples(rows):
-            size = hypot(*row) if cosine else longest
-            table += to_steps(row, step_for(size, _LENGTH - self._rounding))
+            table += to_steps(row, step_for(hypot(*row), _LENGTH - self._rounding))
         self._lanes = Lanes(len(rows))
         self._columns = [self._lanes.pack(table[k :: self._width]) for k in range(self._width)]
 

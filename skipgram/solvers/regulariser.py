@@ -15,7 +15,7 @@ from random import Random
 
 from skipgram.linalg import FixedMatrix, Matrix, SparseMatrix, SparseRow
 from skipgram.solvers.adam import clipping_factor
-from skipgram.subwords import Subwords
+from skipgram.vectors.subwords import Subwords
 
 Edge = tuple[int, int, float]  # two rows and a weight
 Mixture = dict[int, float]  # a weighted sum of rows

@@ -1,7 +1,7 @@
-"""The reference solver: one step of gradient descent for each pair, in plain loops."""
+"""The reference solver: the plain loop of train.py, measured after each epoch and stopped early."""
 
+from collections.abc import Callable, Iterator
 from copy import deepcopy
-from random import Random
 
 from skipgram.linalg import CompactMatrix, transpose
 from skipgram.model import SkipGram
@@ -19,7 +19,7 @@ def seconds(task: Task) -> float:
     return 2.5e-7 * epochs * pairs * len(task.vocabulary.words) * settings.dim
 
 
-def solve(task: Task) -> Solution:
+def solve(task: Task, train: Callable[..., Iterator[int]]) -> Solution:
     settings = task.settings
     pairs, held_out = list(task.pairs(task.sentences)), list(task.pairs(task.held_out))
     model = SkipGram.random(len(task.vocabulary.words), settings.dim, settings.seed)
@@ -30,17 +30,14 @@ def solve(task: Task) -> Solution:
         history.add(model.mean_loss(pairs), model.mean_loss(held_out) if held_out else None)
 
     measure()
-    random, kept = Random(settings.seed), None
-    for epoch in range(epochs):
-        before, shuffled = deepcopy(model), pairs.copy()
-        random.shuffle(shuffled)
-        for centre, context in shuffled:
-            model.step(centre, context, settings.learning_rate)
+    before, kept = deepcopy(model), None
+    for epoch in train(model, pairs, epochs, settings.learning_rate, settings.seed):
         measure()
         overfits = held_out and history.held_out[-1] > history.held_out[-2]
-        if overfits and settings.epochs is None and epoch > 0:
-            model, kept = before, epoch
+        if overfits and settings.epochs is None and epoch > 1:
+            model, kept = before, epoch - 1
             break
+        before = deepcopy(model)
     counts = {"training_pairs_count": len(pairs), "validation_pairs_count": len(held_out)}
     vectors, contexts = CompactMatrix.of(model.E), CompactMatrix.of(transpose(model.U))
     return Solution(vectors, contexts, history.finish(kept), counts)

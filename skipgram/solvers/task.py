@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from skipgram.linalg import CompactMatrix
 from skipgram.pairs import context_pairs
 from skipgram.progress import Reporter
-from skipgram.record import Record
-from skipgram.settings import Settings
 from skipgram.solvers.regulariser import Regulariser
+from skipgram.solvers.settings import Settings
+from skipgram.vectors.record import Record
 from skipgram.vocab import Sentences, Vocabulary
 
 if TYPE_CHECKING:

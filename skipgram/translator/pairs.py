@@ -9,7 +9,7 @@ from skipgram.bilingual.lexicon import read_lexicon
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.languages.shapes import is_unspaced
-from skipgram.reading.tables import read_columns
+from skipgram.tables.rows import read_columns
 from skipgram.tokenize import Tokenizer
 
 Pair = tuple[str, str]

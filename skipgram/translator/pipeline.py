@@ -9,11 +9,11 @@ from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
-from skipgram.translator.decoding import BEAM, NeuralTranslator
 from skipgram.translator.gloss import Glosser, Translation
-from skipgram.translator.lexicon import LearnedLexicon, LexiconTables
-from skipgram.translator.names import Names
-from skipgram.translator.units import Units
+from skipgram.translator.lexicon.model import LearnedLexicon, LexiconTables
+from skipgram.translator.lexicon.names import Names
+from skipgram.translator.network.decoding import BEAM, NeuralTranslator
+from skipgram.translator.network.units import Units
 
 METHODS = ("lexicon", "network")
 WIDEST_BEAM = 100

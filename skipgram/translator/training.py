@@ -9,8 +9,8 @@ from skipgram.progress import Progress, Reporter, silent
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
 from skipgram.translator.gloss import Glosser
-from skipgram.translator.lexicon_training import learn_lexicon
-from skipgram.translator.network_training import Settings, train_network
+from skipgram.translator.lexicon.training import learn_lexicon
+from skipgram.translator.network.training import Settings, train_network
 from skipgram.translator.pairs import Column, Pair, read_dictionary, read_pairs, set_aside
 from skipgram.translator.pipeline import METHODS, Translator, load_translator, save_translator
 from skipgram.translator.scoring import chrf

@@ -12,9 +12,9 @@ from skipgram.progress import Progress, Reporter, silent
 from skipgram.solvers.adam import Adam, clipping_factor
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
-from skipgram.translator.decoding import NeuralTranslator
-from skipgram.translator.network import Example, Network, Weights, initial_weights
-from skipgram.translator.units import Units
+from skipgram.translator.network.decoding import NeuralTranslator
+from skipgram.translator.network.model import Example, Network, Weights, initial_weights
+from skipgram.translator.network.units import Units
 
 Pairs = Sequence[tuple[str, str]]
 

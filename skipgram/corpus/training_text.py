@@ -8,8 +8,8 @@ from typing import Any
 from skipgram.corpus import Corpus, Source
 from skipgram.errors import SkipgramError
 from skipgram.progress import Progress, Reporter, silent
-from skipgram.record import Record
 from skipgram.tokenize import Tokenizer
+from skipgram.vectors.record import Record
 
 _PILOT_ROWS = 600
 _RULES = ("language", "words", "sentencepiece")
@@ -22,7 +22,7 @@ _SAMPLE_CREDIT = {
 
 def sample_path() -> Path:
     """The sample is inside the package once that is installed, and beside it in a clone."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parent.parent
     home = package if (package / "data").is_dir() else package.parent
     return home / "data" / "tigrinya-sample.txt"
 

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 from skipgram.errors import SkipgramError
 from skipgram.languages.profiles import PROFILES
-from skipgram.reading.cells import SAMPLE, Line, Row, find_delimiter, split_rows, take_sample
-from skipgram.reading.json_lines import is_json_lines, json_rows
+from skipgram.tables.cells import SAMPLE, Line, Row, find_delimiter, split_rows, take_sample
+from skipgram.tables.json_lines import is_json_lines, json_rows
 
 MOST_TITLES = 20
 

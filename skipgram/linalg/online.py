@@ -41,12 +41,12 @@ class Reading(NamedTuple):
         ]
 
 
-class Table:
+class OnlineMatrix:
     """Rows whose entries must stay below `limit` in size; an OverflowError says when one does not.
 
-    >>> table = Table([[1, 0], [0, 2]], limit=16)
-    >>> table.nudge([0], [0.25], [table.read([1])])
-    >>> table.mean([0]), round(table.read([0]).dots([table.read([1])])[0], 3)
+    >>> matrix = OnlineMatrix([[1, 0], [0, 2]], limit=16)
+    >>> matrix.nudge([0], [0.25], [matrix.read([1])])
+    >>> matrix.mean([0]), round(matrix.read([0]).dots([matrix.read([1])])[0], 3)
     ([1.0, 0.5], 1.0)
     """
 
@@ -96,14 +96,14 @@ class Table:
 
     def add(self, rows: Iterable[int], vector: Vector) -> None:
         if not hypot(*vector) < self._step * 2**30:
-            raise OverflowError("a change is beyond the table's limit")
+            raise OverflowError("a change is beyond the matrix's limit")
         self._add(rows, self._lanes.pack(to_steps(vector, self._step)))
 
     def _add(self, rows: Iterable[int], change: int) -> None:
         for row in rows:
             changed = self._rows[row] + change
             if changed & self._beyond:
-                raise OverflowError("an entry has passed the table's limit")
+                raise OverflowError("an entry has passed the matrix's limit")
             self._rows[row] = changed
 
     def _sum(self, rows: Sequence[int]) -> int:

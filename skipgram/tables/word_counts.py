@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from skipgram.errors import SkipgramError
-from skipgram.reading.tables import read_rows
+from skipgram.tables.rows import read_rows
 
 # Commas, points or spaces between groups of three digits; counts are whole numbers.
 _GROUPED = r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+"

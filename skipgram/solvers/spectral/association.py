@@ -14,7 +14,7 @@ from random import Random
 
 from skipgram.linalg import SparseMatrix, SparseRow
 from skipgram.pairs import keeping_chances, thinned
-from skipgram.solvers.concordance import Concordance
+from skipgram.solvers.spectral.concordance import Concordance
 from skipgram.vocab import Sentences
 
 _THINNING = 1e-3  # words above this share of the text are skipped at random

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from skipgram.errors import SkipgramError, UnknownWordError
 from skipgram.linalg import Vector
-from skipgram.record import Record
-from skipgram.subwords import UnseenWords
+from skipgram.vectors.record import Record
+from skipgram.vectors.subwords import UnseenWords
 
 if TYPE_CHECKING:
     from skipgram.tokenize import Tokenizer

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from skipgram.linalg import Vector
 from skipgram.translator.gloss import Gloss, Translation
-from skipgram.translator.network import Network, Weights, surprise
+from skipgram.translator.network.model import Network, Weights, surprise
+from skipgram.translator.network.units import END, Bags, Units
 from skipgram.translator.text import Word, sentences_of, split_line
-from skipgram.translator.units import END, Bags, Units
 
 BEAM = 4
 LONGEST_INPUT = 40  # words; a longer line is translated a sentence at a time

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from skipgram.linalg import CompactMatrix, Vector
-from skipgram.subwords import Subwords
+from skipgram.vectors.subwords import Subwords
 
 _NOTHING: Mapping[str, Any] = {}
 

@@ -12,11 +12,11 @@ from math import sqrt
 
 from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix, Rows, eigh, orthonormaliser, transpose
+from skipgram.linalg.workers import Resident, Workers, default_count
 from skipgram.progress import Progress
-from skipgram.solvers.finishing import blend_subwords, normalise
-from skipgram.solvers.shared_matrix import SharedMatrix, parts_for
+from skipgram.solvers.spectral.finishing import blend_subwords, normalise
+from skipgram.solvers.spectral.shared_matrix import SharedMatrix, parts_for
 from skipgram.solvers.task import Solution, Task
-from skipgram.workers import Kept, Workers, default_count
 
 ARCHITECTURE = "Skip-gram (spectral factorisation of PMI)"
 _LEAST_ENTRIES = (3, 2, 1)  # in each round; the rough first ones skip the many weak entries
@@ -47,7 +47,7 @@ def solve(task: Task) -> Solution:
     return solution
 
 
-def _eigenvectors(matrix: SharedMatrix, task: Task, ticks: Iterator[None]) -> list[Kept]:
+def _eigenvectors(matrix: SharedMatrix, task: Task, ticks: Iterator[None]) -> list[Resident]:
     """The words' rows of the leading eigenvectors, weighted, and dealt into parts."""
     shift = 0
     for number, least in enumerate(_LEAST_ENTRIES):

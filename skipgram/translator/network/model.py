@@ -19,8 +19,8 @@ from typing import NamedTuple
 
 from skipgram.linalg import Rows, Vector
 from skipgram.model import softmax
-from skipgram.translator.layers import GRU, Attention, Dense, Step, plus
-from skipgram.translator.units import END, Bags
+from skipgram.translator.network.layers import GRU, Attention, Dense, Step, plus
+from skipgram.translator.network.units import END, Bags
 
 Weights = dict[str, Rows]
 Gradients = dict[str, dict[int, list[float]]]  # only the rows that were used

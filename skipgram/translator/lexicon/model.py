@@ -10,9 +10,9 @@ from typing import NamedTuple
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.dictionary import Spellings
 from skipgram.translator.gloss import CANDIDATES, SURE, Gloss
-from skipgram.translator.names import Names
-from skipgram.translator.order import Followers, WordOrder
-from skipgram.translator.rates import Rates, features, whole
+from skipgram.translator.lexicon.names import Names
+from skipgram.translator.lexicon.order import Followers, WordOrder
+from skipgram.translator.lexicon.rates import Rates, features, whole
 from skipgram.translator.text import capitalise, is_capitalised, script_of
 
 MOST_WORDS = 4  # that one source word can become

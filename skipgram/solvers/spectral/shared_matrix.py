@@ -12,9 +12,9 @@ from operator import attrgetter, getitem, matmul
 from random import Random
 
 from skipgram.linalg import FixedMatrix, Matrix, Rows, SparseMatrix, total
-from skipgram.solvers.association import Associations
+from skipgram.linalg.workers import Resident, Workers
+from skipgram.solvers.spectral.association import Associations
 from skipgram.solvers.task import Task
-from skipgram.workers import Kept, Workers
 
 _PARTS = 12  # shared evenly by 1, 2, 3, 4 or 6 workers
 _SMALL_VOCABULARY = 2_000  # is done as one part, in this process
@@ -56,7 +56,7 @@ class SharedMatrix:
         grams = self._workers.map(FixedMatrix.gram, zip(self._basis))
         return [total(rows) for rows in zip(*grams)]
 
-    def transform(self, transform: Matrix) -> list[Kept]:
+    def transform(self, transform: Matrix) -> list[Resident]:
         """Replace the basis by basis x transform, after `gram`. Give its parts."""
         return self._change(matmul, transform)
 
@@ -64,7 +64,7 @@ class SharedMatrix:
         ends = (slice(bisect_left(own, rows)) for own in self._rows)
         self._workers.keep("basis", getitem, zip(self._basis, ends))
 
-    def _change(self, function: Callable[..., FixedMatrix], argument: object) -> list[Kept]:
+    def _change(self, function: Callable[..., FixedMatrix], argument: object) -> list[Resident]:
         return self._workers.keep("basis", function, [(part, argument) for part in self._basis])
 
     def _magnitudes(self) -> list[list[int]]:

@@ -15,16 +15,16 @@ from skipgram.linalg import (
     total,
     unit,
 )
-from skipgram.subwords import Subwords, is_geez, ngram_weight
+from skipgram.linalg.workers import Resident, Workers
+from skipgram.vectors.subwords import Subwords, is_geez, ngram_weight
 from skipgram.vocab import Vocabulary
-from skipgram.workers import Kept, Workers
 
 _STEPS = 1024  # n-gram weights are whole numbers of 1 / _STEPS
 _PULL, _GEEZ_PULL = 0.6, 1.7  # a Ge'ez word has many forms, so each alone is seldom seen
 _DOUBT = 2.0  # n-grams whose sum is this long pull at half strength
 
 
-def normalise(parts: list[Kept], workers: Workers) -> list[CompactMatrix]:
+def normalise(parts: list[Resident], workers: Workers) -> list[CompactMatrix]:
     """Rows of length 1, centred, and of length 1 again."""
     directions = workers.keep("directions", _directions, zip(parts))
     words = sum(workers.map(len, zip(directions)))

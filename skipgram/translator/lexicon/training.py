@@ -7,10 +7,10 @@ from itertools import chain
 from skipgram.languages.spelling import tidy
 from skipgram.progress import Reporter, silent
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.lexicon import LearnedLexicon, LexiconTables
-from skipgram.translator.names import Choice, Names, learn_names
-from skipgram.translator.order import count_followers
-from skipgram.translator.rates import WordPair, learn_rates
+from skipgram.translator.lexicon.model import LearnedLexicon, LexiconTables
+from skipgram.translator.lexicon.names import Choice, Names, learn_names
+from skipgram.translator.lexicon.order import count_followers
+from skipgram.translator.lexicon.rates import WordPair, learn_rates
 from skipgram.translator.text import Word, is_capitalised, script_of, sentences_of, split_line
 
 

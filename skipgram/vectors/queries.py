@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skipgram.errors import SkipgramError, UnknownWordError
 from skipgram.linalg import Vector, unit
-from skipgram.lookup import WordTable
+from skipgram.vectors.lookup import WordTable
 
 Term = str | Vector | tuple[str | Vector, float]
 Terms = str | Vector | Iterable[Term]

@@ -22,10 +22,10 @@ from skipgram.errors import SkipgramError
 T = TypeVar("T")
 
 _MOST_BY_DEFAULT = 4  # beyond this, passing matrices around costs what the cores save
-_START = "import sys; sys.path.append(sys.argv[1]); from skipgram.workers import serve; serve()"
+_START = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import serve; serve()"
 
 
-class Kept(NamedTuple):
+class Resident(NamedTuple):
     """Stands for a result that stayed in the process that made it."""
 
     name: str
@@ -36,7 +36,7 @@ class Workers:
     """`count` processes, this one included. The n-th task of every call goes to the same one."""
 
     def __init__(self, count: int) -> None:
-        self._store: dict[Kept, Any] = {}
+        self._store: dict[Resident, Any] = {}
         can_start = sys.executable and not getattr(sys, "frozen", False)
         self._children = [_start() for _ in range(count - 1 if can_start else 0)]
 
@@ -54,17 +54,17 @@ class Workers:
                 child.kill()
 
     def map(self, function: Callable[..., T], tasks: Iterable[Sequence[Any]]) -> list[T]:
-        """`function(*task)` for each task. An argument that is `Kept` becomes its value."""
+        """`function(*task)` for each task. An argument that is `Resident` becomes its value."""
         return self._call(function, [(None, task) for task in tasks])
 
     def keep(
         self, name: str, function: Callable[..., Any], tasks: Iterable[Sequence[Any]]
-    ) -> list[Kept]:
+    ) -> list[Resident]:
         """Like `map`, but the results stay where they are, in place of any others of this name."""
-        return self._call(function, [(Kept(name, n), task) for n, task in enumerate(tasks)])
+        return self._call(function, [(Resident(name, n), task) for n, task in enumerate(tasks)])
 
     def _call(
-        self, function: Callable[..., Any], tasks: list[tuple[Kept | None, Sequence[Any]]]
+        self, function: Callable[..., Any], tasks: list[tuple[Resident | None, Sequence[Any]]]
     ) -> list[Any]:
         count = len(self._children) + 1
         results: list[Any] = [None] * len(tasks)
@@ -95,7 +95,7 @@ def serve() -> None:
     gc.disable()
     calls: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=[calls], daemon=True).start()
-    store: dict[Kept, Any] = {}
+    store: dict[Resident, Any] = {}
     while True:
         function, tasks = calls.get()
         try:
@@ -116,7 +116,7 @@ def _listen(calls: "SimpleQueue[Any]") -> None:
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    home = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     return subprocess.Popen(
         [sys.executable, "-I", "-S", "-c", _START, home],
         stdin=subprocess.PIPE,
@@ -132,12 +132,12 @@ def _send(message: object, stream: IO[bytes]) -> None:
 
 def _perform(
     function: Callable[..., Any],
-    tasks: list[tuple[Kept | None, Sequence[Any]]],
-    store: dict[Kept, Any],
+    tasks: list[tuple[Resident | None, Sequence[Any]]],
+    store: dict[Resident, Any],
 ) -> list[Any]:
     results = []
     for name, arguments in tasks:
-        result = function(*(store[x] if isinstance(x, Kept) else x for x in arguments))
+        result = function(*(store[x] if isinstance(x, Resident) else x for x in arguments))
         if name:
             store[name] = result
         results.append(name or result)

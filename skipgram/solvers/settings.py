@@ -7,7 +7,7 @@ from math import ceil, sqrt
 from typing import Any, NamedTuple, cast
 
 from skipgram.errors import SkipgramError
-from skipgram.record import Record
+from skipgram.vectors.record import Record
 
 SOFTMAX_WORDS = 500  # `auto` takes softmax up to this vocabulary, and spectral above it
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from skipgram.reading.cells import Line, Row, find_delimiter, split_rows, take_sample
-from skipgram.reading.columns import select_columns
-from skipgram.reading.files import TextFile, numbered_lines
+from skipgram.files.text import TextFile, numbered_lines
+from skipgram.tables.cells import Line, Row, find_delimiter, split_rows, take_sample
+from skipgram.tables.columns import select_columns
 
 __all__ = ["read_columns", "read_lines", "read_rows"]
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator
 
 from skipgram.errors import SkipgramError
-from skipgram.reading.cells import Line, Row
-from skipgram.reading.files import suffix_of
+from skipgram.files.text import suffix_of
+from skipgram.tables.cells import Line, Row
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 MOST_KEYS = 1000  # any that turn up after these are ignored

@@ -6,12 +6,12 @@ from itertools import repeat
 from random import Random
 from typing import Any
 
+from skipgram.corpus.training_text import TrainingText
 from skipgram.errors import SkipgramError
 from skipgram.progress import Progress, Reporter
-from skipgram.record import Record
-from skipgram.settings import min_count_for, settle, suited_defaults
+from skipgram.solvers.settings import min_count_for, settle, suited_defaults
 from skipgram.solvers.task import Task
-from skipgram.training_text import TrainingText
+from skipgram.vectors.record import Record
 from skipgram.vocab import Sentences, Vocabulary, build_vocabulary, number_spellings
 
 _MOST_NUMBERS = 500_000_000  # in a model's vectors: 4 GB, and several times that while training

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from skipgram.languages.memo import Memo
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.rates import features
+from skipgram.translator.lexicon.rates import features
 from skipgram.translator.text import split_line
 
 Bags = list[list[int]]

@@ -1,0 +1,1 @@
+"""Users' files as text, however they are packed."""

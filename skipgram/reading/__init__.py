@@ -1,1 +1,0 @@
-"""Users' text files and tables: decoding them, cutting them into cells, finding their headers."""

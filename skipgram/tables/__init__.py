@@ -1,0 +1,1 @@
+"""Users' tables: their cells, and the one place that decides which column is which."""

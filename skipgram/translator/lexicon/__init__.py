@@ -1,0 +1,1 @@
+"""The lexicon that is learned from sentence pairs, and the order of its words."""

@@ -1,0 +1,1 @@
+"""The neural translator: a GRU encoder and decoder, its training and its decoding."""
