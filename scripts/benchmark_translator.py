@@ -14,7 +14,7 @@ from random import Random
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from skipgram import SkipgramError
-from skipgram.cli.meter import Meter
+from skipgram.progress import Meter
 from skipgram.tables.rows import read_columns
 from skipgram.translator import chrf, train_translator
 

@@ -3,15 +3,18 @@
 Words used alike end up pointing the same way, so nearly every question comes down to a cosine.
 """
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from skipgram import io
-from skipgram.errors import SkipgramError
+from skipgram.errors import SkipgramError, UnknownWordError, whole_number
+from skipgram.io import records
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, Vector, dot, mean, unit
 from skipgram.vectors.lookup import WordTable
-from skipgram.vectors.queries import Query, Terms, check_topn, query_from, sentence_weights
+from skipgram.vectors.queries import Query, Terms, checked_topn, query_from
+from skipgram.vectors.sentences import SentenceEncoder, Text
 
 Ranking = list[tuple[str, float]]
 
@@ -33,15 +36,18 @@ def odd_one_out(vectors: Sequence[Vector]) -> int:
 class WordVectors(WordTable):
     """A vector for each word.
 
-    >>> from skipgram.linalg import CompactMatrix
-    >>> from skipgram.vectors.record import Record
     >>> rows = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [3, 0, 4], "queen": [0, 3, 4]}
-    >>> model = WordVectors(Record(list(rows), CompactMatrix.of(list(rows.values()))))
+    >>> model = WordVectors.from_vectors(rows.keys(), rows.values())
     >>> [(word, round(score, 2)) for word, score in model.most_similar("king", topn=2)]
     [('queen', 0.64), ('man', 0.6)]
     >>> model.analogy("man", "king", "woman")[0][0]
     'queen'
     """
+
+    @classmethod
+    def from_vectors(cls, words: Iterable[str], rows: Iterable[Vector]) -> "WordVectors":
+        """A model of vectors from elsewhere, such as a NumPy array. Give common words first."""
+        return cls(records.from_rows(words, rows))
 
     def __repr__(self) -> str:
         return f"<WordVectors: {len(self):,} words, {self.dim} dimensions>"
@@ -50,12 +56,22 @@ class WordVectors(WordTable):
         """The cosine between two words: 1 for the same direction, about 0 for unrelated ones."""
         return cosine(self[first], self[second])
 
-    def most_similar(self, positive: Terms = (), negative: Terms = (), topn: int = 10) -> Ranking:
+    def most_similar(
+        self,
+        positive: Terms = (),
+        negative: Terms = (),
+        topn: int = 10,
+        *,
+        among: Iterable[str] | None = None,
+        restrict_vocab: int | None = None,
+    ) -> Ranking:
         """The words nearest to the sum of `positive` less `negative`, other than those given.
 
-        Each is a word, a vector, or a list of words, vectors and (word, weight) pairs.
+        Each is a word, a vector, or a list of words, vectors and (word, weight) pairs. Answers can
+        be kept to those `among` some words, or to the `restrict_vocab` commonest.
         """
-        return self._nearest([query_from(self, positive, negative)], topn)[0]
+        query = query_from(self, positive, negative)
+        return self._nearest([query], topn, self._allowed_rows(among, restrict_vocab))[0]
 
     def most_similar_many(self, queries: Iterable[Terms], *, topn: int = 10) -> list[Ranking]:
         """`most_similar` for each query."""
@@ -72,11 +88,17 @@ class WordVectors(WordTable):
             raise SkipgramError("give a list of several words to find the odd one among")
         return words[odd_one_out([self[word] for word in words])]
 
-    def sentence_vector(self, sentence: str | Iterable[str]) -> list[float]:
+    def sentence_vector(self, sentence: Text) -> list[float]:
         """The unit mean of the directions of its words, in which frequent words count for less."""
-        return unit(query_from(self, sentence_weights(self, sentence)).vector)
+        if not any(vector := self._encoder(sentence)):
+            raise UnknownWordError(f"no word of {sentence!r} is in the vocabulary; try other words")
+        return vector
 
-    def sentence_similarity(self, first: str | Iterable[str], second: str | Iterable[str]) -> float:
+    def sentence_vectors(self, texts: Iterable[Text]) -> list[list[float]]:
+        """A row for each text, of zeros where no word has a vector."""
+        return list(map(self._encoder, texts))
+
+    def sentence_similarity(self, first: Text, second: Text) -> float:
         return cosine(self.sentence_vector(first), self.sentence_vector(second))
 
     def predict_output_word(self, words: str | Sequence[str], topn: int = 10) -> Ranking:
@@ -85,7 +107,7 @@ class WordVectors(WordTable):
 
         contexts, solver = self.record.contexts, self.record.settings.get("solver", "sgd")
         if contexts is None or solver not in ("sgd", "softmax"):
-            raise SkipgramError("this model gives no probabilities; train with --solver softmax")
+            raise SkipgramError("this model gives no probabilities; train with `solver='softmax'`")
         if not words or topn < 0:
             raise SkipgramError("give at least one word, and a topn of 0 or more")
         hidden = self[words] if isinstance(words, str) else mean([self[word] for word in words])
@@ -101,10 +123,27 @@ class WordVectors(WordTable):
         """Finds rows by cosine."""
         return Search(self.vectors)
 
-    def _nearest(self, queries: Sequence[Query], topn: int) -> list[Ranking]:
-        check_topn(topn)
+    @cached_property
+    def _encoder(self) -> SentenceEncoder:
+        return SentenceEncoder(self)
+
+    def _allowed_rows(self, among: Iterable[str] | None, commonest: int | None) -> list[int] | None:
+        rows = None
+        if among is not None:
+            if isinstance(among, str):
+                raise SkipgramError(f"`among` takes a list of words; write [{among!r}]")
+            rows = {row for row in map(self.row, among) if row is not None}
+        if commonest is not None:
+            first = self.record.rows_by_frequency()[: whole_number("restrict_vocab", commonest, 1)]
+            rows = set(first) if rows is None else rows.intersection(first)
+        return None if rows is None else sorted(rows)
+
+    def _nearest(
+        self, queries: Sequence[Query], topn: int, allowed: Sequence[int] | None = None
+    ) -> list[Ranking]:
+        topn = checked_topn(topn)
         spare = max((len(query.rows) for query in queries), default=0)
-        found = self.search.nearest_many([query.vector for query in queries], topn + spare)
+        found = self.search.nearest_many([query.vector for query in queries], topn + spare, allowed)
         return [
             [(self.words[row], score) for row, score in hits if row not in query.rows][:topn]
             for query, hits in zip(queries, found)
@@ -117,3 +156,15 @@ def load(path: FilePath, *, limit: int | None = None, contexts: bool = True) -> 
     Without its `contexts`, which only `predict_output_word` needs, JSON loads in half the time.
     """
     return WordVectors(io.read(path, limit=limit, contexts=contexts))
+
+
+ModelSource = WordVectors | FilePath
+
+
+def as_model(model: ModelSource, *, contexts: bool = True) -> WordVectors:
+    """Whatever takes a model takes its path too."""
+    if isinstance(model, str | os.PathLike):
+        return load(model, contexts=contexts)
+    if not isinstance(model, WordVectors):
+        raise SkipgramError(f"give a model or its path, not {type(model).__name__}")
+    return model

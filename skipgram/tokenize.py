@@ -43,7 +43,7 @@ class Tokenizer:
     ) -> None:
         profile = find_profile(language)
         if words is not None and sentencepiece is not None:
-            raise SkipgramError("--words and --sentencepiece both cut text up; give only one")
+            raise SkipgramError("`words` and `sentencepiece` both cut text up; give only one")
         if sentencepiece is not None:
             self.rules: Rules = PieceRules.read(profile, sentencepiece)
         elif words is not None:

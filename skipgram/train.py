@@ -19,12 +19,11 @@ from skipgram.corpus.training_text import TrainingText
 from skipgram.errors import SkipgramError
 from skipgram.graph.files import GraphSource, as_graph
 from skipgram.graph.training import solve_with_graph
-from skipgram.io.atomic import FilePath
 from skipgram.model import SkipGram
-from skipgram.neighbors import WordVectors, load
-from skipgram.progress import Reporter, duration, silent
+from skipgram.neighbors import ModelSource, WordVectors, as_model
+from skipgram.progress import ProgressOption, as_reporter, duration
 from skipgram.solvers.preparation import prepare
-from skipgram.solvers.settings import asked_for, check
+from skipgram.solvers.settings import asked_for, checked
 from skipgram.solvers.task import Task
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
@@ -70,12 +69,12 @@ def fit(
     weight_decay: float | None = None,
     validation: float | None = None,
     seed: int | None = None,
-    start: WordVectors | FilePath | None = None,
+    start: ModelSource | None = None,
     graph: GraphSource | None = None,
     add_words: bool = False,
     workers: int | None = None,
     executor: "Executor | None" = None,
-    progress: Reporter | None = None,
+    progress: ProgressOption = None,
     **reading: Any,
 ) -> WordVectors:
     """Learn word vectors from a path, a folder, or an iterable of strings or of token lists.
@@ -87,17 +86,17 @@ def fit(
     >>> model.most_similar("cat", topn=1)[0][0]
     'dog'
     """
-    began, progress = time.perf_counter(), progress or silent
-    start = start if isinstance(start, WordVectors | None) else load(start)
+    began, progress = time.perf_counter(), as_reporter(progress)
+    start = None if start is None else as_model(start)
     earlier = start.record if start else None
     asked = asked_for(
         earlier, solver=solver, preset=preset, dim=dim, window=window, min_count=min_count,
         max_words=max_words, deduplicate=deduplicate, subwords=subwords, epochs=epochs,
         learning_rate=learning_rate, weight_decay=weight_decay, validation=validation, seed=seed,
     )  # fmt: skip
-    check("workers", workers)
+    workers = checked("workers", workers)
     if add_words and graph is None:
-        raise SkipgramError("--add-words adds the words of a graph; give one with --graph")
+        raise SkipgramError("`add_words` adds the words of a graph; give one with `graph`")
     graph = None if graph is None else as_graph(graph)
     if not isinstance(corpus, TrainingText):
         corpus = TrainingText(corpus, preset=preset, start=earlier, progress=progress, **reading)
@@ -118,10 +117,10 @@ def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVecto
     settings = task.settings
     solver = import_module(f"skipgram.solvers.{settings.solver}")
     if (seconds := solver.seconds(task)) > _LONG:
-        cure = "a lower --dim" if settings.solver == "spectral" else "--solver spectral"
+        cure = "a lower `dim`" if settings.solver == "spectral" else "`solver='spectral'`"
         warnings.warn(
             f"the {settings.solver} solver will take about {duration(seconds)} on this corpus; "
-            f"{cure} or --max-words would be quicker",
+            f"{cure} or `max_words` would be quicker",
             stacklevel=3,
         )
     solution = solver.solve(task, train) if settings.solver == "sgd" else solver.solve(task)

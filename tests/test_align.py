@@ -136,7 +136,7 @@ class FailureTest(AlignTestCase):
             ({"lexicon": [("a b", "c"), pairs[0]]}, "only 1 of its 2 pairs"),
             ({"lexicon": []}, "empty"),
             ({"lexicon": ["ab"]}, "has 'ab'"),
-            ({"method": "supervised"}, "give --lexicon"),
+            ({"method": "supervised"}, "give `lexicon`"),
             ({"method": "self-learning"}, "only 0 words are spelled alike"),
             ({"method": "unsupervised", "lexicon": pairs}, "uses no lexicon"),
             ({"method": "magic"}, "no method 'magic'"),

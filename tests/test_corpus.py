@@ -69,13 +69,13 @@ class Sources(FolderTestCase):
     def test_encodings(self):
         path = self.write("old.txt", "ok\n" * 40_000 + "tše".encode("cp1252").decode("latin-1"))
         path.write_bytes(path.read_text("utf-8").encode("latin-1"))
-        with self.assertRaisesRegex(SkipgramError, "old.txt, line 40001: .*0x9a.*--encoding"):
+        with self.assertRaisesRegex(SkipgramError, "old.txt, line 40001: .*0x9a.*`encoding`"):
             list(Corpus(path))
         self.assertEqual(list(Corpus(path, encoding="cp1252"))[-1], ["tše"])
         for encoding in ("utf-16", "utf-16-le"):
             path = self.write("wide.txt", TEXT.encode(encoding))
             self.assertEqual(list(Corpus(path, encoding=encoding)), SENTENCES)
-            with self.assertRaisesRegex(SkipgramError, "--encoding"):
+            with self.assertRaisesRegex(SkipgramError, "`encoding`"):
                 list(Corpus(path))
 
     def test_mistakes(self):

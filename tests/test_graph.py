@@ -54,7 +54,7 @@ class Coherence(unittest.TestCase):
 
     def test_nothing_covered(self):
         self.assertIsNone(evaluate_coherence(random_model(["a", "b"]), FAMILIES).coherence)
-        with self.assertRaisesRegex(SkipgramError, "k must be"):
+        with self.assertRaisesRegex(SkipgramError, "`k` must be"):
             evaluate_coherence(random_model(WORDS), FAMILIES, k=0)
 
 
@@ -123,10 +123,10 @@ class Refining(FolderTestCase):
 
     def test_bad_settings(self):
         for options, message in (
-            ({"strength": float("nan")}, "--strength"),
-            ({"validation": 1}, "--validation"),
+            ({"strength": float("nan")}, "`strength`"),
+            ({"validation": 1}, "`validation`"),
             ({"hold_out": "words"}, "edges or families"),
-            ({"hold_out": "families"}, "add --validation"),
+            ({"hold_out": "families"}, "add `validation"),
         ):
             with self.assertRaisesRegex(SkipgramError, message):
                 refine(random_model(WORDS), FAMILIES, **options)

@@ -114,7 +114,7 @@ class QueryTest(unittest.TestCase):
         self.assertEqual(words(ranking), ["b", "a", "c"])
         self.assertAlmostEqual(-math.log(ranking[0][1]), 0.407606, places=6)
         for model in (model_of(rows), model_of(rows, **fields, settings={"solver": "spectral"})):
-            with self.assertRaisesRegex(SkipgramError, "--solver softmax"):
+            with self.assertRaisesRegex(SkipgramError, "`solver='softmax'`"):
                 model.predict_output_word("a")
 
     def test_the_published_neighbours(self):

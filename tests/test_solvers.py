@@ -143,7 +143,7 @@ class Learning(FolderTestCase):
                 self.assertEqual(set(second.words), {*first.words, "an"})
                 self.assertEqual(second.most_similar("an", topn=1)[0][0][0], "a")
                 self.assertLess(math.dist(first["c1"], second["c1"]), 1e-4)
-        with self.assertRaisesRegex(skipgram.SkipgramError, "--dim 8"):
+        with self.assertRaisesRegex(skipgram.SkipgramError, "`dim=8`"):
             skipgram.fit(new, start=first, dim=9)
 
 

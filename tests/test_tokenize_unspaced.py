@@ -55,7 +55,7 @@ class WordLists(FolderTestCase):
         self.assertEqual(Tokenizer.from_settings(json.loads(settings)).tokens(SENTENCE), WORDS)
 
     def test_with_nothing_to_cut_by(self):
-        with self.assertRaisesRegex(SkipgramError, "km.txt.*--words.*--sentencepiece"):
+        with self.assertRaisesRegex(SkipgramError, "km.txt.*`words`.*`sentencepiece`"):
             list(Corpus(self.write("km.txt", SENTENCE)))
         self.assertEqual(list(Corpus(["\u200b".join(WORDS)])), [WORDS])
         with self.assertWarnsRegex(UserWarning, "% of the text has no spaces"):

@@ -31,7 +31,7 @@ class Fit(FolderTestCase):
         self.assertEqual(
             [settings[key] for key in ("solver", "dim", "min_count")], ["softmax", 10, 2]
         )
-        self.assertIn("chose --solver softmax --dim 10", remarks[0].detail)
+        self.assertIn("chose solver softmax, dim 10", remarks[0].detail)
         large = skipgram.fit(topical_sentences(topics=26, words=25, sentences=800))
         self.assertEqual(large.record.settings["solver"], "spectral")
 
@@ -39,7 +39,7 @@ class Fit(FolderTestCase):
         for corpus, cure in (
             ([], "no words"),
             (["ho ho ho"], "only one distinct word"),
-            (["all words differ"], "lower --min-count"),
+            (["all words differ"], "lower `min_count`"),
             (["one", "two"] * 3, "running text"),
         ):
             with self.assertRaisesRegex(skipgram.SkipgramError, cure):
@@ -57,11 +57,11 @@ class Fit(FolderTestCase):
             ("validation", 1),
             ("learning_rate", float("nan")),
         ):
-            with self.assertRaisesRegex(skipgram.SkipgramError, name.replace("_", "-")):
+            with self.assertRaisesRegex(skipgram.SkipgramError, name):
                 skipgram.fit(SENTENCES, **{name: value})
 
     def test_a_setting_with_no_effect_is_pointed_out(self):
-        with self.assertWarnsRegex(UserWarning, "--epochs has no effect"):
+        with self.assertWarnsRegex(UserWarning, "`epochs` has no effect"):
             skipgram.fit(SENTENCES, solver="spectral", epochs=3)
 
     def test_a_long_run_is_announced_before_it_starts(self):
@@ -82,7 +82,7 @@ class Fit(FolderTestCase):
     def test_a_run_that_learns_nothing_says_so(self):
         with self.assertWarnsRegex(UserWarning, "hardly fallen"):
             skipgram.fit(SENTENCES, weight_decay=1e4)
-        with self.assertRaisesRegex(skipgram.SkipgramError, "--solver softmax"):
+        with self.assertRaisesRegex(skipgram.SkipgramError, "`solver='softmax'`"):
             skipgram.fit(["the cat sat on the mat", "the dog sat on the log"], solver="spectral")
 
     def test_a_graph_may_be_pairs_and_a_start_may_be_a_path(self):

@@ -107,7 +107,7 @@ class PairsTest(FolderTestCase):
             ((numbered,), "holds numbers"),
             ((TABLE, 1, 1), "the same"),
             ((TABLE, "tig", 2), "no column 'tig'"),
-            (("ខ្ញុំចង់ទៅផ្សារនៅថ្ងៃនេះ។\tI want to go.\n",), "--words"),
+            (("ខ្ញុំចង់ទៅផ្សារនៅថ្ងៃនេះ។\tI want to go.\n",), "`words`"),
         ]:
             with self.assertRaisesRegex(SkipgramError, message):
                 self.read(*arguments)
@@ -179,7 +179,7 @@ class PipelineTest(FolderTestCase):
             train_translator(PAIRS, self.folder / "translator.json")
         with self.assertRaisesRegex(SkipgramError, "also an input"):
             train_translator(PAIRS, self.folder, lexicon=self.write("translator.json", TABLE))
-        with self.assertRaisesRegex(SkipgramError, "--hidden must be"):
+        with self.assertRaisesRegex(SkipgramError, "`hidden` must be"):
             train_translator(PAIRS, self.folder, hidden=0)
 
 

@@ -168,5 +168,5 @@ class TrainingTest(FolderTestCase):
         self.assertEqual(f"{loss:.2f}", min(losses, key=float))
 
     def test_divergence_is_an_error(self):
-        with self.assertRaisesRegex(SkipgramError, "learning-rate"):
+        with self.assertRaisesRegex(SkipgramError, "learning_rate"):
             self.train(learning_rate=10)

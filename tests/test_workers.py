@@ -40,7 +40,7 @@ class Calls(unittest.TestCase):
             workers.map(operator.truediv, [(1, 1), (1, 0)])
 
     def test_a_worker_that_dies_is_reported(self):
-        with Workers(2) as workers, self.assertRaisesRegex(skipgram.SkipgramError, "--workers 1"):
+        with Workers(2) as workers, self.assertRaisesRegex(skipgram.SkipgramError, "`workers=1`"):
             workers.map(operator.methodcaller("__call__", 0), [[abs], [os._exit]])
 
 

@@ -15,7 +15,7 @@ from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, dot, unit
 from skipgram.neighbors import Ranking, WordVectors
 from skipgram.vectors.lookup import check_same_space
-from skipgram.vectors.queries import check_topn
+from skipgram.vectors.queries import checked_topn
 
 Entries = Sequence[tuple[str, str]]
 
@@ -61,7 +61,7 @@ class Alignment:
 
     def candidates(self, word: str, topn: int = 10) -> Ranking:
         """The likeliest translations, each with its chance among all that were considered."""
-        check_topn(topn)
+        topn = checked_topn(topn)
         found = self.clues(word, max(topn, _BY_CONTEXT))
         return [(self.target.words[row], share) for row, share in rank(found, self.weights)[:topn]]
 

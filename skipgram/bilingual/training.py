@@ -78,7 +78,7 @@ def _from_lexicon(
     if related:
         progress(Progress(f"adding {len(alike):,} words that both languages spell alike"))
         known = list(dict.fromkeys([*known, *alike]))
-    doubt = "there are too few pairs to check the alignment; give 20 or more with --lexicon"
+    doubt = "there are too few pairs to check the alignment; give 20 or more with `lexicon`"
     can_check = len(dict(held)) >= FEWEST_TO_CHECK
     return Evidence(known, held, related=related, doubt=None if can_check else doubt)
 
@@ -107,7 +107,7 @@ def _doubt(agreement: float, spaces: Spaces) -> str | None:
         return None
     return (
         f"the alignment has probably failed: two attempts agreed on only {agreement:.0%} "
-        "of common words; give a few dozen pairs with --lexicon"
+        "of common words; give a few dozen pairs with `lexicon`"
     )
 
 
@@ -115,11 +115,11 @@ def _check_method(method: str | None, *, has_lexicon: bool) -> None:
     if method not in (None, *METHODS):
         raise SkipgramError(f"there is no method {method!r}; choose {', '.join(METHODS)}")
     if method == SUPERVISED and not has_lexicon:
-        raise SkipgramError("supervised alignment needs pairs of words; give --lexicon")
+        raise SkipgramError("supervised alignment needs pairs of words; give `lexicon`")
     if method == UNSUPERVISED and has_lexicon:
         raise SkipgramError(
             "unsupervised alignment uses no lexicon; leave it out, "
-            "and score the result with evaluate --lexicon"
+            "and score the result with evaluate_lexicon or skipgram evaluate"
         )
 
 
@@ -131,6 +131,6 @@ def _choose_method(method: str | None, given: Pairs, alike: Pairs, dim: int) -> 
     if method == SELF_LEARNING:
         raise SkipgramError(
             f"only {len(alike)} words are spelled alike in the two models; "
-            "give a few dozen pairs with --lexicon, or try --method unsupervised"
+            "give a few dozen pairs with `lexicon`, or try `method='unsupervised'`"
         )
     return UNSUPERVISED

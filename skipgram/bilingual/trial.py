@@ -75,7 +75,7 @@ class Trial:
         hits = self._hits(max(min(10, len(self._spaces.target) // 50), 1))
         if count < FEWEST_TO_CHECK or hits >= _LEAST_FOUND * count:
             return None
-        cure = "give --lexicon, or try --method unsupervised"
+        cure = "give `lexicon`, or try `method='unsupervised'`"
         if self._lexicon:
             cure = "check the lexicon, add to it, or train on more text"
         return (

@@ -15,8 +15,8 @@ from skipgram.bilingual import align
 from skipgram.bilingual.storage import check_folder
 from skipgram.bilingual.training import METHODS
 from skipgram.cli import asking, scoring
-from skipgram.cli.meter import Meter
 from skipgram.neighbors import load
+from skipgram.progress import Meter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

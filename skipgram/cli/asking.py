@@ -55,7 +55,7 @@ def model_paths(options: argparse.Namespace) -> list[str]:
         return [path, target] if target else [path]
     paths = [os.path.join(path, name) for name in ("source.json", "target.json")]
     if not all(map(os.path.exists, paths)):
-        raise SkipgramError(f"{path} is a folder that `align` did not write; name a model file")
+        raise SkipgramError(f"{path} is a folder that align did not write; name a model file")
     if target:
         raise SkipgramError(f"{path} holds two models already; leave out --target")
     return paths

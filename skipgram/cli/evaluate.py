@@ -42,9 +42,7 @@ def _scorers(options: argparse.Namespace) -> dict[str, scoring.Scorer]:
             [load(path, limit=options.limit, contexts=False) for path in paths], options
         )
     if len(paths) < 2:
-        raise SkipgramError(
-            "--lexicon needs two languages; give a folder from `align`, or --target"
-        )
+        raise SkipgramError("--lexicon needs two languages; give a folder from align, or --target")
     if os.path.isdir(options.model) and not options.limit:
         alignment = load_alignment(options.model)  # it knows how spellings correspond, too
     else:

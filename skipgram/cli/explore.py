@@ -10,9 +10,9 @@ import os
 import sys
 
 from skipgram.cli import asking
-from skipgram.cli.meter import Meter
 from skipgram.explore import LIMIT, check_page_path, write_page
 from skipgram.neighbors import load
+from skipgram.progress import Meter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,9 @@ examples:
 
 import argparse
 
-from skipgram.cli.meter import Meter
 from skipgram.corpus.catalogue import CATALOGUE
 from skipgram.corpus.datasets import cache_path, fetch, find_entry, is_cached
+from skipgram.progress import Meter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

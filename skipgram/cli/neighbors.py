@@ -8,15 +8,14 @@ examples:
 """
 
 import argparse
-import io
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
 from skipgram.cli import asking
 from skipgram.errors import SkipgramError, UnknownWordError
+from skipgram.files.text import typed_lines
 from skipgram.neighbors import WordVectors
-from skipgram.vectors.queries import sentence_weights
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +58,9 @@ def run(options: argparse.Namespace) -> None:
         return
     prompted = not options.words and sys.stdin.isatty()
     answers, failures = [], 0
-    queries = options.words or (_prompt() if prompted else _piped_lines())
+    queries = options.words or (
+        _prompt() if prompted else filter(None, map(str.strip, typed_lines()))
+    )
     for query in queries:
         try:
             answer = _answer(model, query, options)
@@ -81,14 +82,16 @@ def run(options: argparse.Namespace) -> None:
 
 def _answer(model: WordVectors, query: str, options: argparse.Namespace) -> asking.Answer:
     words = asking.split_text(model, query)
+    vector = asking.vector_of(model, words)
     if options.vector:
-        vector = asking.vector_of(model, words)
         return {"query": query, **asking.describe_unknown(model, words), "vector": list(vector)}
-    terms = [(words[0], 1.0)] if len(words) == 1 else sentence_weights(model, words)
+    known = [word for word in words if model.get(word) is not None]
     if options.contexts:
-        ranking = model.predict_output_word([word for word, _ in terms], options.topn)
-    else:
-        ranking = model.most_similar(terms, topn=options.topn)
+        ranking = model.predict_output_word(known, options.topn)
+    else:  # a word of no weight adds nothing to the query, but is still no answer to it
+        ranking = model.most_similar(
+            [(vector, 1), *((word, 0) for word in known)], (), options.topn
+        )
     return asking.ranked_answer(model, query, words, ranking)
 
 
@@ -125,12 +128,3 @@ def _prompt() -> Iterator[str]:
     with suppress(EOFError):
         while query := input("> " if sys.stdout.isatty() else "").strip():
             yield query
-
-
-def _piped_lines() -> Iterator[str]:
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)
-    try:
-        yield from filter(None, map(str.strip, sys.stdin))
-    except UnicodeDecodeError:
-        raise SkipgramError("standard input is not UTF-8; save the words as UTF-8") from None

@@ -11,10 +11,10 @@ from typing import Any
 
 from skipgram import io
 from skipgram.cli import asking
-from skipgram.cli.meter import Meter
 from skipgram.graph import read_graph, refine
 from skipgram.graph.refinement import STRENGTH
 from skipgram.neighbors import load
+from skipgram.progress import Meter
 
 _SETTINGS = ("strength", "generalise", "add_words", "validation", "hold_out", "seed")
 

@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from skipgram.cli.asking import count
-from skipgram.cli.meter import Meter
 from skipgram.errors import SkipgramError
 from skipgram.evaluate import evaluate_analogies, evaluate_similarity
 from skipgram.graph import evaluate_coherence, read_graph
 from skipgram.neighbors import WordVectors
+from skipgram.progress import Meter
 
 Results = dict[str, list[dict[str, Any]]]  # for each kind of test, a score for each file
 Scorer = Callable[[str], Any]  # from a file to a named tuple of scores

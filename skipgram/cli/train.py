@@ -13,13 +13,12 @@ import time
 from pathlib import Path
 
 from skipgram import io
-from skipgram.cli.meter import Meter
 from skipgram.cli.refine import print_figures
 from skipgram.cli.text_options import add_text_options, text_options
 from skipgram.corpus.training_text import TrainingText
 from skipgram.graph import read_graph
 from skipgram.neighbors import WordVectors, load
-from skipgram.progress import Progress
+from skipgram.progress import Meter, Progress
 from skipgram.solvers.settings import SOFTMAX_WORDS, SOLVER_DEFAULTS, Settings, asked_for
 from skipgram.train import fit
 

@@ -11,7 +11,7 @@ examples:
 import argparse
 import warnings
 
-from skipgram.cli.meter import Meter
+from skipgram.progress import Meter
 from skipgram.translator import train_translator
 
 USEFUL = 20  # below this chrF, most words of a sentence are wrong

@@ -9,10 +9,8 @@ examples:
 """
 
 import argparse
-import sys
-from collections.abc import Iterator
 
-from skipgram.errors import SkipgramError
+from skipgram.files.text import typed_lines
 from skipgram.translator import Gloss, load_translator
 from skipgram.translator.network.decoding import BEAM
 from skipgram.translator.pipeline import METHODS
@@ -34,21 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     translator = load_translator(options.folder)
     translator.explain("", method=options.method, beam=options.beam)  # fail before any typing
-    for line in _lines():
+    for line in typed_lines():
         translation = translator.explain(line, method=options.method, beam=options.beam)
         details = map(_describe, translation.glosses) if options.explain else ()
         print(translation.text, *details, sep="\n", flush=True)
-
-
-def _lines() -> Iterator[str]:
-    """Each line as soon as it is typed, where the reader of files would wait for a whole block."""
-    for number, data in enumerate(sys.stdin.buffer, 1):
-        try:
-            yield data.decode("utf-8-sig").rstrip("\r\n")
-        except UnicodeDecodeError:
-            raise SkipgramError(
-                f"standard input, line {number}: this is not UTF-8 text; save it as UTF-8"
-            ) from None
 
 
 def _describe(gloss: Gloss) -> str:

@@ -22,8 +22,8 @@ Source = FilePath | IO[Any] | Iterable[FilePath] | Iterable[Sequence[str]]
 
 _TABLES = (".csv", ".tsv", ".tab", *json_lines.SUFFIXES)
 _NO_SPACES = (
-    "no spaces between its words; give a word list with --words (`skipgram fetch khmer` gets one "
-    "for Khmer) or a model with --sentencepiece"
+    "no spaces between its words; give a word list with `words` (`skipgram fetch khmer` gets one "
+    "for Khmer) or a model with `sentencepiece`"
 )
 
 

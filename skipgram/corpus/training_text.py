@@ -45,13 +45,13 @@ class TrainingText:
                 f"there is no setting {min(unknown)}; help(skipgram.fit) lists them"
             )
         if start and source is None and dataset is None:
-            raise SkipgramError("--start goes on with new text; name the corpus too")
+            raise SkipgramError("`start` goes on with new text; name the corpus too")
         reading = {name: value for name, value in reading.items() if value is not None}
         self.credit: dict[str, str] = {}
         suggested: dict[str, Any] = {}
         if dataset is not None:
             if source is not None:
-                raise SkipgramError("give a corpus or --dataset, not both")
+                raise SkipgramError("give a corpus or `dataset`, not both")
             from skipgram.corpus.datasets import fetch  # only this path uses the network
 
             found = fetch(dataset, progress=progress)
@@ -71,7 +71,7 @@ class TrainingText:
         elif start and start.tokenizer:
             suggested = {"tokenizer": Tokenizer.from_settings(start.tokenizer)}
         if fixed := suggested.get("tokenizer"):
-            _refuse_other_rules(fixed, reading, "--preset" if preset else "--start")
+            _refuse_other_rules(fixed, reading, "`preset`" if preset else "`start`")
         self._corpus = Corpus(source, **suggested | reading)
         self.tokenizer = self._corpus.tokenizer
         self.dropped = self._corpus.dropped
@@ -92,4 +92,4 @@ def _refuse_other_rules(tokenizer: Tokenizer, reading: dict[str, Any], option: s
     for name in _RULES:
         agrees = name == "language" and Tokenizer(reading.get(name)).language == tokenizer.language
         if name in reading and not agrees:
-            raise SkipgramError(f"{option} brings its own rules for text; leave out --{name}")
+            raise SkipgramError(f"{option} brings its own rules for text; leave out `{name}`")

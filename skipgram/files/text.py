@@ -18,7 +18,13 @@ LONGEST_ROW = 1 << 26  # characters in a line of a table; plain text has no limi
 class TextFile:
     """A path, "-" or an open file. Iterating gives blocks of its text, with \\n ending lines."""
 
-    def __init__(self, source: str | os.PathLike[str] | IO[Any], encoding: str = "utf-8") -> None:
+    def __init__(
+        self,
+        source: str | os.PathLike[str] | IO[Any],
+        encoding: str = "utf-8",
+        *,
+        prompt: bool = False,
+    ) -> None:
         try:
             "".encode(encoding)
         except (LookupError, TypeError, ValueError):
@@ -26,6 +32,7 @@ class TextFile:
                 f"unknown encoding {encoding!r}; give one such as utf-8, utf-16 or cp1252"
             ) from None
         self._source, self._encoding = source, encoding
+        self._prompt = prompt  # give what has come, rather than wait for a whole block
         self.bytes_read = 0
         if isinstance(source, str | os.PathLike):
             self.name = "standard input" if source == "-" else os.fspath(source)
@@ -69,7 +76,8 @@ class TextFile:
                 import gzip
 
                 stream = stack.enter_context(gzip.GzipFile(fileobj=file))
-            while data := stream.read(BLOCK):
+            read = stream.read1 if self._prompt else stream.read
+            while data := read(BLOCK):
                 if measured:
                     self.bytes_read = file.tell()
                 yield data
@@ -84,8 +92,13 @@ class TextFile:
             found = f" (byte 0x{error.object[error.start]:02x})"
         return SkipgramError(
             f"{self.name}, line {line}: this is not {encoding.upper()} text{found}; save it as "
-            "plain text in UTF-8, or give its --encoding, such as utf-16 or cp1252"
+            "plain text in UTF-8, or give its `encoding`, such as utf-16 or cp1252"
         )
+
+
+def typed_lines() -> Iterator[str]:
+    """Each line of standard input as soon as it is typed."""
+    return (line for _, line in numbered_lines(TextFile("-", prompt=True), "standard input"))
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:

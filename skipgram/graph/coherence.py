@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skipgram.errors import SkipgramError
+from skipgram.errors import whole_number
 from skipgram.graph.edges import match, neighbours
 from skipgram.graph.files import GraphSource, as_graph
-from skipgram.neighbors import WordVectors
-from skipgram.progress import Progress, Reporter, silent
+from skipgram.neighbors import ModelSource, WordVectors, as_model
+from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.solvers.regulariser import Edge
 
 _BATCH = 200  # words between two reports
@@ -24,14 +24,13 @@ class CoherenceScore(NamedTuple):
 
 
 def evaluate_coherence(
-    model: WordVectors, graph: GraphSource, *, k: int = 10, progress: Reporter = silent
+    model: ModelSource, graph: GraphSource, *, k: int = 10, progress: ProgressOption = None
 ) -> CoherenceScore:
     """The mean, over words with an edge, of their neighbours among the k nearest words.
 
     Each word's hits are divided by the most that it could have: k or its degree, if that is less.
     """
-    if not isinstance(k, int) or k < 1:
-        raise SkipgramError(f"k must be a whole number, 1 or more, not {k!r}")
+    model, k, progress = as_model(model), whole_number("k", k, 1), as_reporter(progress)
     edges, total, _ = match(as_graph(graph), model.row, model.tokenizer.fold)
     score = coherences(model, [edges], k, progress)[0] if edges else None
     return CoherenceScore(score, k, len(edges) / (total or 1), len(edges), total)

@@ -83,7 +83,7 @@ def split(
         kind = "families" if families else "edges"
         raise SkipgramError(
             f"the graph has too few usable {kind} ({len(units)}) to hold out {share:g} of its "
-            "edges; change --validation or leave it out"
+            "edges; change `validation` or leave it out"
         )
     return sorted(trained), sorted(held_out)
 

@@ -11,8 +11,8 @@ from skipgram.graph.edges import Graph
 from skipgram.graph.files import GraphSource, as_graph
 from skipgram.graph.placing import has_bias, piece_rows, scaled, uses_ngrams
 from skipgram.linalg import CompactMatrix, Vector, total, unit
-from skipgram.neighbors import WordVectors
-from skipgram.progress import Progress, Reporter, silent
+from skipgram.neighbors import ModelSource, WordVectors, as_model
+from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.solvers.regulariser import CONSISTENCY
 from skipgram.vectors.subwords import Subwords
 
@@ -20,13 +20,13 @@ _BATCH = 1000  # words between two reports
 
 
 def add_graph_words(
-    model: WordVectors, graph: GraphSource, *, progress: Reporter = silent
+    model: ModelSource, graph: GraphSource, *, progress: ProgressOption = None
 ) -> WordVectors:
     """The model with the graph's other words, each where its neighbours and subwords put it.
 
     A word with neither is left out, and so is a phrase. The model's own words do not move.
     """
-    graph = as_graph(graph)
+    model, graph, progress = as_model(model), as_graph(graph), as_reporter(progress)
     spellings = _missing_words(model, graph)
     pulls = _neighbours_pulls(model, graph)
     if uses_ngrams(model.record) and not model.record.subwords:

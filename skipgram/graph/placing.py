@@ -21,7 +21,7 @@ def piece_rows(word: str, tokenizer: Tokenizer, row: Callable[[str], int | None]
 
 
 def uses_ngrams(record: Record) -> bool:
-    """Any model's words have n-grams, but one trained with --no-subwords does without them."""
+    """Any model's words have n-grams, but one trained with `subwords=False` does without them."""
     return record.settings.get("subwords") is not False
 
 

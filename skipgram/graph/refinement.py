@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import hypot
 from typing import Any
 
-from skipgram.errors import SkipgramError
+from skipgram.errors import SkipgramError, check_choice, real_number
 from skipgram.graph.affixes import inferred_edges
 from skipgram.graph.coherence import coherences
 from skipgram.graph.edges import Graph, Match, match, neighbours, split
@@ -13,10 +13,10 @@ from skipgram.graph.files import GraphSource, as_graph
 from skipgram.graph.new_words import add_graph_words, add_pieced_words
 from skipgram.graph.placing import cuts_pieces, piece_rows, scaled, uses_ngrams
 from skipgram.linalg import CompactMatrix, Vector, unit
-from skipgram.neighbors import WordVectors, cosine
-from skipgram.progress import Progress, Reporter, silent
+from skipgram.neighbors import ModelSource, WordVectors, as_model, cosine
+from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.solvers.regulariser import Edge, Regulariser, schedule
-from skipgram.solvers.settings import check
+from skipgram.solvers.settings import checked
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.lookup import WordTable
 from skipgram.vectors.record import Record
@@ -27,7 +27,7 @@ _PLAUSIBLE = 0.2  # an edge is inferred only between words whose cosine is above
 
 
 def refine(
-    model: WordVectors,
+    model: ModelSource,
     graph: GraphSource,
     *,
     strength: float = STRENGTH,
@@ -36,7 +36,7 @@ def refine(
     validation: float = 0.0,
     hold_out: str = "edges",
     seed: int = 42,
-    progress: Reporter = silent,
+    progress: ProgressOption = None,
 ) -> WordVectors:
     """A new model in which the graph's related words are nearer to each other.
 
@@ -45,8 +45,12 @@ def refine(
     share of the edges, as single "edges" or whole "families", and measures Coherence@10 before and
     after. The figures are in `record.metrics`, under names that start with graph_.
     """
-    _check(strength, validation, hold_out, seed)
-    graph = as_graph(graph)
+    strength = real_number("strength", strength, 0.001, 1000)
+    validation, seed = checked("validation", validation), checked("seed", seed)
+    check_choice("hold_out", hold_out, ("edges", "families"))
+    if hold_out == "families" and not validation:
+        raise SkipgramError("`hold_out` needs a share to hold out; add `validation=0.2`")
+    model, graph, progress = as_model(model), as_graph(graph), as_reporter(progress)
     metrics = {k: v for k, v in model.record.metrics.items() if not k.startswith("graph_")}
     model = WordVectors(model.record._replace(metrics=metrics))
     if add_words and cuts_pieces(model.tokenizer):
@@ -144,16 +148,5 @@ def _coverage(found: Match) -> dict[str, Any]:
 def _no_edges(graph: Graph, found: Match) -> SkipgramError:
     return SkipgramError(
         f"{graph.name}: none of its {found.total:,} edges joins two words of the vocabulary; "
-        "check that the first two columns are words of this language, or lower --min-count"
+        "check that the first two columns are words of this language, or lower `min_count`"
     )
-
-
-def _check(strength: float, validation: float, hold_out: str, seed: int) -> None:
-    check("validation", validation)
-    check("seed", seed)
-    if not (isinstance(strength, int | float) and 0 < strength <= 1000):
-        raise SkipgramError(f"--strength must be above 0 and at most 1000, not {strength!r}")
-    if hold_out not in ("edges", "families"):
-        raise SkipgramError(f"--hold-out must be edges or families, not {hold_out!r}")
-    if hold_out == "families" and not validation:
-        raise SkipgramError("--hold-out needs a share to hold out; add --validation 0.2")

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
 
-from skipgram.errors import SkipgramError
+from skipgram.errors import SkipgramError, whole_number
 from skipgram.files.text import suffix_of
 from skipgram.io import records, streams
 from skipgram.io.atomic import FilePath, check_output
@@ -35,8 +35,7 @@ _EXTENSIONS = {
 
 def read(path: FilePath, *, limit: int | None = None, contexts: bool = True) -> Record:
     """The model in a file, or only its `limit` commonest words, or all but its `contexts`, U."""
-    if limit is not None and not (isinstance(limit, int) and limit >= 1):
-        raise SkipgramError(f"limit is a number of words, 1 or more, not {limit!r}")
+    limit = None if limit is None else whole_number("limit", limit, 1)
     with streams.reading(path) as file:
         format = detect_format(file.peek(), suffix_of(path))
         options = {"with_contexts": contexts} if format == "json" else {}
@@ -56,7 +55,8 @@ def write(
     format = format_for(path, format)
     check_writable(path, record.inputs, format=format)
     if digits is not None:
-        records.check_digits(record, digits)
+        digits = whole_number("digits", digits, 1, 17)
+        records.warn_if_coarse(record, digits)
     if format != "json":  # the others hold no counts, so their readers go by the order of rows
         record = records.by_frequency(record)
     with streams.writing(path) as file:

@@ -2,14 +2,14 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import hypot, sqrt
 from operator import ge
 
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.io.floats import find_non_finite
-from skipgram.linalg import CompactMatrix
+from skipgram.linalg import CompactMatrix, Vector
 from skipgram.vectors.record import Record
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -19,6 +19,22 @@ def quoted(text: object) -> str:
     """Something from a user's file, made fit for a message of one line."""
     shown = repr(text.decode(errors="replace") if isinstance(text, bytes) else text)
     return shown if len(shown) <= 50 else f"{shown[:47]}..."
+
+
+def from_rows(words: Iterable[str], rows: Iterable[Vector]) -> Record:
+    """A checked record of a caller's own words and vectors."""
+    words, rows = list(words), list(rows)
+    for number, (word, row) in enumerate(zip(words, rows), 1):
+        if not isinstance(word, str):
+            raise SkipgramError(f"word {number} is {quoted(word)}; give strings")
+        if not hasattr(row, "__len__") or not 0 < len(row) == len(rows[0]):
+            raise SkipgramError(f"the vector of {quoted(word)} must be a row as long as the first")
+    try:
+        record = Record(list(map(str, words)), CompactMatrix.of(rows))
+    except TypeError:
+        raise SkipgramError("the vectors must be rows of numbers") from None
+    check(record)
+    return without_repeats(record, "the words")
 
 
 def check(record: Record) -> None:
@@ -42,13 +58,11 @@ def check(record: Record) -> None:
             )
 
 
-def check_digits(record: Record, digits: int) -> None:
-    """Refuse a rounding that is no number of decimals, and warn of one that blurs the vectors."""
-    if not (isinstance(digits, int) and 1 <= digits <= 17):
-        raise SkipgramError(f"digits is a number of decimals, from 1 to 17, not {digits!r}")
+def warn_if_coarse(record: Record, digits: int) -> None:
+    """Warn of a rounding that blurs the vectors."""
     sample = record.vectors.values[:100_000]
     if 0 < hypot(*sample) < 3 * 10**-digits * sqrt(len(sample)):  # so errors are 10% or more
-        warnings.warn(f"--digits {digits} is coarse for these vectors; use more", stacklevel=3)
+        warnings.warn(f"`digits={digits}` is coarse for these vectors; use more", stacklevel=3)
 
 
 def without_repeats(record: Record, path: FilePath) -> Record:

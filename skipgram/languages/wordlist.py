@@ -56,7 +56,7 @@ class WordList:
         if not counts:
             raise SkipgramError(
                 f"{path} has no counted word in a script written without spaces, such as Khmer; "
-                "--words takes a word on each line, alone or with its count"
+                "`words` takes a word on each line, alone or with its count"
             )
         return cls(counts)
 

@@ -82,6 +82,18 @@ def centred(rows: Matrix) -> Rows:
     return [[value - shift for value, shift in zip(row, middle)] for row in rows]
 
 
+def recentred(direction: Vector, middle: Vector) -> list[float]:
+    """A unit vector as seen from `middle`, at length 1 again. A vector of zeros stays as it is."""
+    return unit([x - m for x, m in zip(direction, middle)] if any(direction) else direction)
+
+
+def normalised(rows: Iterable[Vector]) -> Rows:
+    """Rows of length 1, centred, and of length 1 again (Artetxe et al., 2018)."""
+    directions = list(map(unit, rows))
+    middle = mean(directions)
+    return [recentred(direction, middle) for direction in directions]
+
+
 def transpose(rows: Iterable[Vector]) -> Rows:
     return list(map(list, zip(*rows)))
 

@@ -49,7 +49,13 @@ class Search:
             shortlist = self._packed.shortlist(self._packed.products(query, _LENGTH), count)
         return self._rescore(shortlist, query, count)
 
-    def nearest_many(self, queries: Sequence[Vector], count: int) -> list[Hits]:
+    def nearest_many(
+        self, queries: Sequence[Vector], count: int, among: Sequence[int] | None = None
+    ) -> list[Hits]:
+        """The best rows for each query, out of all or of those `among` some rising row numbers."""
+        if among is not None:
+            found = Search([self._rows[row] for row in among]).nearest_many(queries, count)
+            return [[(among[place], score) for place, score in hits] for hits in found]
         if len(queries) > self._scans_left:
             self._scans_left = 0
         return [self.nearest(query, count) for query in queries]

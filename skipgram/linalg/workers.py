@@ -79,7 +79,7 @@ class Workers:
                 results[n::count] = reply
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             raise SkipgramError(
-                "a worker process stopped, perhaps for want of memory; try --workers 1"
+                "a worker process stopped, perhaps for want of memory; try `workers=1`"
             ) from None
         return results
 

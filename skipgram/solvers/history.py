@@ -34,7 +34,7 @@ class History:
             raise diverged()
         if self.train[-1] > 0.99 * self.train[0]:
             warnings.warn(
-                "the loss has hardly fallen, so the vectors mean little; add text or --epochs",
+                "the loss has hardly fallen, so the vectors mean little; add text or `epochs`",
                 stacklevel=2,
             )
         self._show(self._epochs)
@@ -54,4 +54,4 @@ class History:
 
 
 def diverged() -> SkipgramError:
-    return SkipgramError("training diverged: the loss rose instead; lower --learning-rate")
+    return SkipgramError("training diverged: the loss rose instead; lower `learning_rate`")

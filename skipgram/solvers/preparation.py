@@ -51,8 +51,8 @@ def prepare(
     if settings.validation:
         sentences, held_out = _split(sentences, settings.validation, settings.seed)
         if not held_out:
-            warnings.warn("--validation is too small a share to hold out a sentence", stacklevel=3)
-        name += ", once --validation has taken its share,"
+            warnings.warn("`validation` is too small a share to hold out a sentence", stacklevel=3)
+        name += ", once `validation` has taken its share,"
         vocabulary = vocabulary_of(sentences)
         figures |= {"training_sentences": len(sentences), "validation_sentences": len(held_out)}
     if settings.preset and settings.solver in ("sgd", "softmax"):
@@ -60,7 +60,7 @@ def prepare(
     if len(vocabulary.words) * settings.dim > _MOST_NUMBERS:
         raise SkipgramError(
             f"{len(vocabulary.words):,} words of {settings.dim} dimensions are more than "
-            f"{_MOST_NUMBERS:,} numbers; use --max-words, or raise --min-count"
+            f"{_MOST_NUMBERS:,} numbers; use `max_words`, or raise `min_count`"
         )
 
     sentences, held_out = sentences.renumbered(vocabulary.ids), held_out.renumbered(vocabulary.ids)
@@ -68,7 +68,7 @@ def prepare(
     if next(task.pairs(sentences), None) is None:
         raise SkipgramError(
             f"no sentence in {name} has two words of the vocabulary; "
-            "give running text with a sentence or more on each line, or lower --min-count"
+            "give running text with a sentence or more on each line, or lower `min_count`"
         )
     suited = suited_defaults(settings, task.pairs(sentences))
     settings = settings._replace(**{key: suited[key] for key in suited.keys() - asked.keys()})
@@ -89,7 +89,7 @@ def _split(sentences: Sentences, share: float, seed: int) -> tuple[Sentences, Se
 
 def _why_no_words(spellings: int, min_count: int) -> str:
     if spellings == 0:
-        return "has no words; give a file of sentences, or the right --column"
+        return "has no words; give a file of sentences, or the right `column`"
     if spellings == 1 or min_count == 1:
         return "has only one distinct word; give text with more"
-    return f"has fewer than two words seen {min_count} times; give more text, or lower --min-count"
+    return f"has fewer than two words seen {min_count} times; give more text, or lower `min_count`"

@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from math import ceil, sqrt
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from skipgram.errors import SkipgramError
+from skipgram.errors import SkipgramError, check_choice, real_number, whole_number
 from skipgram.vectors.record import Record
 
 SOFTMAX_WORDS = 500  # `auto` takes softmax up to this vocabulary, and spectral above it
@@ -37,12 +37,12 @@ class Settings(NamedTuple):
     def describe(self, asked: Mapping[str, Any]) -> str:
         """
         >>> Settings("spectral", 100, 10, 5).describe({"dim": 100})
-        '--dim 100; chose --solver spectral --window 10 --min-count 5'
+        'dim 100; chose solver spectral, window 10, min count 5'
         """
-        flags = {name: f"{flag(name)} {value}" for name, value in zip(self._fields[:4], self)}
-        given = " ".join(text for name, text in flags.items() if name in asked)
-        chosen = " ".join(text for name, text in flags.items() if name not in asked)
-        return "; ".join(filter(None, [given, chosen and f"chose {chosen}"]))
+        shown = {name: f"{name} {value}" for name, value in zip(self._fields[:4], self)}
+        given = ", ".join(text for name, text in shown.items() if name in asked)
+        chosen = ", ".join(text for name, text in shown.items() if name not in asked)
+        return "; ".join(filter(None, [given, chosen and f"chose {chosen}"])).replace("_", " ")
 
 
 SOLVER_DEFAULTS: dict[str, dict[str, Any]] = {
@@ -82,9 +82,7 @@ _CHOICES: dict[str, tuple[object, ...]] = {
 
 def asked_for(start: Record | None, **options: Any) -> dict[str, Any]:
     """The options that were given, checked, over those of their preset or `start` model."""
-    for name, value in options.items():
-        check(name, value)
-    asked = {name: value for name, value in options.items() if value is not None}
+    asked = {name: checked(name, value) for name, value in options.items() if value is not None}
     if "preset" in asked:
         asked = {**_PILOT, "validation": 0.15, **asked}
         if asked["solver"] == "sgd":
@@ -94,7 +92,7 @@ def asked_for(start: Record | None, **options: Any) -> dict[str, Any]:
     if start:
         for name, needed in (("solver", "sgns"), ("dim", start.vectors.width)):
             if asked.setdefault(name, needed) != needed:
-                raise SkipgramError(f"going on from this model needs {flag(name)} {needed}")
+                raise SkipgramError(f"going on from this model needs `{name}={needed!r}`")
         asked.setdefault("subwords", start.subwords is not None)
     return asked
 
@@ -129,29 +127,18 @@ def settle(asked: Mapping[str, Any], words: int) -> Settings:
     for name in sorted(_SOLVERS_OWN - defaults.keys()):
         if chosen.pop(name, None):
             users = " or ".join(user for user, own in SOLVER_DEFAULTS.items() if name in own)
-            message = (
-                f"{flag(name)} has no effect on the {solver} solver; it is for --solver {users}"
-            )
+            message = f"`{name}` has no effect on the {solver} solver; it is for {users}"
             warnings.warn(message, stacklevel=4)
     return Settings(**chosen)
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def check(name: str, value: object) -> None:
-    """Refuse a value that the setting cannot take. None always stands for the default."""
+def checked(name: str, value: Any) -> Any:
+    """The value as the setting takes it, or an error. None always stands for the default."""
     if value is None:
-        return
-    if name in _CHOICES and value not in _CHOICES[name]:
-        choices = " or ".join(map(str, _CHOICES[name]))
-        raise SkipgramError(f"{flag(name)} must be {choices}, not {value!r}")
-    if limits := _WHOLE_NUMBERS.get(name) or _NUMBERS.get(name):
-        least, most = limits
-        number = isinstance(value, int) or (isinstance(value, float) and name in _NUMBERS)
-        if not number or not least <= cast(float, value) <= most:
-            kind = "number" if name in _NUMBERS else "whole number"
-            raise SkipgramError(
-                f"{flag(name)} must be a {kind} from {least:,} to {most:,}, not {value!r}"
-            )
+        return None
+    if name in _WHOLE_NUMBERS:
+        return whole_number(name, value, *_WHOLE_NUMBERS[name])
+    if name in _NUMBERS:
+        return real_number(name, value, *_NUMBERS[name])
+    check_choice(name, value, _CHOICES[name])
+    return bool(value) if True in _CHOICES[name] else value

@@ -33,7 +33,7 @@ _GRAPH_WEIGHT = 30.0  # of a graph's term, against the summed loss
 _GRAPH_SHARE = 0.9  # of its schedule is run; at the very end it is 0, and Adam would undo it all
 
 # The last dimension of every word holds this constant, which makes the last row of U a bias that
-# learns how frequent each context is. It hardly shows in a cosine, and survives --digits 2.
+# learns how frequent each context is. It hardly shows in a cosine, and survives `digits=2`.
 _CONSTANT = 0.01
 
 Contexts = list[Counter[int]]  # for each centre word

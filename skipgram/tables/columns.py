@@ -138,7 +138,7 @@ def _text_column(header: list[str], body: list[Row], name: str) -> int:
             break
     if len(places) != 1:
         listed = _listed(header, places)
-        raise SkipgramError(f"{name}: choose the column of text with --column, from {listed}")
+        raise SkipgramError(f"{name}: choose the column of text with `column`, from {listed}")
     return places[0]
 
 

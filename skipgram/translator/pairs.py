@@ -108,7 +108,7 @@ def _check_sides(pairs: Sequence[Pair], name: str, tokenizer: Tokenizer) -> None
         )
     if all(source == target for source, target in pairs):
         raise SkipgramError(
-            f"{name}: the two sides are the same; choose with --source-column and --target-column"
+            f"{name}: the two sides are the same; choose with `source_column` and `target_column`"
         )
     for side, lines in zip(("source", "target"), zip(*pairs)):
         words = tokenizer.tokens(" ".join(lines[:200]))
@@ -116,11 +116,11 @@ def _check_sides(pairs: Sequence[Pair], name: str, tokenizer: Tokenizer) -> None
         if len(numbers) > 0.9 * len(words):
             raise SkipgramError(
                 f"{name}: the {side} side holds numbers, not sentences; "
-                "choose with --source-column and --target-column"
+                "choose with `source_column` and `target_column`"
             )
         phrases = [word for word in words if len(word) > 15 and is_unspaced(word[0])]
         if sum(map(len, phrases)) > 0.4 * sum(map(len, words)):
             raise SkipgramError(
                 f"{name}: the {side} side has no spaces between its words; "
-                "give a list of words with --words"
+                "give a list of words with `words`"
             )

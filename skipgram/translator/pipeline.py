@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 
-from skipgram.errors import SkipgramError
+from skipgram.errors import SkipgramError, whole_number
 from skipgram.io.atomic import FilePath
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
@@ -44,8 +44,7 @@ class Translator:
         """The translation, with the step and the candidates behind each of its words."""
         if method not in (None, *METHODS):
             raise SkipgramError(f"there is no method {method!r}; choose lexicon or network")
-        if not 1 <= beam <= WIDEST_BEAM:
-            raise SkipgramError(f"the beam must be from 1 to {WIDEST_BEAM}, not {beam}")
+        beam = whole_number("beam", beam, 1, WIDEST_BEAM)
         if method == "network":
             return self._network(line, beam)
         glossed = self._glosser(line)
@@ -61,7 +60,7 @@ class Translator:
         if self._load_network is None:
             raise SkipgramError(
                 "this translator has no network; train one with train-translator, "
-                "or leave out --method network"
+                "or leave out `method='network'`"
             )
         return self._load_network()
 

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from skipgram.errors import SkipgramError
+from skipgram.errors import SkipgramError, real_number, whole_number
 from skipgram.io.atomic import FilePath, check_output
-from skipgram.progress import Progress, Reporter, silent
+from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
 from skipgram.translator.gloss import Glosser
@@ -37,7 +37,7 @@ def train_translator(
     learning_rate: float | None = None,
     validation: float = 0.1,
     seed: int = 42,
-    progress: Reporter = silent,
+    progress: ProgressOption = None,
 ) -> Translator:
     """Learn a lexicon and a network from a table, or from (source, target) pairs, into `folder`.
 
@@ -45,14 +45,15 @@ def train_translator(
     the two translates sentences. With `epochs=0` there is no network. After an interruption, the
     same call goes on from the last whole epoch.
     """
-    _check_range("dim", dim, 1, LARGEST_SIZE)
-    _check_range("hidden", hidden, 1, LARGEST_SIZE)
-    _check_range("epochs", epochs or 0, 0, 10_000)
-    _check_range("batch-size", batch_size, 1, 256)
-    _check_range("validation", validation, 0, 0.5)
+    progress = as_reporter(progress)
+    dim = whole_number("dim", dim, 1, LARGEST_SIZE)
+    hidden = whole_number("hidden", hidden, 1, LARGEST_SIZE)
+    epochs = None if epochs is None else whole_number("epochs", epochs, 0, 10_000)
+    batch_size = whole_number("batch_size", batch_size, 1, 256)
+    validation, seed = real_number("validation", validation, 0, 0.5), whole_number("seed", seed, 0)
     if learning_rate is None:
         learning_rate = min(0.012, 0.6 / max(dim, hidden))  # a wider layer adds up more steps
-    _check_range("learning-rate", learning_rate, 1e-6, 10)
+    learning_rate = real_number("learning_rate", learning_rate, 1e-6, 10)
     tokenizer = Tokenizer(language, words=words)
     examples = read_pairs(pairs, tokenizer, source_column, target_column, encoding)
     dictionary = read_dictionary(lexicon, examples, tokenizer, encoding)
@@ -88,11 +89,6 @@ def train_translator(
     if network:
         os.remove(checkpoint)
     return load_translator(folder)
-
-
-def _check_range(option: str, value: float, lowest: float, highest: float) -> None:
-    if not lowest <= value <= highest:
-        raise SkipgramError(f"--{option} must be from {lowest} to {highest:,}, not {value}")
 
 
 def _prepare(folder: FilePath, inputs: Sequence[FilePath]) -> None:

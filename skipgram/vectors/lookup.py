@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skipgram.errors import SkipgramError, UnknownWordError
-from skipgram.linalg import Vector
+from skipgram.linalg import Vector, unit
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import UnseenWords
 
@@ -18,10 +18,10 @@ class WordTable:
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.words = record.words
+        self.words = self.index_to_key = record.words  # each second name is gensim's
         self.vectors = record.vectors
-        self.dim = record.vectors.width
-        self._rows = {word: row for row, word in enumerate(record.words)}
+        self.dim = self.vector_size = record.vectors.width
+        self.key_to_index = {word: row for row, word in enumerate(record.words)}
 
     def __len__(self) -> int:
         return len(self.words)
@@ -43,7 +43,7 @@ class WordTable:
         """The row of `word` however it is spelled, or None if it is not in the vocabulary."""
         if not isinstance(word, str):
             raise TypeError(f"a word is a string, not {type(word).__name__}")
-        row = self._rows.get(word)
+        row = self.key_to_index.get(word)
         return self._folded_rows.get(self.tokenizer.fold(word)) if row is None else row
 
     def get(self, word: str) -> Vector | None:
@@ -53,6 +53,15 @@ class WordTable:
         if self.record.unseen:
             return self.record.unseen(word)
         return self._unseen(self.tokenizer.fold(word)) if self._unseen else None
+
+    def get_vector(self, word: str, norm: bool = False) -> Vector:
+        """`model[word]`, or with `norm` its direction."""
+        return unit(self[word]) if norm else self[word]
+
+    def count(self, word: str) -> int | None:
+        """How often training saw `word`: 0 outside the vocabulary, None if no counts were kept."""
+        row, counts = self.row(word), self.record.counts
+        return None if counts is None else 0 if row is None else counts[row]
 
     def near_spellings(self, word: str) -> list[str]:
         """Up to three words of the vocabulary that `word` may be a slip for."""

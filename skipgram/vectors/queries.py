@@ -1,17 +1,15 @@
-"""Turn what a caller asks about (words, vectors, sums of them, a sentence) into one vector."""
+"""Turn what a caller asks about (words, vectors, sums of them) into one vector."""
 
 from collections.abc import Iterable, Iterator
 from math import hypot, isfinite
 from typing import Any, NamedTuple
 
-from skipgram.errors import SkipgramError, UnknownWordError
+from skipgram.errors import SkipgramError, whole_number
 from skipgram.linalg import Vector, unit
 from skipgram.vectors.lookup import WordTable
 
 Term = str | Vector | tuple[str | Vector, float]
 Terms = str | Vector | Iterable[Term]
-
-_HALF_WEIGHT = 1e-3  # a word with this share of the text counts half as much as a rare one
 
 
 class Query(NamedTuple):
@@ -38,31 +36,14 @@ def query_from(table: WordTable, positive: Terms, negative: Terms = ()) -> Query
     return Query(total, rows)
 
 
-def check_topn(topn: int) -> None:
-    if not isinstance(topn, int) or topn < 0:
-        raise SkipgramError(f"topn must be a whole number, 0 or more, not {topn}")
-
-
-def sentence_weights(table: WordTable, sentence: str | Iterable[str]) -> list[tuple[str, float]]:
-    """The words that have vectors, weighted by smooth inverse frequency (Arora et al., 2017)."""
-    words = table.tokenizer.tokens(sentence) if isinstance(sentence, str) else list(sentence)
-    counts = table.record.counts
-    half = _HALF_WEIGHT * sum(counts or ())
-    weights = []
-    for word in words:
-        if (row := table.row(word)) is not None:
-            weights.append((word, half / (half + counts[row]) if counts and half else 1.0))
-        elif table.get(word) is not None:
-            weights.append((word, 1.0))
-    if not weights:
-        raise UnknownWordError(f"no word of {sentence!r} is in the vocabulary; try other words")
-    return weights
+def checked_topn(topn: int) -> int:
+    return whole_number("topn", topn, 0)
 
 
 def _weighted(terms: Any, sign: int) -> Iterator[tuple[str | Vector, float]]:
     if terms is None:
         return
-    if isinstance(terms, int):
+    if _is_number(terms) and hasattr(terms, "__index__"):
         raise SkipgramError(f"{terms} is not a word; for the number of answers, write topn={terms}")
     items: list[Any] = [terms] if isinstance(terms, str) else list(terms)
     if items and _is_number(items[-1]):  # one vector, or one weighted term

@@ -80,7 +80,7 @@ def _weighted_axes(gram: Rows, shift: int, emphasis: float) -> Rows:
 def _check_blanks(words: list[str], task: Task) -> None:
     if 2 * len(words) > len(task.vocabulary.words):
         raise SkipgramError(
-            "too few pairs of words stand out from chance; give more text, or use --solver softmax"
+            "too few word pairs stand out from chance; give more text, or try `solver='softmax'`"
         )
     if words:
         warnings.warn(

@@ -100,7 +100,7 @@ class _Run:
         network = Network(self.weights)
         loss = sum(network.loss(example, learn=True) for example in batch)
         if loss > DIVERGED * _pieces(batch):
-            raise SkipgramError("the network's loss has run away; lower --learning-rate")
+            raise SkipgramError("the network's loss has run away; lower `learning_rate`")
         gradients = network.gradients()
         rows = (row for found in gradients.values() for row in found.values())
         factor = clipping_factor(rows, LONGEST_GRADIENT * _pieces(batch))
