@@ -43,13 +43,21 @@ __all__ = [
 
 # Each name is imported on first use, so nobody waits for a part that they do not need.
 _HOMES = {
-    "bilingual": ("Alignment", "align", "evaluate_lexicon", "load_alignment"),
+    "bilingual": (
+        "Alignment",
+        "align",
+        "evaluate_lexicon",
+        "evaluate_pairs",
+        "load_alignment",
+        "teach",
+    ),
+    "documents": ("Classifier", "Index", "load_classifier", "train_classifier"),
     "evaluate": ("evaluate_analogies", "evaluate_similarity"),
     "graph": ("evaluate_coherence", "read_graph", "refine"),
     "neighbors": ("WordVectors", "load"),
     "tokenize": ("Tokenizer",),
     "train": ("fit",),
-    "translator": ("Translator", "load_translator", "train_translator"),
+    "translator": ("Translator", "build_dictionary", "load_translator", "train_translator"),
 }
 
 

@@ -20,11 +20,16 @@ from skipgram.errors import SkipgramError
 
 COMMANDS = {
     "train": "learn word vectors from text",
+    "teach": "learn word vectors from sentences and their translations",
     "tokenize": "show text as training sees it",
     "fetch": "list or download open corpora",
     "neighbors": "list the words nearest to a word",
     "similarity": "compare two words or two sentences",
     "analogy": "complete A is to B as C is to ...",
+    "embed": "write a vector for each text",
+    "search": "find the documents that match a query",
+    "train-classifier": "learn to label texts",
+    "classify": "label texts",
     "info": "describe a model, or write its model card",
     "evaluate": "score a model on test files",
     "explore": "write a page to search and see the vectors",
@@ -32,6 +37,7 @@ COMMANDS = {
     "graph": "derive a graph of related words from a word list",
     "refine": "pull related words together",
     "align": "put two languages in one space",
+    "dictionary": "write a bilingual dictionary as a table",
     "train-translator": "learn a translator from sentence pairs",
     "translate": "translate lines of standard input",
 }
