@@ -1,5 +1,6 @@
 """Saving leaves a file whole or as it was, and never touches an input."""
 
+import gzip
 import os
 import stat
 import subprocess
@@ -8,6 +9,7 @@ import unittest
 from unittest import mock
 
 from skipgram import SkipgramError, io
+from skipgram.io.atomic import replacing
 from tests.support import ROOT, FolderTestCase, peer
 from tests.vector_files import fasttext_binary, random_record
 
@@ -26,11 +28,100 @@ for path in sys.argv[1:]:
 needs_posix = unittest.skipUnless(os.name == "posix", "needs POSIX files")
 
 
+class Guard(FolderTestCase):
+    def test_no_model_replaces_a_file_of_another_kind(self):
+        others = {
+            "tweets.json": '[{"text": "selam"}]',
+            "settings.json": '{"vocabulary": "big"}',
+            "corpus.txt": "born in 1991 2001\nand then\n",
+            "counts.txt": "selam 12\nalem 9\n",
+            "ids.tsv": "1\t2\n3\t4\n",
+            "notes.vec.gz": gzip.compress(b"some notes\n"),
+            "fasttext.bin": fasttext_binary()[0],
+        }
+        for name, content in others.items():
+            before = self.write(name, content).read_bytes()
+            with self.subTest(name), self.assertRaisesRegex(SkipgramError, "exists and is not"):
+                io.write(random_record(), self.folder / name)
+            self.assertEqual((self.folder / name).read_bytes(), before)
+
+    def test_the_projector_spares_anothers_labels(self):
+        self.write("v.metadata.tsv", "selam\n")
+        with self.assertRaisesRegex(SkipgramError, "v.metadata.tsv exists and is not"):
+            io.write(random_record(), self.folder / "v.tsv")
+
+    def test_every_format_replaces_itself_and_an_empty_file(self):
+        for name in (*NAMES, "m.glove", "m.txt", "m.bin.gz", "n.tsv.gz"):
+            if ".tsv" not in name:
+                self.write(name, "")
+            for words, dim in ((1, 2), (40, 3), (2, 300), (5, 5)):
+                io.write(random_record(words, dim), self.folder / name)
+            if ".tsv" not in name:
+                self.assertEqual(len(io.read(self.folder / name).words), 5)
+
+    def test_a_word_that_could_not_be_read_back_is_not_written(self):
+        record = random_record(2)._replace(words=["a", "ሰ" * 22_000])
+        for name in ("m.bin", "m.vec"):
+            with self.assertRaisesRegex(SkipgramError, "over 65,536 bytes"):
+                io.write(record, self.folder / name)
+        self.assertEqual(os.listdir(self.folder), [])
+
+
+class SeveralFiles(FolderTestCase):
+    def write_all(self, content):
+        with replacing([self.folder / name for name in "abc"]) as drafts:
+            for draft in drafts:
+                draft.write(content)
+
+    def found(self):
+        paths = [self.folder / name for name in "abc"]
+        return {path.read_bytes() if path.exists() else None for path in paths}
+
+    @needs_posix
+    def test_at_every_rename_they_are_all_old_or_all_new(self):
+        seen, replace = [], os.replace
+
+        def watched(*names):
+            replace(*names)
+            seen.append(self.found())
+
+        with mock.patch("os.replace", watched):
+            self.write_all(b"old")
+            self.write_all(b"new")
+        self.assertEqual(
+            set(map(frozenset, seen)), set(map(frozenset, [[None], [b"old"], [b"new"]]))
+        )
+        self.assertEqual(sorted(os.listdir(self.folder)), list("abc"))
+
+    @needs_posix
+    def test_a_run_that_stops_at_any_rename_is_whole_and_can_be_run_again(self):
+        replace = os.replace
+        for allowed in range(7):
+            self.write_all(b"old")
+            self.assertFalse(any((self.folder / name).is_symlink() for name in "abc"))
+            turns = iter(range(allowed))
+
+            def stopping(*names, turns=turns):
+                if next(turns, None) is None:
+                    raise KeyboardInterrupt
+                replace(*names)
+
+            with mock.patch("os.replace", stopping), self.assertRaises(KeyboardInterrupt):
+                self.write_all(b"new")
+            self.assertEqual(self.found(), {b"old" if allowed < 4 else b"new"})
+
+    def test_a_disk_without_links(self):
+        with mock.patch("os.symlink", side_effect=OSError):
+            self.write_all(b"new")
+        self.assertEqual((self.found(), len(os.listdir(self.folder))), ({b"new"}, 3))
+
+
 class AtomicSaving(FolderTestCase):
     def setUp(self):
         super().setUp()
-        self.paths = [self.write(name, "1 0") for name in NAMES]
-        self.write("m.metadata.tsv", "1 0")
+        self.paths = [self.folder / name for name in NAMES]
+        for path in self.paths:
+            io.write(random_record(3), path)
         self.before = self.contents()
 
     def contents(self):
@@ -47,7 +138,7 @@ class AtomicSaving(FolderTestCase):
         with self.start_saving(pause, self.paths[:1]) as child:
             self.assertEqual(child.stdout.readline(), "saving\n")
             child.kill()
-        self.assertEqual(self.paths[0].read_text(), "1 0")
+        self.assertEqual(self.paths[0].read_bytes(), self.before["m.json"])
 
     def test_a_full_disk_leaves_the_earlier_files_and_no_draft(self):
         peer("resource")

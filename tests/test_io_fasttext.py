@@ -1,6 +1,7 @@
 """fastText's .bin."""
 
 import gzip
+import pickle
 import struct
 
 from skipgram import io
@@ -93,3 +94,28 @@ class FastText(VectorFileTestCase):
         self.assertEqual(ours.words, theirs.index_to_key)
         for word in [*ours.words, "ሰላማት", "zz", "😀"]:
             self.assert_close(ours[word], theirs[word])
+
+    def test_the_makers_odd_files_agree_with_gensim(self):
+        fasttext, datapath = peer("gensim.models.fasttext"), peer("gensim.test.utils").datapath
+        for name in ("toy-model-pretrained.bin", "lee_fasttext.bin"):  # an empty word; no magic
+            theirs, ours = fasttext.load_facebook_vectors(datapath(name)), load(datapath(name))
+            self.assertEqual(ours.words, theirs.index_to_key)
+            for word in [*ours.words[::40], "governmentish"]:
+                self.assert_close(ours[word], theirs[word])
+        with self.assertWarnsRegex(UserWarning, "5 of 1,694 words are not UTF-8"):
+            load(datapath("pang_lee_polarity_fasttext.vec"))
+
+    def test_it_can_be_pickled_with_its_unseen_words(self):
+        model = load(self.write("m.bin", fasttext_binary()[0]))
+        self.assertEqual(pickle.loads(pickle.dumps(model))["unseen"], model["unseen"])
+
+    def test_every_format_gives_the_commonest_words_and_also_those_picked(self):
+        paths = [self.write("ft.bin", fasttext_binary()[0])]
+        whole = io.read(paths[0])._replace(unseen=None)
+        for name in ("m.json", "m.vec", "m.bin", "m.glove"):
+            paths.append(self.folder / name)
+            io.write(whole._replace(contexts=whole.vectors), paths[-1])
+        for path in paths:
+            part = io.read(path, limit=1, also=whole.words[2].__eq__)
+            self.assertEqual(part.words, [whole.words[0], whole.words[2]])
+            self.assert_close((part.contexts or part.vectors)[1], whole.vectors[2])

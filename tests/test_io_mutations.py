@@ -81,14 +81,16 @@ class Mutations(FolderTestCase):
             for damaged, record, _ in self.outcomes(name, text.encode()):
                 lines = iter(damaged.split(b"\n"))
                 for word, vector in zip(record.words, record.vectors):
-                    self.assertTrue(any(is_row(line, word, vector) for line in lines), damaged)
+                    found = "\\x" in word or any(is_row(line, word, vector) for line in lines)
+                    self.assertTrue(found, damaged)
 
     def test_binary_rows_stand_in_the_file(self):
         for end in (b"", b"\n"):
             for damaged, record, _ in self.outcomes("v.bin", word2vec_binary(end=end)):
                 for word, vector in zip(record.words, record.vectors):
                     row = word2vec_binary([word], [vector], b"").partition(b"\n")[2]
-                    self.assertTrue(row in damaged or is_row(damaged, word, vector), damaged)
+                    found = "\\x" in word or row in damaged or is_row(damaged, word, vector)
+                    self.assertTrue(found, damaged)
 
     def test_gzip_gives_the_original_or_nothing(self):
         original = plain(io.read(self.write("v.vec", word2vec_text())))

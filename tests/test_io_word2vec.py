@@ -81,7 +81,8 @@ class Reading(VectorFileTestCase):
 
     def test_a_long_word_that_word2vec_cut_inside_a_letter(self):
         data = word2vec_binary(["ሰ" * 33], ROWS[:1]).replace("ሰ ".encode(), b"\xe1\x88 ")
-        self.assert_reads("v.bin", data, ["ሰ" * 32 + "\ufffd"], ROWS[:1])
+        with self.assertWarnsRegex(UserWarning, "1 of 1 words are not UTF-8"):
+            self.assert_reads("v.bin", data, ["ሰ" * 32 + r"\xe1\x88"], ROWS[:1])
 
     def test_the_first_of_a_repeated_word_is_kept(self):
         for name, build in BUILDERS.items():
@@ -161,7 +162,7 @@ class Faults(VectorFileTestCase):
             b"PK\x03\x04": "unpack it",
             word2vec_text(end="\r").encode(): "line feed",
             word2vec_text().encode("utf-16"): "UTF-16",
-            "1 2\ncafé 1 2\n".encode("latin-1"): "line 2.*not UTF-8",
+            ("café 1 2\n" * 11).encode("latin-1"): "11 of 11 words are not UTF-8",
             b"1 2\n" + b"a" * 2**21: "line 2 is over 1 MiB",
             gzip.compress(word2vec_binary())[:-12]: "gzip data is cut short",
             gzip.compress(b"{}" + b" " * 2**26, 1): "unpacks to over",

@@ -117,6 +117,20 @@ class SentencePiece(FolderTestCase):
         ]:
             self.compare(lines[:200], lines + odd, **options)
 
+    def test_unused_pieces(self):
+        lines = made_up_lines(300)
+        for kind in ("unigram", "bpe"):
+            rest, model = train_pieces(lines, model_type=kind)[0], b""
+            for number in range(60):  # each is field 1, and gets type 5 in its own field 3
+                piece, rest = rest[2 : 2 + rest[1]], rest[2 + rest[1] :]
+                piece += b"\x18\x05" if number > 3 and number % 2 else b""
+                model += bytes([10, len(piece)]) + piece
+            reference = peer("sentencepiece").SentencePieceProcessor(model_proto=model + rest)
+            encoder = Encoder(model + rest, "model")
+            self.assertEqual(
+                list(map(encoder.encode, lines)), reference.encode(lines, out_type=str)
+            )
+
     def test_every_line_of_the_real_texts(self):
         for language in ("khmer", "tigrinya"):
             files = sorted(real_data(f"{language}/text").iterdir())

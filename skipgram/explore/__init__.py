@@ -10,6 +10,7 @@ from string import Template
 from skipgram.errors import SkipgramError
 from skipgram.explore.contents import page_contents
 from skipgram.io.atomic import FilePath, check_output, write_atomically
+from skipgram.io.guard import Kind
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Reporter, silent
 from skipgram.vectors.lookup import check_same_space
@@ -17,6 +18,7 @@ from skipgram.vectors.lookup import check_same_space
 __all__ = ["write_page"]
 
 LIMIT = 20_000
+_PAGE = Kind("an explorer page", lambda start: b'<script id="contents" type' in start)
 _SOURCES = Path(__file__).parent / "page"
 _SCRIPTS = ("dom", "model", "wordbox", "viewport", "labels", "map", "heatmap", "about", "main")
 
@@ -47,13 +49,13 @@ def write_page(
         contents=json.dumps(contents, ensure_ascii=False).replace("<", "\\u003c"),
         script="\n".join(_source(f"{name}.js") for name in _SCRIPTS),
     )
-    with write_atomically(path) as file:
+    with write_atomically(path, _PAGE) as file:
         file.write(page.encode(errors="backslashreplace"))
     return len(contents["words"])
 
 
 def check_page_path(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
-    check_output(path, inputs)
+    check_output(path, inputs, kind=_PAGE)
     if not os.fspath(path).lower().endswith((".html", ".htm")):
         raise SkipgramError(f"{path}: a browser would not open this; end the name with .html")
 

@@ -9,18 +9,20 @@ is a module of this package, imported when it is first needed.
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from types import ModuleType
+from typing import BinaryIO
 
 from skipgram.errors import SkipgramError, whole_number
 from skipgram.files.text import suffix_of
 from skipgram.io import records, streams
-from skipgram.io.atomic import FilePath, check_output
-from skipgram.io.detect import detect_format
+from skipgram.io.atomic import FilePath, replacing
+from skipgram.io.detect import detect_format, kind_of
+from skipgram.io.guard import check_output
 from skipgram.vectors.record import Record
 
-__all__ = ["FORMATS", "check_writable", "format_for", "output_paths", "read", "write"]
+__all__ = ["FORMATS", "check_writable", "dump", "format_for", "output_paths", "read", "write"]
 
 FORMATS = ("json", "word2vec", "word2vec-binary", "glove", "projector")
 _EXTENSIONS = {
@@ -33,19 +35,29 @@ _EXTENSIONS = {
 }
 
 
-def read(path: FilePath, *, limit: int | None = None, contexts: bool = True) -> Record:
-    """The model in a file, or only its `limit` commonest words, or all but its `contexts`, U."""
-    limit = None if limit is None else whole_number("limit", limit, 1)
+def read(
+    path: FilePath,
+    *,
+    limit: int | None = None,
+    also: Callable[[str], bool] | None = None,
+    contexts: bool = True,
+) -> Record:
+    """The model in a file, or all but its `contexts`, U.
+
+    With `limit`, only its commonest words are kept, and `also` those that a function picks. The
+    numbers of the others are never parsed.
+    """
+    choice = None if limit is None else records.Choice(whole_number("limit", limit, 1), also)
     with streams.reading(path) as file:
         format = detect_format(file.peek(), suffix_of(path))
         options = {"with_contexts": contexts} if format == "json" else {}
-        record: Record = _module(format).read(file, limit, **options)
+        record: Record = _module(format).read(file, choice, **options)
         records.check(record)
-    if limit or not contexts or format == "fasttext":
+    if choice or not contexts or format == "fasttext":
         # Saving this over its file would lose the rest.
         record = record._replace(inputs=[os.path.abspath(path)])
     record = records.without_repeats(record, path)
-    return records.commonest(record, limit, path) if limit else record
+    return records.commonest(record, choice, path) if choice else record
 
 
 def write(
@@ -59,14 +71,13 @@ def write(
         records.warn_if_coarse(record, digits)
     if format != "json":  # the others hold no counts, so their readers go by the order of rows
         record = records.by_frequency(record)
-    with streams.writing(path) as file:
-        records.check(record)
-        _module(format).write(record, file, digits)
-        for labels_path in output_paths(path, format)[1:]:
-            file.flush()  # so that both files are whole on disk before either is replaced
-            os.fsync(file.fileno())
-            with streams.writing(labels_path) as labels:
-                _module(format).write_labels(record, labels)
+    paths = output_paths(path, format)
+    with replacing(paths) as drafts:
+        with streams.writing(path, drafts[0]) as file:
+            dump(record, file, format, digits)
+        if format == "projector":
+            with streams.writing(paths[1], drafts[1]) as file:
+                _module(format).write_labels(record, file)
     if record.unseen:
         cure = "builds them from known words instead" if format == "json" else "has none"
         warnings.warn(
@@ -75,14 +86,21 @@ def write(
         )
 
 
+def dump(record: Record, file: BinaryIO, format: str = "json", digits: int | None = None) -> None:
+    """Write a model to an open file."""
+    records.check(record)
+    _module(format).write(record, file, digits)
+
+
 def check_writable(
     path: FilePath, inputs: Iterable[FilePath] = (), *, format: str | None = None
 ) -> None:
     """Refuse, before any long work, a name that `write` would refuse or that is an input."""
-    inputs = list(inputs)
-    for output in output_paths(path, format_for(path, format)):
-        check_output(output, inputs)
-    streams.refuse_to_replace_text(path)
+    inputs, format = list(inputs), format_for(path, format)
+    paths = output_paths(path, format)
+    kinds = _module(format).kinds(*paths) if format == "projector" else [kind_of(format)]
+    for output, kind in zip(paths, kinds):
+        check_output(output, inputs, kind=kind)
 
 
 def format_for(path: FilePath, format: str | None = None) -> str:

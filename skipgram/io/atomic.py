@@ -1,62 +1,97 @@
-"""Write a file so that it is either whole or as it was before."""
+"""Write files so that they are either whole or as they were before."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
-from skipgram.errors import SkipgramError
+from skipgram.io.guard import FilePath, Kind, cannot_write, check_output, draft_path
 
-FilePath = str | os.PathLike[str]
+__all__ = ["FilePath", "check_output", "replacing", "write_atomically"]
 
-
-def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
-    """Refuse, before any long work, a path that cannot be written or that is one of `inputs`."""
-    folder = os.path.dirname(os.path.realpath(path))
-    if not os.path.isdir(folder):
-        raise SkipgramError(f"{path}: the folder {folder} does not exist; make it first")
-    if os.path.exists(path):
-        if not os.path.isfile(path):
-            raise SkipgramError(f"{path} is not a plain file; give the name of a file to write")
-        if any(os.path.exists(source) and os.path.samefile(path, source) for source in inputs):
-            raise SkipgramError(f"{path} is also an input; choose another name for the output")
-        if not os.access(path, os.W_OK):
-            raise SkipgramError(f"{path} is read-only; choose another name for the output")
-    try:
-        with suppress(FileNotFoundError):
-            os.stat(path)  # fails for a name that is too long, or a loop of links
-        with _open_draft(path) as draft:
-            pass
-        os.remove(draft.name)
-    except OSError as error:
-        raise _cannot_write(path, error) from None
+_HUB = ".keep"  # ends the name of a folder that holds the files themselves for a moment
 
 
 @contextmanager
-def write_atomically(path: FilePath) -> Iterator[BinaryIO]:
+def write_atomically(path: FilePath, kind: Kind | None = None) -> Iterator[BinaryIO]:
     """Open a draft beside `path`, which takes its place only once the block has finished."""
-    check_output(path)
-    draft = _open_draft(path)
+    check_output(path, kind=kind)
+    with replacing([path]) as (draft,):
+        yield draft
+
+
+@contextmanager
+def replacing(paths: Sequence[FilePath]) -> Iterator[list[BinaryIO]]:
+    """Open a draft for each path. Once the block has finished, all take their places together."""
+    drafts: list[BinaryIO] = []
     try:
-        with draft:
-            yield draft
-            draft.flush()
-            os.fsync(draft.fileno())
-        if os.path.exists(path):
-            os.chmod(draft.name, os.stat(path).st_mode)
-        os.replace(draft.name, os.path.realpath(path))
+        _settle(paths)  # in case an earlier run was killed
+        with ExitStack() as stack:
+            for path in paths:  # rows are small and many, hence the buffer
+                drafts.append(stack.enter_context(open(draft_path(path), "xb", buffering=2**18)))
+            yield drafts
+            for path, draft in zip(paths, drafts):
+                draft.flush()
+                os.fsync(draft.fileno())
+                if os.path.exists(path):
+                    os.chmod(draft.name, os.stat(path).st_mode)
+        _replace_together([draft.name for draft in drafts], list(map(os.path.realpath, paths)))
     except OSError as error:
-        raise _cannot_write(path, error) from None
+        raise cannot_write(" and ".join(map(str, paths)), error) from None
     finally:
-        with suppress(FileNotFoundError):
-            os.remove(draft.name)
+        for draft in drafts:
+            with suppress(FileNotFoundError):
+                os.remove(draft.name)
 
 
-def _open_draft(path: FilePath) -> BinaryIO:
-    folder = os.path.dirname(os.path.realpath(path))
-    name = f".skipgram-{os.urandom(6).hex()}.part"
-    return open(os.path.join(folder, name), "xb", buffering=2**18)  # rows are small and many
+def _replace_together(drafts: list[str], paths: list[str]) -> None:
+    """A rename changes one name, so for a moment the names all lead through one link.
+
+    It points to the old files and then to the new, so any program finds one whole set.
+    """
+    hub = draft_path(paths[0]).removesuffix(".part") + _HUB
+    if len(paths) == 1 or not _make_hub(hub, drafts, paths):
+        for draft, path in zip(drafts, paths):
+            os.replace(draft, path)
+        return
+    try:
+        for number, path in enumerate(paths):
+            os.replace(os.path.join(hub, f"link{number}"), path)
+        os.replace(os.path.join(hub, "next"), os.path.join(hub, "now"))
+    finally:
+        _settle(paths)
+        _remove(hub)
 
 
-def _cannot_write(path: FilePath, error: OSError) -> SkipgramError:
-    return SkipgramError(f"cannot write {path}: {error.strerror}; choose another place")
+def _make_hub(hub: str, drafts: list[str], paths: list[str]) -> bool:
+    """A folder of old files, new files and links to them. False on a disk that has no links."""
+    try:
+        for folder, link in (("old", "now"), ("new", "next")):
+            os.makedirs(os.path.join(hub, folder))
+            os.symlink(folder, os.path.join(hub, link), target_is_directory=True)
+        for number, (draft, path) in enumerate(zip(drafts, paths)):
+            if os.path.exists(path):
+                os.link(path, os.path.join(hub, "old", str(number)))
+            os.link(draft, os.path.join(hub, "new", str(number)))
+            way = os.path.relpath(os.path.join(hub, "now", str(number)), os.path.dirname(path))
+            os.symlink(way, os.path.join(hub, f"link{number}"))
+    except OSError:
+        _remove(hub)
+        return False
+    return True
+
+
+def _settle(paths: Sequence[FilePath]) -> None:
+    """Make a plain file again of each path that leads through a hub."""
+    for path in paths:
+        if os.path.islink(path) and _HUB + os.sep in os.readlink(path):
+            if os.path.exists(path):
+                os.replace(os.path.realpath(path), path)
+            else:
+                os.remove(path)
+
+
+def _remove(folder: str) -> None:
+    from shutil import rmtree  # slow to import, and a query never needs it
+
+    rmtree(folder, ignore_errors=True)

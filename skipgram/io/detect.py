@@ -4,10 +4,16 @@ import re
 
 from skipgram.errors import SkipgramError
 from skipgram.io.floats import count_final_numbers
+from skipgram.io.guard import Kind
 
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*(?:\n|\Z)")
 
+# Before its magic number, fastText began with 4-byte settings, of which loss and model are small.
+_EARLY_FASTTEXT = re.compile(rb"(?s)(..\0\0){2}.{16}[\1-\4]\0{3}[\1-\3]\0{3}")
+_MODEL_KEYS = re.compile(
+    rb'(?s)\s*\{\s*"model_format_version"|\s*\{(?=.*"vocabulary"\s*:).*"E"\s*:'
+)
 _JSON = re.compile(rb'\s*\{\s*(?:["}]|\Z)')
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _NEAR_MISSES = {
@@ -20,14 +26,14 @@ _NEAR_MISSES = {
 
 
 def detect_format(start: bytes, extension: str) -> str:
-    r"""The format of a file that begins with `start`. The extension only settles a doubt.
+    r"""The format of a file that begins with `start`. The extension only breaks a tie.
 
     >>> detect_format(b"1 2\ncat 0.5 1.5\n", ".bin"), detect_format(b"cat 0.5 1.5\n", ".vec")
     ('word2vec', 'glove')
     """
     if not start.strip():
         raise SkipgramError("the file is empty; give a file of word vectors")
-    if start.startswith(FASTTEXT_MAGIC):
+    if start.startswith(FASTTEXT_MAGIC) or _EARLY_FASTTEXT.match(start):
         return "fasttext"
     if _JSON.match(start):
         return "json"
@@ -38,6 +44,29 @@ def detect_format(start: bytes, extension: str) -> str:
         if start.startswith(signatures):
             raise SkipgramError(complaint)
     return "json" if extension == ".json" else "glove"
+
+
+def kind_of(format: str) -> Kind:
+    """What a model in this format may replace. Never a fastText model, which holds far more."""
+    if format == "json":
+        return Kind("a model", _MODEL_KEYS.match)
+    return Kind("a word2vec or GloVe file", _holds_vectors)
+
+
+def _holds_vectors(start: bytes) -> bool:
+    r"""
+    >>> _holds_vectors(b"cat 0.5 1\ndog 2 0.5\n"), _holds_vectors(b"in 1991\nand 1992\n")
+    (True, False)
+    """
+    header = HEADER.match(start)
+    rows = start[header.end() :] if header else start
+    lines = rows.split(b"\n", 20)[:-1]
+    widths = set(map(count_final_numbers, lines))
+    if header:
+        dim = int(header[2])
+        ends_as_binary = rows.partition(b" ")[2][4 * dim :].startswith(b"\n")
+        return widths == {dim} or ends_as_binary or _is_binary(rows, dim, "")
+    return len(widths) == 1 and widths.pop() > 1 and b"\t" not in lines[0]
 
 
 def _is_binary(rows: bytes, dim: int, extension: str) -> bool:

@@ -12,8 +12,9 @@ from io import BufferedReader
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
+from skipgram.io.detect import FASTTEXT_MAGIC
 from skipgram.io.floats import find_non_finite, swap_if_big_endian
-from skipgram.io.records import quoted
+from skipgram.io.records import Choice, decoded, quoted
 from skipgram.io.word2vec import MAX_DIM
 from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record
@@ -24,8 +25,9 @@ _MOST_NUMBERS_A_WORD = 5 * 10**7  # in the rows of its n-grams
 _SLOW_SIZE = 10**8  # numbers in the words' vectors
 
 _HEADER = struct.Struct("<14id3i2q")
+_EARLY_HEADER = struct.Struct("<12id3iq")  # with no magic number, version or pruning
 _ENTRY = struct.Struct("<qb")  # after the word: its count, and whether it is a label
-_MATRIX = struct.Struct("<?2q")  # quantised, rows, columns
+_SHAPE = struct.Struct("<2q")  # of a matrix: rows and columns
 _ARCHITECTURES = {1: "fastText CBOW", 2: "fastText skip-gram", 3: "fastText classifier"}
 
 # fastText hashes C chars, which are signed.
@@ -55,34 +57,31 @@ class _Header(NamedTuple):
     pruned: int
 
 
-def read(file: BufferedReader, limit: int | None) -> Record:
+def read(file: BufferedReader, choice: Choice | None) -> Record:
     data = _map(file)
     try:
-        header = _read_header(data)
-        spellings, counts, end = _read_dictionary(data, header)
-        table = _Table(data, header, _find_rows(data, header, end))
+        header, start = _read_header(data)
+        spellings, counts, end = _read_dictionary(data, header, start)
+        matrix = _InputMatrix(data, header, _find_rows(data, header, end))
     except struct.error:
         raise _damaged(f"it ends too early, at byte {len(data)}") from None
-    spellings, counts = spellings[: header.words][:limit], counts[: header.words][:limit]
-    values = array("f")
-    if len(spellings) * header.dim > _SLOW_SIZE:
+    rows = [row for row in range(header.words) if not choice or choice.takes(row, spellings[row])]
+    if len(rows) * header.dim > _SLOW_SIZE:
         advice = "takes a minute or more; a limit on the words, or the .vec file, is quicker"
-        warnings.warn(f"building {len(spellings):,} fastText vectors {advice}", stacklevel=3)
-    for row, spelling in enumerate(spellings):
-        values.fromlist(table.mean([row, *table.ngram_rows(spelling)]))
-    words = [spelling.decode(errors="backslashreplace") for spelling in spellings]
-    if garbled := [word for word, spelling in zip(words, spellings) if word.encode() != spelling]:
-        warnings.warn(f"words such as {quoted(garbled[0])} are not UTF-8", stacklevel=3)
+        warnings.warn(f"building {len(rows):,} fastText vectors {advice}", stacklevel=3)
+    words, values = decoded([spellings[row] for row in rows]), array("f")
+    for row in rows:
+        values.fromlist(matrix.mean([row, *matrix.ngram_rows(spellings[row])]))
     has_ngrams = header.longest > 0
     return Record(
         words,
         CompactMatrix(values, header.dim),
-        counts=counts,
-        subwords=Subwords() if has_ngrams else None,  # for copies, which will not have the table
+        counts=[counts[row] for row in rows],
+        subwords=Subwords() if has_ngrams else None,  # for copies, which will not have the buckets
         architecture=_ARCHITECTURES.get(header.model, "fastText"),
         settings={key: getattr(header, key) for key in ("dim", "window", "epochs", "min_count")},
         corpus={"tokens": header.tokens},
-        unseen=table.unseen if has_ngrams else None,
+        unseen=matrix.unseen if has_ngrams else None,
     )
 
 
@@ -108,13 +107,17 @@ def ngram_hashes(word: bytes, shortest: int, longest: int) -> Iterator[int]:
                 yield state
 
 
-class _Table:
+class _InputMatrix:
     """The input matrix: a row for each word, then one for each bucket of n-grams."""
 
-    def __init__(self, data: mmap.mmap, header: _Header, start: int) -> None:
+    def __init__(self, data: mmap.mmap | bytes, header: _Header, start: int) -> None:
         self._data = data
         self._header = header
         self._start = start
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        size = 4 * self._header.dim * (self._header.words + self._header.buckets)
+        return _InputMatrix, (self._data[self._start : self._start + size], self._header, 0)
 
     def ngram_rows(self, word: bytes) -> list[int]:
         header = self._header
@@ -152,10 +155,16 @@ def _map(file: BufferedReader) -> mmap.mmap:
         return mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def _read_header(data: mmap.mmap) -> _Header:
-    header = _Header(*_HEADER.unpack_from(data))
-    if header.version not in (11, 12):
-        raise SkipgramError(f"fastText format version {header.version} is unknown; use the .vec")
+def _read_header(data: mmap.mmap) -> tuple[_Header, int]:
+    """The header, and where it ends."""
+    if data[:4] == FASTTEXT_MAGIC:
+        header, end = _Header(*_HEADER.unpack_from(data)), _HEADER.size
+        if header.version not in (11, 12):
+            raise SkipgramError(
+                f"fastText format version {header.version} is unknown; use the .vec"
+            )
+    else:
+        header, end = _Header._make((0, 0, *_EARLY_HEADER.unpack_from(data), 0)), _EARLY_HEADER.size
     if not (
         1 <= header.dim <= MAX_DIM
         and 0 <= header.words <= header.entries == header.words + header.labels
@@ -164,16 +173,18 @@ def _read_header(data: mmap.mmap) -> _Header:
         and header.buckets >= 0
     ):
         raise _damaged("its header holds impossible sizes")
-    is_old_classifier = header.version == 11 and header.model == 3
-    return header._replace(longest=0) if is_old_classifier or not header.buckets else header
+    is_old_classifier = header.version <= 11 and header.model == 3
+    return header._replace(longest=0) if is_old_classifier or not header.buckets else header, end
 
 
-def _read_dictionary(data: mmap.mmap, header: _Header) -> tuple[list[bytes], list[int], int]:
+def _read_dictionary(
+    data: mmap.mmap, header: _Header, start: int
+) -> tuple[list[bytes], list[int], int]:
     """The words and labels, their counts, and where they end."""
-    spellings, counts, start = [], [], _HEADER.size
+    spellings, counts = [], []
     for found in range(header.entries):
         end = data.find(b"\0", start)
-        is_whole = start < end < len(data) - _ENTRY.size
+        is_whole = start <= end < len(data) - _ENTRY.size
         count, is_label = _ENTRY.unpack_from(data, end + 1) if is_whole else (-1, 0)
         if count < 0 or is_label != (found >= header.words):
             raise _damaged(f"its header promises {header.entries} words but it holds {found}")
@@ -185,15 +196,16 @@ def _read_dictionary(data: mmap.mmap, header: _Header) -> tuple[list[bytes], lis
 
 def _find_rows(data: mmap.mmap, header: _Header, start: int) -> int:
     """Where the input matrix's numbers start, once both matrices are seen to be whole."""
-    quantised, rows, columns = _MATRIX.unpack_from(data, start)
-    if quantised:
+    flag = 1 if header.version else 0  # a byte before each matrix, which says if it is quantised
+    rows, columns = _SHAPE.unpack_from(data, start + flag)
+    if flag and data[start]:
         raise SkipgramError("this fastText model is quantised (.ftz); use its .bin or .vec")
     if (rows, columns) != (header.words + header.buckets, header.dim):
         promised = f"{header.words + header.buckets} x {header.dim}"
         raise _damaged(f"its header promises a matrix of {promised} but it has {rows} x {columns}")
-    start += _MATRIX.size
-    end = _skip_rows(data, start, rows, header.dim)
-    _skip_rows(data, end + _MATRIX.size, _MATRIX.unpack_from(data, end)[1], header.dim)
+    start += flag + _SHAPE.size
+    second = _skip_rows(data, start, rows, header.dim) + flag
+    _skip_rows(data, second + _SHAPE.size, _SHAPE.unpack_from(data, second)[0], header.dim)
     return start
 
 

@@ -5,7 +5,7 @@ from io import BufferedReader
 
 from skipgram.errors import SkipgramError
 from skipgram.io.floats import count_final_numbers, is_number
-from skipgram.io.records import quoted
+from skipgram.io.records import Choice, quoted
 from skipgram.io.word2vec import read_rows
 from skipgram.io.word2vec import write_rows as write
 from skipgram.vectors.record import Record
@@ -15,7 +15,7 @@ __all__ = ["read", "write"]
 _SAMPLE_ROWS = 9
 
 
-def read(file: BufferedReader, limit: int | None) -> Record:
+def read(file: BufferedReader, choice: Choice | None) -> Record:
     lines = file.peek().lstrip().split(b"\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]
     rows = [line for line in lines if line.strip()]
     [(dim, _)] = Counter(map(count_final_numbers, rows)).most_common(1)
@@ -27,4 +27,4 @@ def read(file: BufferedReader, limit: int | None) -> Record:
     words = [row.split()[0] for row in rows]
     if all(map(is_number, words)) and not all(map(bytes.isdigit, words)):
         raise SkipgramError("its rows have numbers but no words; start each row with its word")
-    return read_rows(file, dim, limit)
+    return read_rows(file, dim, choice)

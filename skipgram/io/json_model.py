@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 from skipgram.errors import SkipgramError
 from skipgram.io import json_text
 from skipgram.io.json_text import ParsedMatrix
-from skipgram.io.records import quoted
+from skipgram.io.records import Choice, quoted
 from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
@@ -53,21 +53,21 @@ def write(record: Record, file: BinaryIO, digits: int | None) -> None:
     json_text.dump(present, matrices, file, digits)
 
 
-def read(file: BinaryIO, limit: int | None, with_contexts: bool = True) -> Record:
-    loaded = json_text.load(file, limit, with_contexts)
+def read(file: BinaryIO, choice: Choice | None, with_contexts: bool = True) -> Record:
+    loaded = json_text.load(file, choice, with_contexts)
     fields = {key: value for key, value in loaded.items() if value is not None}
     _check_version(fields.get("model_format_version", "1.0.0"))
     _check_keys(fields)
     words, counts = fields["vocabulary"], fields.get("counts")
     _check_words(words, fields.get("word2id"), counts)
     vectors = _vectors(fields["E"], words, fields.get("embedding_dim"))
-    kept = len(vectors)
+    rows = fields["E"].chosen or range(len(words))
     contexts = _contexts(fields["U"], len(words), vectors) if "U" in fields else None
     return Record(
-        words[:kept],
+        [words[row] for row in rows],
         vectors,
         contexts,
-        counts and counts[:kept],
+        counts and [counts[row] for row in rows],
         tokenizer=fields.get("tokenizer"),
         subwords=_subwords(fields["subwords"]) if "subwords" in fields else None,
         architecture=fields.get("model_architecture", "Unknown"),
@@ -137,7 +137,7 @@ def _contexts(matrix: ParsedMatrix, size: int, vectors: CompactMatrix) -> Compac
     dim, kept = vectors.width, len(vectors)
     if matrix.rows != dim:
         raise _at_odds(f"E has {dim} columns but U has {matrix.rows} rows")
-    width = min(size, matrix.limit or size)
+    width = len(matrix.chosen) if matrix.chosen else size
     _check_lengths(matrix, width)
     if width < kept:
         raise SkipgramError("E and U are laid out in two ways; give each of their rows one line")

@@ -6,12 +6,12 @@ held as text or as Python floats.
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, BinaryIO
 
 from skipgram.errors import SkipgramError
 from skipgram.io.floats import NumberReader, spell_rows
-from skipgram.io.records import is_falling
+from skipgram.io.records import Choice, is_falling
 from skipgram.linalg import Vector
 
 _OPENINGS = {b'"E": [': "E", b'"U": [': "U"}
@@ -20,9 +20,10 @@ _OPENINGS = {b'"E": [': "E", b'"U": [': "U"}
 class ParsedMatrix:
     """The matrix E or U as it is read: its numbers, and how many were taken from each row."""
 
-    def __init__(self, key: str, limit: int | None = None) -> None:
+    def __init__(self, key: str, chosen: Sequence[int] | None = None) -> None:
         self.key = key
-        self.limit = limit  # on words, which are the rows of E and the columns of U
+        self.chosen = chosen  # rising numbers of words: the rows of E and the columns of U
+        self._chosen_rows = set(chosen) if chosen and key == "E" else None
         self.rows = 0
         self.lengths: list[int] = []
         self._reader = NumberReader()
@@ -30,10 +31,12 @@ class ParsedMatrix:
 
     def add_line(self, line: bytes) -> None:
         self.rows += 1
-        if self.key == "E" and self.limit and self.rows > self.limit:
+        if self._chosen_rows and self.rows - 1 not in self._chosen_rows:
             return
-        columns = self.limit if self.key == "U" else None
-        fields = line[1 : line.rindex(b"]")].split(b",", columns or -1)[:columns]
+        columns = self.chosen if self.key == "U" else None
+        fields = line[1 : line.rindex(b"]")].split(b",", columns[-1] + 1 if columns else -1)
+        if columns:
+            fields = [fields[column] for column in columns if column < len(fields)]
         try:
             if b"_" in line:
                 raise ValueError
@@ -56,11 +59,11 @@ class ParsedMatrix:
         return SkipgramError(f"row {self.rows} of {self.key} is not a list of numbers; correct it")
 
 
-def load(file: BinaryIO, limit: int | None, contexts: bool) -> dict[str, Any]:
-    """The keys of a model, with E and U as matrices, of which `limit` words may be enough."""
+def load(file: BinaryIO, choice: Choice | None, contexts: bool) -> dict[str, Any]:
+    """The keys of a model, with E and U as matrices, of which the chosen words may be enough."""
     text = bytearray()  # all but the rows, which leave blank lines to keep the numbering
     matrices: dict[str, ParsedMatrix] = {}
-    matrix = None
+    matrix = chosen = None
     for line in file:
         if matrix and line.startswith(b"[") and line[-16:].rstrip().endswith((b"],", b"]")):
             if contexts or matrix.key == "E":
@@ -70,9 +73,9 @@ def load(file: BinaryIO, limit: int | None, contexts: bool) -> dict[str, Any]:
         text += line
         matrix = None
         if (key := _OPENINGS.get(line[:16].rstrip())) and key not in matrices:
-            if limit and not matrices and not _starts_with_commonest(text):
-                limit = None
-            matrix = matrices[key] = ParsedMatrix(key, limit)
+            if choice and not matrices:
+                chosen = _chosen_words(text, choice)
+            matrix = matrices[key] = ParsedMatrix(key, chosen)
     fields = _parse(text, matrices)
     if not contexts:
         fields.pop("U", None)
@@ -117,13 +120,15 @@ def encode(key: str, value: object) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _starts_with_commonest(head: bytearray) -> bool:
-    """Whether the first words are the ones to keep, going by the keys before the matrices."""
+def _chosen_words(head: bytearray, choice: Choice) -> list[int] | None:
+    """The rows to parse, if the keys before the matrices show that the commonest come first."""
     try:
         fields = json.loads(head + b"]}")
-        return is_falling(fields["counts"]) if "counts" in fields else True
-    except (ValueError, TypeError, RecursionError):
-        return False
+        if not is_falling(fields.get("counts", ())):
+            return None
+        return [row for row, word in enumerate(fields["vocabulary"]) if choice.takes(row, word)]
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        return None
 
 
 def _parse(text: bytearray, matrices: Mapping[str, ParsedMatrix]) -> dict[str, Any]:

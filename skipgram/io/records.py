@@ -2,9 +2,10 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import hypot, sqrt
 from operator import ge
+from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
@@ -12,7 +13,37 @@ from skipgram.io.floats import find_non_finite
 from skipgram.linalg import CompactMatrix, Vector
 from skipgram.vectors.record import Record
 
+_FEW_GARBLED = 10  # more than this, and than 1 word in 20, means another encoding
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Choice(NamedTuple):
+    """Which words of a file are wanted: the `limit` commonest, and `also` some others."""
+
+    limit: int
+    also: Callable[[str], bool] | None = None
+
+    def takes(self, rank: int, word: str | bytes) -> bool:
+        if rank < self.limit or self.also is None:
+            return rank < self.limit
+        return self.also(word if isinstance(word, str) else word.decode(errors="replace"))
+
+    def ends_at(self, count: int | None) -> int | None:
+        """After how many rows to stop. A file that is read to its end is held to its `count`."""
+        return None if self.also or (count is not None and self.limit >= count) else self.limit
+
+
+def decoded(words: Sequence[bytes]) -> list[str]:
+    """A word that is not UTF-8, as when word2vec.c has cut one inside a letter, gets escapes."""
+    texts = [word.decode(errors="backslashreplace") for word in words]
+    if garbled := [
+        text for text, word in zip(texts, words) if "\\" in text and text.encode() != word
+    ]:
+        found = f"{len(garbled):,} of {len(words):,} words are not UTF-8, such as {garbled[0]:.50}"
+        if len(garbled) > max(_FEW_GARBLED, len(words) / 20):
+            raise SkipgramError(f"{found}; save the file again as UTF-8")
+        warnings.warn(f"{found}; they are kept with escapes for their bytes", stacklevel=5)
+    return texts
 
 
 def quoted(text: object) -> str:
@@ -92,9 +123,9 @@ def by_frequency(record: Record) -> Record:
     return _select(record, record.rows_by_frequency())
 
 
-def commonest(record: Record, limit: int, path: FilePath) -> Record:
-    """Keep `limit` words: those with the highest counts or, with no counts, the first."""
-    words = list(record.words)
+def commonest(record: Record, choice: Choice, path: FilePath) -> Record:
+    """Keep the chosen words. With no counts, the first are taken for the commonest."""
+    words, limit = list(record.words), choice.limit
     if len(words) <= limit:
         return record
     if not record.counts and len(words) > 20 and words == sorted(words):
@@ -103,7 +134,8 @@ def commonest(record: Record, limit: int, path: FilePath) -> Record:
             f"so its first {limit} words are not its commonest",
             stacklevel=3,
         )
-    return _select(by_frequency(record), range(limit))
+    ranked = enumerate(record.rows_by_frequency())
+    return _select(record, [row for rank, row in ranked if choice.takes(rank, words[row])])
 
 
 def _select(record: Record, rows: Sequence[int]) -> Record:

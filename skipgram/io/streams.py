@@ -11,8 +11,7 @@ from io import BufferedReader, RawIOBase
 from typing import Any, BinaryIO, cast
 
 from skipgram.errors import SkipgramError
-from skipgram.files.text import suffix_of
-from skipgram.io.atomic import FilePath, write_atomically
+from skipgram.io.atomic import FilePath
 
 BLOCK = 2**20
 
@@ -38,31 +37,18 @@ def reading(path: FilePath) -> Iterator[BufferedReader]:
 
 
 @contextmanager
-def writing(path: FilePath) -> Iterator[BinaryIO]:
-    """A stream that replaces `path` once it is complete, gzipped if the name ends in .gz."""
-    with write_atomically(path) as file:
-        try:
-            if os.fspath(path).lower().endswith(".gz"):
-                import gzip
+def writing(path: FilePath, draft: BinaryIO) -> Iterator[BinaryIO]:
+    """A stream into the draft of `path`, gzipped if the name ends in .gz."""
+    try:
+        if os.fspath(path).lower().endswith(".gz"):
+            import gzip
 
-                with gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as packed:
-                    yield cast(BinaryIO, packed)
-            else:
-                yield file
-        except SkipgramError as error:
-            raise SkipgramError(f"{path}: {error}") from None
-
-
-def refuse_to_replace_text(path: FilePath) -> None:
-    """Corpora and tables are named .txt and .tsv too, and `-o *.txt` is an easy slip."""
-    if suffix_of(path) in (".txt", ".tsv") and os.path.isfile(path):
-        with reading(path) as file:
-            first_line = file.peek().lstrip().partition(b"\n")[0]
-        numbers = b"".join(first_line.split()[-2:])
-        if numbers.translate(None, b"0123456789+-.eE"):
-            raise SkipgramError(
-                f"{path} holds text, not vectors; choose another name, or delete it"
-            )
+            with gzip.GzipFile("", "wb", compresslevel=4, fileobj=draft, mtime=0) as packed:
+                yield cast(BinaryIO, packed)
+        else:
+            yield draft
+    except SkipgramError as error:
+        raise SkipgramError(f"{path}: {error}") from None
 
 
 class _Unpacker(RawIOBase):

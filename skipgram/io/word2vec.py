@@ -4,27 +4,29 @@ GloVe's format and the binary one are built from the parts here.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from io import BufferedReader
+from itertools import islice
 from typing import BinaryIO
 
 from skipgram.errors import SkipgramError
 from skipgram.io.detect import HEADER
 from skipgram.io.floats import NumberReader, spell_rows
-from skipgram.io.records import quoted
+from skipgram.io.records import Choice, decoded, quoted
 from skipgram.io.streams import BLOCK
 from skipgram.io.text_row import describe_fault, split_row
 from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record
 
 MAX_DIM = 2**15
+MAX_WORD_BYTES = 2**16
 
 _SEPARATOR = re.compile("[ \t\r\n\0]")
 
 
-def read(file: BufferedReader, limit: int | None) -> Record:
+def read(file: BufferedReader, choice: Choice | None) -> Record:
     count, dim, lines = read_header(file)
-    return read_rows(file, dim, limit, count=count, first_line=lines + 1)
+    return read_rows(file, dim, choice, count=count, first_line=lines + 1)
 
 
 def write(record: Record, file: BinaryIO, digits: int | None) -> None:
@@ -57,42 +59,63 @@ def wrong_count(promised: int, found: int) -> SkipgramError:
     )
 
 
+def check_count(promised: int, found: int, choice: Choice | None) -> None:
+    if found not in (promised, choice and choice.ends_at(promised)):
+        raise wrong_count(promised, found)
+
+
 def read_rows(
-    file: BinaryIO, dim: int, limit: int | None, *, count: int | None = None, first_line: int = 1
+    file: BinaryIO,
+    dim: int,
+    choice: Choice | None,
+    *,
+    count: int | None = None,
+    first_line: int = 1,
 ) -> Record:
     """Read lines of a word and `dim` numbers. `count` is what a header has promised."""
-    if count is not None and limit is not None and limit >= count:
-        limit = None  # the whole file is wanted, so hold it to its promise
-    words: list[str] = []
-    numbers = NumberReader()
-    for line_number, line in _lines(file, first_line):
-        try:
-            word, fields = split_row(line, dim)
-            numbers.add(fields)
-        except ValueError:
-            if count is not None and len(words) < count and not line.endswith(b"\n"):
-                fault = f"the last row is incomplete, so {wrong_count(count, len(words))}"
-            elif count and not words:  # the header may be the one at fault
-                fault = f"{describe_fault(line, dim)} (the header says {count} x {dim})"
-            else:
+    words: list[bytes] = []
+    numbers, found = NumberReader(), 0
+    for line_number, line in islice(_lines(file, first_line), choice and choice.ends_at(count)):
+        if not choice or choice.takes(found, line.split(None, 1)[0]):
+            try:
+                word, fields = split_row(line, dim)
+                numbers.add(fields)
+            except ValueError:
                 fault = describe_fault(line, dim)
-            raise SkipgramError(f"line {line_number}: {fault}") from None
-        words.append(decode_word(word, "line", line_number))
-        if len(words) == limit:
-            break
-    if count is not None and len(words) not in (count, limit):
-        raise wrong_count(count, len(words))
-    return Record(words, CompactMatrix(numbers.values, dim))
+                if count is not None and found < count and not line.endswith(b"\n"):
+                    fault = f"the last row is incomplete, so {wrong_count(count, found)}"
+                elif count and not found:  # the header may be the one at fault
+                    fault += f" (the header says {count} x {dim})"
+                raise SkipgramError(f"line {line_number}: {fault}") from None
+            words.append(word)
+        found += 1
+    if count is not None:
+        check_count(count, found, choice)
+    return Record(decoded(words), CompactMatrix(numbers.values, dim))
 
 
 def write_rows(record: Record, file: BinaryIO, digits: int | None) -> None:
-    check_words(record.words)
+    check_fit(record)
     for word, numbers in zip(record.words, spell_rows(record.vectors, " ", digits)):
-        file.write(f"{word} {numbers}\n".encode())
+        line = f"{word} {numbers}\n".encode()
+        if len(line) >= BLOCK:
+            raise SkipgramError(f"the row of {quoted(word)} is over 1 MiB; save as .json instead")
+        file.write(line)
 
 
-def check_words(words: Sequence[str]) -> None:
-    """Refuse a word that other readers would take for two, or for none."""
+def check_fit(record: Record) -> None:
+    """Refuse what could not be read back, and a word that others would take for two or for none."""
+    words = record.words
+    if record.vectors.width > MAX_DIM:
+        raise SkipgramError(
+            f"this format holds up to {MAX_DIM:,} dimensions; save as .json instead"
+        )
+    longest = max(words, key=len)
+    if len(longest) > MAX_WORD_BYTES // 4 and max(len(w.encode()) for w in words) > MAX_WORD_BYTES:
+        raise SkipgramError(
+            f"this format cannot hold a word of over {MAX_WORD_BYTES:,} bytes, such as "
+            f"{quoted(longest)}; save as .json instead"
+        )
     if all(words) and not _SEPARATOR.search("".join(words)):
         return
     for word in words:
@@ -101,19 +124,6 @@ def check_words(words: Sequence[str]) -> None:
                 f"this format cannot hold the word {quoted(word)}, which is empty or has a space, "
                 "tab, line break or NUL in it; save as .json instead"
             )
-
-
-def decode_word(word: bytes, unit: str, place: int) -> str:
-    try:
-        return word.decode()
-    except UnicodeDecodeError as error:
-        # word2vec.c cuts a long word at about a hundred bytes, even inside a letter.
-        if len(word) >= 48 and error.reason == "unexpected end of data":
-            return word.decode(errors="replace")
-        raise SkipgramError(
-            f"{unit} {place}: the word {quoted(word)} is not UTF-8; "
-            "the file is damaged, or must be saved again as UTF-8"
-        ) from None
 
 
 def _lines(file: BinaryIO, first_line: int) -> Iterator[tuple[int, bytes]]:

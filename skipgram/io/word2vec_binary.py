@@ -5,17 +5,24 @@ import struct
 from array import array
 from collections.abc import Iterator
 from io import BufferedReader
+from itertools import islice
 from typing import BinaryIO
 
 from skipgram.errors import SkipgramError
 from skipgram.io.floats import find_non_finite, swap_if_big_endian
-from skipgram.io.records import quoted
+from skipgram.io.records import Choice, decoded, quoted
 from skipgram.io.streams import BLOCK
-from skipgram.io.word2vec import check_words, decode_word, read_header, write_header, wrong_count
+from skipgram.io.word2vec import (
+    MAX_WORD_BYTES,
+    check_count,
+    check_fit,
+    read_header,
+    write_header,
+    wrong_count,
+)
 from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record
 
-MAX_WORD_BYTES = 2**16
 _LONGEST_PHRASE = 200
 
 _WORD = re.compile(rb"(?:\r?\n)*([^ \n\0]{0,%d}) (?=([^\x00-\x20]{1,64} )?)" % MAX_WORD_BYTES)
@@ -24,24 +31,21 @@ _MORE_OF_WORD = re.compile(rb"[^\x00-\x20]{1,64} ")
 _UNLIKELY = re.compile(rb"[^\x00\x30-\x4f\x80\xb0-\xcf]")
 
 
-def read(file: BufferedReader, limit: int | None) -> Record:
+def read(file: BufferedReader, choice: Choice | None) -> Record:
     count, dim, _ = read_header(file)
-    if limit is not None and limit >= count:
-        limit = None  # the whole file is wanted, so hold it to its promise
-    words: list[str] = []
-    values = array("f")
-    for word, vector in _rows(file, 4 * dim, count):
-        words.append(decode_word(word, "row", len(words) + 1))
-        values.frombytes(vector)
-        if len(words) == limit:
-            break
-    if len(words) not in (count, limit):
-        raise wrong_count(count, len(words))
-    return Record(words, CompactMatrix(swap_if_big_endian(values), dim))
+    words: list[bytes] = []
+    values, found = array("f"), 0
+    for word, vector in islice(_rows(file, 4 * dim, count), choice and choice.ends_at(count)):
+        if not choice or choice.takes(found, word):
+            words.append(word)
+            values.frombytes(vector)
+        found += 1
+    check_count(count, found, choice)
+    return Record(decoded(words), CompactMatrix(swap_if_big_endian(values), dim))
 
 
 def write(record: Record, file: BinaryIO, digits: int | None) -> None:
-    check_words(record.words)
+    check_fit(record)
     matrix = record.vectors
     if digits:
         singles = array("f", (round(value, digits) for value in matrix.values))

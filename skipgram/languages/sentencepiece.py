@@ -62,9 +62,9 @@ class Encoder:
             if not (0 < len(piece) <= _LONGEST_PIECE and abs(score) < 1e20):
                 raise ValueError
             kinds[piece] = entry.get(3, _NORMAL)
-            if kinds[piece] in (_NORMAL, _USER_DEFINED):
+            if kinds[piece] in (_NORMAL, _USER_DEFINED, _UNUSED):
                 self._scores[piece] = score
-        if _UNKNOWN not in kinds.values() or _UNUSED in kinds.values():
+        if _UNKNOWN not in kinds.values():
             raise ValueError
         trainer = dict(fields(parts[2]))
         normaliser: dict[int, Any] = dict(fields(parts[3]))
@@ -78,7 +78,9 @@ class Encoder:
         self._charsmap = CharsMap(normaliser.get(2, b""), self._symbols)
         lowest = min(score for piece, score in self._scores.items() if kinds[piece] == _NORMAL)
         self._unknown_score = array("f", [lowest - _UNKNOWN_PENALTY])[0]
+        self._unused = {piece for piece, kind in kinds.items() if kind == _UNUSED}
         if self._algorithm == _UNIGRAM:
+            self._scores = {p: score for p, score in self._scores.items() if p not in self._unused}
             self._lattice = dict.fromkeys(_prefixes(self._scores), -math.inf) | self._scores
             self._lattice |= {symbol: 0.1 * (len(symbol.encode()) - 1) for symbol in symbols}
 
@@ -134,11 +136,19 @@ class Encoder:
         frozen = {place for place, piece in enumerate(pieces) if self._symbols.get(piece)}
         frozen |= {-1, len(pieces) - 1}
         agenda: list[tuple[float, int, str]] = []
+        halves: dict[str, tuple[str, str]] = {}  # an unused piece only leads on to longer ones
 
         def offer(left: int, right: int) -> None:
             pair = pieces[left] + pieces[right]
             if pair in self._scores and left not in frozen and right not in frozen:
                 heapq.heappush(agenda, (-self._scores[pair], left, pair))
+                if pair in self._unused:
+                    halves[pair] = pieces[left], pieces[right]
+
+        def in_use(piece: str) -> list[str]:
+            return (
+                [p for half in halves[piece] for p in in_use(half)] if piece in halves else [piece]
+            )
 
         for left in range(len(pieces) - 2):
             offer(left, left + 1)
@@ -152,7 +162,7 @@ class Encoder:
                 after[left], before[after[right]] = after[right], left
                 offer(before[left], left)
                 offer(left, after[left])
-        return list(filter(None, pieces))
+        return [part for piece in pieces if piece for part in in_use(piece)]
 
     def _characters(self, text: str) -> Iterator[str]:
         """Single characters, but for the symbols that the model's maker defined."""
