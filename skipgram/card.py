@@ -7,12 +7,25 @@ from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
+from skipgram.corpus.catalogue import CATALOGUE
 from skipgram.languages.profiles import find_profile
-from skipgram.neighbors import WordVectors
+from skipgram.neighbors import ModelSource, WordVectors, as_model
 
 Facts = list[tuple[str, str]]
 
-_CREDIT = {"dataset_name": "data set", "source": "source", "license": "licence"}
+_CREDIT = {
+    "dataset_name": "data set",
+    "source": "source",
+    "license": "licence",
+    "copyright": "copyright",
+}
+# The names that model hubs know. Of several, a model takes the last, which asks the most.
+_LICENCES = {
+    "CC0": "cc0-1.0",
+    "MIT": "mit",
+    "CC BY 4.0": "cc-by-4.0",
+    "CC BY-SA 4.0": "cc-by-sa-4.0",
+}
 _LONGEST_LIST = 8
 
 _USAGE = """\
@@ -42,9 +55,10 @@ The vectors reflect the text that they were trained on, with its topics, mistake
 A word has one vector for all its senses, and the vectors of rare words are the least reliable."""
 
 
-def describe(model: WordVectors) -> dict[str, Facts]:
+def describe(model: ModelSource) -> dict[str, Facts]:
     """What is known of the model, under headings. Files are named without their folders."""
-    record = model.record
+    model = as_model(model, contexts=False)
+    record, terms = model.record, _terms(model)
     overview = {
         "architecture": record.architecture,
         "language": language_name(model),
@@ -54,7 +68,7 @@ def describe(model: WordVectors) -> dict[str, Facts]:
     }
     sections = {
         "Model": overview,
-        "Data credit": {label: record.corpus.get(key) for key, label in _CREDIT.items()},
+        "Data credit": {label: terms.get(key) for key, label in _CREDIT.items()},
         "Settings": record.settings,
         "Corpus": {key: value for key, value in record.corpus.items() if key not in _CREDIT},
         "Training": record.metrics,
@@ -67,7 +81,7 @@ def language_name(model: WordVectors) -> str | None:
     return code and (find_profile(code).names.partition(" ")[0].title() or code)
 
 
-def plain_text(model: WordVectors) -> str:
+def plain_text(model: ModelSource) -> str:
     sections = describe(model)
     width = max(len(name) for facts in sections.values() for name, _ in facts)
     return "\n\n".join(
@@ -77,11 +91,14 @@ def plain_text(model: WordVectors) -> str:
 
 
 def model_card(
-    model: WordVectors, name: str, scores: Sequence[Sequence[Sequence[str]]] = ()
+    model: ModelSource, name: str, scores: Sequence[Sequence[Sequence[str]]] = ()
 ) -> str:
     """Markdown for the JSON file called `name`. Each table in `scores` starts with its header."""
+    model = as_model(model, contexts=False)
     code, language = model.tokenizer.language, language_name(model)
     metadata = [f'language: "{code}"'] if code else []
+    if isinstance(licences := _terms(model).get("license"), str):
+        metadata.append(f"license: {_licence_name(licences)}")
     parts = [
         "\n".join(["---", *metadata, "tags: [word-embeddings, skip-gram]", "---"]),
         f"# {language} word vectors" if language else "# Word vectors",
@@ -94,6 +111,24 @@ def model_card(
     word = next(filter(str.isalpha, model.words), model.words[0])
     literal = partial(json.dumps, ensure_ascii=False)
     return "\n\n".join([*parts, _USAGE.format(name=literal(name), word=literal(word))])
+
+
+def _terms(model: WordVectors) -> Mapping[str, Any]:
+    """The catalogue knows a data set's terms better than a model that was saved long ago."""
+    corpus = model.record.corpus
+    entry = CATALOGUE.get(str(corpus.get("dataset_name")).lower())
+    return {**corpus, **entry.terms()} if entry else corpus
+
+
+def _licence_name(licences: str) -> str:
+    """
+    >>> _licence_name("CC BY-SA 4.0; CC0"), _licence_name("CC BY 2.5 ZA; MIT")
+    ('cc-by-sa-4.0', 'other')
+    """
+    named = set(licences.split("; "))
+    if not named <= _LICENCES.keys():
+        return "other"
+    return [name for licence, name in _LICENCES.items() if licence in named][-1]
 
 
 def _facts(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

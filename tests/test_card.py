@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 
+from skipgram.card import model_card
 from skipgram.tokenize import Tokenizer
 from tests.support import FolderTestCase, run_command
 from tests.test_queries import ROYALS, model_of
@@ -38,6 +39,12 @@ class InfoTest(FolderTestCase):
     def test_json(self):
         facts = json.loads(self.info("--json"))
         self.assertEqual((facts["vocab_size"], facts["corpus"]["tokens"]), (6, 1234567))
+
+    def test_the_card_names_the_licence_and_carries_gamayuns_copyright(self):
+        self.assertIn("\nlicense: cc-by-4.0\n", model_card(self.folder / "it's.json", "m.json"))
+        card = model_card(model_of(ROYALS, corpus={"dataset_name": "gamayun"}), "m.json")
+        self.assertIn("\nlicense: other\n", card)
+        self.assertIn("Copyright 2020, Translators Without Borders – US, Inc.", card)
 
     def test_the_card_keeps_text_as_text_and_folders_private(self):
         card = self.info("--markdown")

@@ -79,7 +79,7 @@ class Fetching(FolderTestCase):
     def test_every_pinned_hash_is_that_of_a_real_file(self):
         files = [path.read_bytes() for path in real_data(".").rglob("*.t*") if path.is_file()]
         by_hash = {hashlib.sha256(content).hexdigest(): content for content in files}
-        names = [name for name in CATALOGUE if name != "toy"]
+        names = [name for name in CATALOGUE if name not in ("toy", "tigrinya-english")]
         bodies = {f"/{r.path}": by_hash[r.sha256] for name in names for r in CATALOGUE[name].files}
         self.server.answer = lambda path: (200, bodies[path], len(bodies[path]))
         self.assertIn("credit: CLEAR Global", run_command("fetch", "gamayun").stdout)
@@ -89,6 +89,12 @@ class Fetching(FolderTestCase):
         self.assertEqual(fit(dataset="khmer", max_words=50, dim=4).tokenizer.language, "km")
         pilot = fit(dataset="gamayun", preset="pilot", solver="softmax").record.corpus
         self.assertEqual((pilot["vocabulary_size"], pilot["training_pairs_count"]), (195, 2984))
+
+    def test_training_fetches_no_test_file(self):
+        test = TOY._replace(name="test.txt", path="gone")
+        with mock.patch.dict(CATALOGUE, toy=Entry("", "ti", (TOY,), analogies=test)):
+            fit(dataset="toy")
+        self.assertEqual(self.server.requests, ["/repo/commit/toy"])
 
     def test_training_fetches_and_keeps_the_credit(self):
         corpus = fit(dataset="toy").record.corpus

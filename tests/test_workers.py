@@ -22,7 +22,7 @@ WAITING = """
 import time
 from skipgram.linalg.workers import Workers
 with Workers(2) as workers:
-    workers.map(abs, [[1], [1]])
+    workers.keep("pipe", open, [["pipe", "w"]] * 2)
     print("ready", flush=True)
     workers.map(time.sleep, [[600], [600]])
 """
@@ -38,6 +38,11 @@ class Calls(unittest.TestCase):
     def test_an_error_in_a_worker_is_raised_here(self):
         with Workers(2) as workers, self.assertRaises(ZeroDivisionError):
             workers.map(operator.truediv, [(1, 1), (1, 0)])
+
+    def test_the_work_goes_on_when_a_child_cannot_start(self):
+        for program in ("/no/such/python", "false", "echo"):
+            with mock.patch("sys.executable", program), Workers(3) as workers:
+                self.assertEqual(workers.map(os.getpid, [()] * 3), [os.getpid()] * 3)
 
     def test_a_worker_that_dies_is_reported(self):
         with Workers(2) as workers, self.assertRaisesRegex(skipgram.SkipgramError, "`workers=1`"):
@@ -66,11 +71,11 @@ class Training(FolderTestCase):
         start.assert_not_called()
 
     def test_a_busy_worker_ends_with_its_killed_parent(self):
-        parent = self.python(WAITING)
-        self.assertEqual(parent.stdout.readline(), "ready\n")
-        parent.kill()
-        # The worker shares the parent's standard error, which closes only when both have gone.
-        self.assertEqual(parent.communicate(timeout=120), ("", ""))
+        peer("posix").mkfifo(self.folder / "pipe")
+        with self.python(WAITING) as parent, open(self.folder / "pipe") as pipe:
+            self.assertEqual(parent.stdout.readline(), "ready\n")
+            parent.kill()
+            self.assertEqual(pipe.read(), "")  # it ends only when both have gone
 
     def test_a_dask_cluster_gives_the_same_vectors(self):
         distributed = peer("distributed")

@@ -23,8 +23,10 @@ def run(options: argparse.Namespace) -> None:
     if options.name is None:
         for name, entry in CATALOGUE.items():
             state = " (downloaded)" if all(map(is_cached, entry.files)) else ""
-            print(f"{name:10}{entry.summary}{state}")
+            print(f"{name:18}{entry.summary}{state}")
         return
     fetch(options.name, progress=Meter())
     for remote in find_entry(options.name).files:
         print(f"{cache_path(remote)}\n  licence: {remote.licence}\n  credit: {remote.credit}")
+        if remote.copyright:
+            print(f"  {remote.copyright}")

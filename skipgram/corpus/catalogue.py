@@ -9,6 +9,7 @@ class Remote(NamedTuple):
     sha256: str
     licence: str
     credit: str
+    copyright: str = ""  # a notice that must go with anything made from it
 
 
 class Entry(NamedTuple):
@@ -17,10 +18,23 @@ class Entry(NamedTuple):
     texts: tuple[Remote, ...]
     words: Remote | None = None  # to cut text that has no spaces
     analogies: Remote | None = None
+    english: tuple[Remote, ...] = ()  # a translation of each of the texts, line for line
+    memories: tuple[Remote, ...] = ()  # more pairs, as TMX
 
     @property
     def files(self) -> list[Remote]:
-        return [*self.texts, *filter(None, (self.words, self.analogies))]
+        optional = filter(None, (self.words, self.analogies))
+        return [*self.texts, *self.english, *self.memories, *optional]
+
+    def terms(self) -> dict[str, str]:
+        """What a model records of the text that it was trained on."""
+        sources = [*self.texts, *self.memories]
+        fields = {
+            "source": [remote.credit for remote in sources],
+            "license": [remote.licence for remote in sources],
+            "copyright": [remote.copyright for remote in sources if remote.copyright],
+        }
+        return {key: "; ".join(dict.fromkeys(values)) for key, values in fields.items() if values}
 
 
 def _hornmt(code: str, sha256: str) -> Remote:
@@ -30,7 +44,7 @@ def _hornmt(code: str, sha256: str) -> Remote:
 
 def _ntrex(code: str, sha256: str) -> Remote:
     path = "MicrosoftTranslator/NTREX/8561f6a622db9edad1217683e5c83daefd8bb2bf/NTREX-128/"
-    path += f"newstest2019-ref.{code}.txt"
+    path += f"newstest2019-{'src' if code == 'eng' else 'ref'}.{code}.txt"
     credit = "Federmann, Kocmi and Xin (2022)"
     return Remote(f"ntrex-{code}.txt", path, sha256, "CC BY-SA 4.0", credit)
 
@@ -42,22 +56,40 @@ def _nchlt(code: str, sha256: str) -> Remote:
     return Remote(f"nchlt-{code}.txt", path, sha256, "CC BY 2.5 ZA", credit)
 
 
+def _travis(code: str, side: str, sha256: str) -> Remote:
+    path = "travisfoundation/Tigrinya-Parallel-Corpus/debc461923ca41c083788829cfd4237886867ff0/"
+    path += f"v4/{side}_volunteers"
+    credit = "Travis Foundation and its volunteers"
+    return Remote(f"travis-{code}.txt", path, sha256, "CC BY-SA 4.0", credit)
+
+
 _GAMAYUN = Remote(
     "gamayun-tir.txt",
     "translatorswb/Gamayun-kits/0a08538d43bf92ffca8820483e8f48dfa57e240a/"
     "parallel/tig-eng/en-kit5k-v1/gamayun_kit5k-v1_eng-tig_TIG.txt",
     "25daeb3559f476be2e7cf0a5917aac41c67a27b6a94c5799366605f15665cb87",
-    "CC BY 4.0 as now published (this older copy's terms ask for notice before public or "
-    "commercial use)",
+    "TWB Gamayun Portal Access and License Agreement (revocable. Give TWB notice before public "
+    "or commercial use, keep derived works free and open, carry the copyright line, and avoid "
+    "its prohibited uses)",
     "CLEAR Global (Translators without Borders); Öktem et al. (2020)",
+    "Copyright 2020, Translators Without Borders – US, Inc.",
 )
-_TRAVIS = Remote(
-    "travis-tir.txt",
-    "travisfoundation/Tigrinya-Parallel-Corpus/debc461923ca41c083788829cfd4237886867ff0/"
-    "v4/TI_volunteers",
-    "9f1d2070111147f6233a4818a3b8c13c9747ddb995fff5cb8e0f85557bdf2084",
-    "CC BY-SA 4.0",
-    "Travis Foundation and its volunteers",
+_TIGRINYA = (
+    _hornmt("tir", "017a35e3fad1f16c670cbc6b11967280ed5b39fd87d6c6722633a87136dca2c3"),
+    _ntrex("tir", "3babe69f9e1081db0a1fdb3d9334bcf62d9a8bb586b387f263a44d7c3ac26a7f"),
+    _travis("tir", "TI", "9f1d2070111147f6233a4818a3b8c13c9747ddb995fff5cb8e0f85557bdf2084"),
+)
+_ITS_ENGLISH = (
+    _hornmt("eng", "40c4dab6ac6bb0e3a3d49721e116d326ca95c44e640c42f8caca4593e47db584"),
+    _ntrex("eng", "389e8f5796c66db4f646dfad33e1ec622d74767af5ef112b42a1f2cd814df3cc"),
+    _travis("eng", "EN", "975785cc821a9a55c02f1dcef48b552e1beb1f5c401ac00b405c3bc61d4f1847"),
+)
+_TICO = Remote(
+    "tico19-en-ti.tmx.zip",
+    "tico-19/tico-19.github.io/d97615f9cffa28ec7de571e00fbd513e5a1c7fc7/data/TM/all.en-ti.tmx.zip",
+    "1aea8698e42487fb4d0509d0f2cd834463b3c5d653a0ae12042db7a07a828bc3",
+    "CC0",
+    "Anastasopoulos et al. (2020)",
 )
 _TIGRINYA_ANALOGIES = Remote(
     "analogies-tir.txt",
@@ -79,13 +111,15 @@ CATALOGUE = {
     "tigrinya": Entry(
         "news and everyday sentences, with an analogy test",
         "ti",
-        (
-            _GAMAYUN,
-            _hornmt("tir", "017a35e3fad1f16c670cbc6b11967280ed5b39fd87d6c6722633a87136dca2c3"),
-            _ntrex("tir", "3babe69f9e1081db0a1fdb3d9334bcf62d9a8bb586b387f263a44d7c3ac26a7f"),
-            _TRAVIS,
-        ),
+        (_GAMAYUN, *_TIGRINYA),
         analogies=_TIGRINYA_ANALOGIES,
+    ),
+    "tigrinya-english": Entry(
+        "16,000 sentences with their translations, for teach",
+        "ti",
+        _TIGRINYA,
+        english=_ITS_ENGLISH,
+        memories=(_TICO,),
     ),
     "gamayun": Entry("the 5,000 Tigrinya sentences that the pilot drew on", "ti", (_GAMAYUN,)),
     "amharic": Entry(

@@ -9,13 +9,16 @@ from typing import NamedTuple
 from skipgram.corpus.catalogue import CATALOGUE, Entry, Remote
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import write_atomically
-from skipgram.progress import Progress, Reporter, silent
+from skipgram.io.guard import Kind
+from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 
 __all__ = ["Dataset", "fetch"]
 
 BASE_URL = "https://raw.githubusercontent.com"
 LARGEST_FILE = 16 << 20  # bytes; the catalogue's files are under 2 MB
 TIMEOUT = 30  # seconds of silence from the server
+
+_CACHED = Kind("a download", bool)  # a damaged copy may hold anything
 
 
 class Dataset(NamedTuple):
@@ -25,24 +28,32 @@ class Dataset(NamedTuple):
     language: str
     words: Path | None  # the word list, for text without spaces
     analogies: Path | None
+    pairs: list[list[Path]]  # each is two line-aligned files, or one TMX file; English is second
+    metadata: dict[str, str]  # its name and terms, for a model to record
 
 
-def fetch(name: str, *, progress: Reporter = silent) -> Dataset:
+def fetch(name: str, *, tests: bool = True, progress: ProgressOption = None) -> Dataset:
     """The files of a corpus, downloading those that the cache lacks or holds damaged.
 
-    The variables SKIPGRAM_CACHE and SKIPGRAM_BASE_URL say where to keep them and get them.
+    Without `tests`, only what training reads. The variables SKIPGRAM_CACHE and SKIPGRAM_BASE_URL
+    say where to keep them and get them.
     """
-    entry = find_entry(name)
+    entry, progress = find_entry(name), as_reporter(progress)
+    entry = entry if tests else entry._replace(analogies=None)
     for remote in entry.files:
         if not is_cached(remote):
             _download(remote, progress)
+    terms = entry.terms()
+    pairs = [*zip(entry.texts, entry.english), *zip(entry.memories)]
     return Dataset(
         paths=[cache_path(remote) for remote in entry.texts],
-        licence="; ".join(dict.fromkeys(remote.licence for remote in entry.texts)),
-        credit="; ".join(dict.fromkeys(remote.credit for remote in entry.texts)),
+        licence=terms["license"],
+        credit=terms["source"],
         language=entry.language,
         words=cache_path(entry.words) if entry.words else None,
         analogies=cache_path(entry.analogies) if entry.analogies else None,
+        pairs=[list(map(cache_path, files)) for files in pairs],
+        metadata={"dataset_name": name.lower(), **terms},
     )
 
 
@@ -85,7 +96,7 @@ def _download(remote: Remote, progress: Reporter) -> None:
         raise SkipgramError(
             f"cannot fetch {url} ({reason}); download it by hand, save it as {path} and run again"
         ) from None
-    with write_atomically(path) as file:
+    with write_atomically(path, _CACHED) as file:
         file.write(content)
 
 

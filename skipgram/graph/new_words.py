@@ -28,7 +28,7 @@ def add_graph_words(
     """
     model, graph, progress = as_model(model), as_graph(graph), as_reporter(progress)
     spellings = _missing_words(model, graph)
-    pulls = _neighbours_pulls(model, graph)
+    linked = _neighbour_vectors(model, graph)
     if uses_ngrams(model.record) and not model.record.subwords:
         speller = WordVectors(model.record._replace(subwords=Subwords()))
     else:
@@ -38,7 +38,7 @@ def add_graph_words(
         if done % _BATCH == 0:
             progress(Progress("adding words", done, len(spellings)))
         spelled = _from_pieces(model, word) or speller.get(word)
-        parts = [unit(total(pulls[key]))] if key in pulls else []
+        parts = [unit(total(linked[key]))] if key in linked else []
         parts += [[CONSISTENCY * x for x in unit(spelled)]] if spelled else []
         directions[word] = array("f", total(parts))
     progress(Progress("adding words", len(spellings), len(spellings)))
@@ -63,18 +63,18 @@ def _missing_words(model: WordVectors, graph: Graph) -> dict[str, str]:
     return spellings
 
 
-def _neighbours_pulls(model: WordVectors, graph: Graph) -> Mapping[str, Sequence[Vector]]:
+def _neighbour_vectors(model: WordVectors, graph: Graph) -> Mapping[str, Sequence[Vector]]:
     """For each folded missing word, the weighted sum of the known words in each of its groups."""
-    pulls = defaultdict(list)
+    linked = defaultdict(list)
     for words, weight in graph.groups:
         rows = {word: model.row(word) for word in words}
         known = sorted({row for row in rows.values() if row is not None})
         missing = {model.tokenizer.fold(word) for word, row in rows.items() if row is None}
         if known and missing:
-            pull = [weight * x for x in _sum_of(model, known)]
+            weighted = [weight * x for x in _sum_of(model, known)]
             for key in missing:
-                pulls[key].append(pull)
-    return pulls
+                linked[key].append(weighted)
+    return linked
 
 
 def _from_pieces(model: WordVectors, word: str) -> list[float]:

@@ -8,6 +8,8 @@ from skipgram.linalg import UNIT_DIGITS, Vector, rounded, unit
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.record import Record
 
+_ROWS_CHECKED = 8
+
 
 def cuts_pieces(tokenizer: Tokenizer) -> bool:
     return isinstance(tokenizer.rules, PieceRules)
@@ -26,8 +28,12 @@ def uses_ngrams(record: Record) -> bool:
 
 
 def has_bias(record: Record) -> bool:
-    """The softmax solver ends every vector with one constant, which meets the contexts' bias."""
-    return record.settings.get("solver") == "softmax"
+    """The softmax solver ends every vector with one constant, which meets the contexts' bias.
+
+    The vectors must show it too: an aligned model names its solver, but has been rotated.
+    """
+    last = {row[-1] for row in record.vectors[:_ROWS_CHECKED]}
+    return record.settings.get("solver") == "softmax" and len(last) == 1
 
 
 def scaled(record: Record, direction: Vector, length: float) -> list[float]:

@@ -11,17 +11,21 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from queue import SimpleQueue
-from threading import Thread
-from typing import IO, Any, NamedTuple, TypeVar, cast
+from threading import Thread, Timer
+from typing import IO, Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from skipgram.errors import SkipgramError
 
 T = TypeVar("T")
+Child: TypeAlias = "subprocess.Popen[bytes]"
 
 _MOST_BY_DEFAULT = 4  # beyond this, passing matrices around costs what the cores save
+_SECONDS_TO_START = 10
+_READY = b"ready"
 _START = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import serve; serve()"
 
 
@@ -33,12 +37,18 @@ class Resident(NamedTuple):
 
 
 class Workers:
-    """`count` processes, this one included. The n-th task of every call goes to the same one."""
+    """`count` processes, this one included. The n-th task of every call goes to the same one.
+
+    If some cannot start, the others do their share.
+    """
 
     def __init__(self, count: int) -> None:
         self._store: dict[Resident, Any] = {}
-        can_start = sys.executable and not getattr(sys, "frozen", False)
-        self._children = [_start() for _ in range(count - 1 if can_start else 0)]
+        self._started: list[Child] = []
+        if sys.executable and not getattr(sys, "frozen", False):
+            with suppress(OSError):
+                for _ in range(count - 1):
+                    self._started.append(_start())
 
     def __enter__(self) -> "Workers":
         self._collecting = gc.isenabled()
@@ -49,8 +59,8 @@ class Workers:
         self._store.clear()
         if self._collecting:
             gc.enable()
-        for child in self._children:
-            with suppress(BrokenPipeError), child:
+        for child in self._started:
+            with suppress(OSError), child:
                 child.kill()
 
     def map(self, function: Callable[..., T], tasks: Iterable[Sequence[Any]]) -> list[T]:
@@ -63,24 +73,26 @@ class Workers:
         """Like `map`, but the results stay where they are, in place of any others of this name."""
         return self._call(function, [(Resident(name, n), task) for n, task in enumerate(tasks)])
 
+    @cached_property
+    def _children(self) -> list[Child]:
+        """Asked for at the first call, so that they start while this process prepares it."""
+        return list(filter(_is_ready, self._started))
+
     def _call(
         self, function: Callable[..., Any], tasks: list[tuple[Resident | None, Sequence[Any]]]
     ) -> list[Any]:
         count = len(self._children) + 1
         results: list[Any] = [None] * len(tasks)
-        try:
-            for n, child in enumerate(self._children, 1):
+        for n, child in enumerate(self._children, 1):
+            with _reporting_a_stop():
                 _send((function, tasks[n::count]), cast("IO[bytes]", child.stdin))
-            results[::count] = _perform(function, tasks[::count], self._store)
-            for n, child in enumerate(self._children, 1):
+        results[::count] = _perform(function, tasks[::count], self._store)
+        for n, child in enumerate(self._children, 1):
+            with _reporting_a_stop():
                 reply = pickle.load(cast("IO[bytes]", child.stdout))
-                if isinstance(reply, Exception):
-                    raise reply
-                results[n::count] = reply
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            raise SkipgramError(
-                "a worker process stopped, perhaps for want of memory; try `workers=1`"
-            ) from None
+            if isinstance(reply, Exception):
+                raise reply
+            results[n::count] = reply
         return results
 
 
@@ -95,6 +107,7 @@ def serve() -> None:
     gc.disable()
     calls: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=[calls], daemon=True).start()
+    os.write(sys.stdout.fileno(), _READY)
     store: dict[Resident, Any] = {}
     while True:
         function, tasks = calls.get()
@@ -102,7 +115,7 @@ def serve() -> None:
             reply: object = _perform(function, tasks, store)
         except Exception as error:
             reply = error
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             _send(reply, sys.stdout.buffer)
 
 
@@ -115,14 +128,35 @@ def _listen(calls: "SimpleQueue[Any]") -> None:
         os._exit(0)
 
 
-def _start() -> "subprocess.Popen[bytes]":
+def _start() -> Child:
     home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     return subprocess.Popen(
         [sys.executable, "-I", "-S", "-c", _START, home],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,  # its errors come back as replies
         start_new_session=True,
     )
+
+
+def _is_ready(child: Child) -> bool:
+    """Where Python is embedded, `sys.executable` may be another program, which never answers."""
+    deadline = Timer(_SECONDS_TO_START, child.kill)
+    deadline.start()
+    try:
+        return cast("IO[bytes]", child.stdout).read(len(_READY)) == _READY
+    finally:
+        deadline.cancel()
+
+
+@contextmanager
+def _reporting_a_stop() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError, pickle.UnpicklingError):  # on Windows a broken pipe may be EINVAL
+        raise SkipgramError(
+            "a worker process stopped, perhaps for want of memory; try `workers=1`"
+        ) from None
 
 
 def _send(message: object, stream: IO[bytes]) -> None:

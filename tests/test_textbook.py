@@ -1,10 +1,14 @@
-"""The reference model, against a worked example and finite differences."""
+"""The checks that any skip-gram must pass, each under its own name, on a worked example."""
 
 import copy
 import math
 import unittest
 
+import skipgram
 from skipgram.model import SkipGram, log_sum_exp, softmax
+from skipgram.pairs import context_pairs
+from skipgram.train import train
+from tests.support import FolderTestCase, topical_sentences
 
 
 def example():
@@ -22,6 +26,17 @@ def slope(loss, row, column, nudge=1e-5):
     return (above - below) / (2 * nudge)
 
 
+class Window(unittest.TestCase):
+    def test_each_word_is_paired_with_those_within_reach(self):
+        pairs = list(context_pairs([[0, 1, 2, 3]], window=2))
+        expected = [(i, j) for i in range(4) for j in range(4) if 0 < abs(i - j) <= 2]
+        self.assertEqual(pairs, expected)
+
+    def test_it_never_crosses_a_sentence(self):
+        pairs = list(context_pairs([[0, 1], [2], [3, 4]], window=5))
+        self.assertEqual(pairs, [(0, 1), (1, 0), (3, 4), (4, 3)])
+
+
 class ForwardPass(unittest.TestCase):
     def test_scores_probabilities_and_loss(self):
         model = example()
@@ -30,14 +45,6 @@ class ForwardPass(unittest.TestCase):
         for found, weight in zip(model.probabilities(0), [1, math.e, 1 / math.e]):
             self.assertAlmostEqual(found, weight / total, places=12)
         self.assertAlmostEqual(model.loss(0, 1), 0.407606, places=6)
-
-    def test_huge_scores_do_not_overflow(self):
-        self.assertEqual(softmax([1000, 0]), [1, 0])
-        self.assertEqual(log_sum_exp([1000, 0]), 1000)
-        self.assertEqual(SkipGram([[1]], [[1000, 0]]).loss(0, 1), 1000)
-
-    def test_adding_a_constant_changes_nothing(self):
-        self.assertEqual(softmax([0, 1, -1]), softmax([5000, 5001, 4999]))
 
 
 class Gradients(unittest.TestCase):
@@ -48,6 +55,8 @@ class Gradients(unittest.TestCase):
             self.assertAlmostEqual(found, expected, places=5)
         self.assertEqual(gradients.U[1], [0, 0, 0])
 
+
+class FiniteDifferences(unittest.TestCase):
     def test_central_differences(self):
         for model in (example(), SkipGram.random(size=7, dim=4, seed=1)):
             gradients = model.gradients(2, 1)
@@ -59,6 +68,8 @@ class Gradients(unittest.TestCase):
                 for column, expected in enumerate(slopes):
                     self.assertAlmostEqual(slope(loss, row, column), expected, delta=1e-9)
 
+
+class SGDStep(unittest.TestCase):
     def test_one_step_moves_one_row_of_e(self):
         model = example()
         before = copy.deepcopy(model)
@@ -67,3 +78,31 @@ class Gradients(unittest.TestCase):
         self.assertEqual(model.E[1:], before.E[1:])
         self.assertNotEqual(model.U, before.U)
         self.assertAlmostEqual(model.loss(0, 1), 0.361859, places=6)
+
+    def test_the_training_loop_is_that_step_again_and_again(self):
+        model, by_hand = example(), example()
+        self.assertEqual(list(train(model, [(0, 1)], epochs=2, learning_rate=0.1, seed=0)), [1, 2])
+        by_hand.step(0, 1, rate=0.1)
+        by_hand.step(0, 1, rate=0.1)
+        self.assertEqual(model, by_hand)
+
+
+class Stability(unittest.TestCase):
+    def test_huge_scores_do_not_overflow(self):
+        self.assertEqual(softmax([1000, 0]), [1, 0])
+        self.assertEqual(log_sum_exp([1000, 0]), 1000)
+        self.assertEqual(SkipGram([[1]], [[1000, 0]]).loss(0, 1), 1000)
+
+    def test_adding_a_constant_changes_nothing(self):
+        self.assertEqual(softmax([0, 1, -1]), softmax([5000, 5001, 4999]))
+
+
+class Reload(FolderTestCase):
+    def test_a_saved_model_gives_the_same_vectors_scores_and_neighbours(self):
+        model = skipgram.fit(topical_sentences(2, 3, 20), solver="sgd", dim=3, epochs=3)
+        model.save(self.folder / "model.json")
+        again = skipgram.load(self.folder / "model.json")
+        for word in model:
+            self.assertEqual(again[word], model[word])
+            self.assertEqual(again.predict_output_word(word), model.predict_output_word(word))
+            self.assertEqual(again.most_similar(word), model.most_similar(word))
