@@ -1,8 +1,7 @@
 """The rows that score highest against a query, exactly as floating point would rank them.
 
-Every row gets a quick estimate, known to be within some `error` of its score. A row that belongs
-among the best k then has an estimate within twice that error of the k-th best estimate, so only
-those few rows need to be scored in floats.
+Every row gets a quick estimate, known to be within some error of its score. Rows are then scored in
+floats from the highest estimate down, until no estimate is within that error of the scores found.
 """
 
 import struct
@@ -10,17 +9,20 @@ import sys
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from heapq import nlargest
-from math import dist, hypot, isqrt, sqrt
-from operator import mul
+from heapq import heappush, heappushpop
+from itertools import islice, repeat
+from math import dist, hypot, inf, sqrt
 
-from skipgram.linalg.lanes import Lanes, quantise, step_for, to_steps
+from skipgram.linalg.lanes import Lanes, step_for, to_steps
 from skipgram.linalg.rows import CompactMatrix, Matrix, Vector, dot, unit
 
 Hits = list[tuple[int, float]]
+Bounds = Iterator[tuple[float, int]]  # the most that a row can score, and the row; highest first
 
-# No integer vector is longer than this, so no dot product of two overflows a lane (Cauchy-Schwarz).
-_LENGTH = isqrt(2**31 - 1)
+# The bits of a lane, and how long a query and a row may be as integers. By Cauchy-Schwarz, no dot
+# product overflows. Narrow lanes add twice as fast, and a short query has few different numbers.
+_ROUGH, _FINE = (16, 105, 312), (32, 46_340, 46_340)
+_WIDEST_ROUGH = 400  # rounding more numbers than this would leave too little of a query
 _SCANS = 4  # packing the rows costs about as much as this many scans
 _KEPT_BYTES = 2**28  # of products that analogies may need again
 
@@ -41,13 +43,17 @@ class Search:
         if self._rows and len(query) != len(self._rows[0]):
             raise ValueError(f"a query of {len(query)} numbers for rows of {len(self._rows[0])}")
         if count >= len(self._rows) or count <= 0:
-            shortlist: Iterable[int] = range(len(self._rows) if count > 0 else 0)
-        elif self._scans_left:
+            return self._best(zip(repeat(inf), range(len(self._rows))), query, count)
+        if self._scans_left:
             self._scans_left -= 1
-            shortlist = _scan(self._rows, unit(query), count)
-        else:
-            shortlist = self._packed.shortlist(self._packed.products(query, _LENGTH), count)
-        return self._rescore(shortlist, query, count)
+            return self._best(_scan(self._rows, unit(query)), query, count)
+        if len(query) <= _WIDEST_ROUGH:
+            patience = 20 * count + len(self._rows) // 100  # rows may be too alike for rough sums
+            bounds = self._rough.bounds(*self._rough.products(query))
+            hits = self._best(islice(bounds, patience), query, count)
+            if next(bounds, (-inf,))[0] < hits[-1][1]:
+                return hits
+        return self._best(self._fine.bounds(*self._fine.products(query)), query, count)
 
     def nearest_many(
         self, queries: Sequence[Vector], count: int, among: Sequence[int] | None = None
@@ -63,71 +69,98 @@ class Search:
     def analogies(self, triples: Iterable[Sequence[Vector]], count: int) -> Iterator[Hits]:
         """For each triple of unit vectors a, b and c, the best rows for b + c - a.
 
-        Products are linear, so a vector is multiplied with the rows once, however often it recurs.
+        Products are linear, so where vectors recur, each is multiplied with the rows only once.
         """
+        terms = [tuple(map(tuple, triple)) for triple in triples]
+        vectors_recur = 3 * len({term for triple in terms for term in triple}) < len(terms)
 
         @lru_cache(maxsize=_KEPT_BYTES // (4 * len(self._rows)))
-        def products(term: Vector) -> int:
-            return self._packed.products(term, _LENGTH // 3)
+        def products(term: Vector) -> tuple[int, float, float]:
+            return self._fine.products(term, 3)
 
-        for a, b, c in triples:
-            total = products(tuple(b)) + products(tuple(c)) - products(tuple(a))
-            shortlist = self._packed.shortlist(total, count, terms=3)
-            yield self._rescore(shortlist, [y + z - x for x, y, z in zip(a, b, c)], count)
+        for a, b, c in terms:
+            query = [y + z - x for x, y, z in zip(a, b, c)]
+            if vectors_recur and (length := hypot(*query)):
+                (x, y, z), (step, *_), errors = zip(products(a), products(b), products(c))
+                bounds = self._fine.bounds(y + z - x, step / length, sum(errors) / length)
+                yield self._best(bounds, query, count)
+            else:
+                yield self.nearest(query, count)
 
     @cached_property
-    def _packed(self) -> "_PackedRows":
-        return _PackedRows(self._rows)
+    def _rough(self) -> "_PackedRows":
+        return _PackedRows(self._rows, *_ROUGH)
 
-    def _rescore(self, shortlist: Iterable[int], query: Vector, count: int) -> Hits:
+    @cached_property
+    def _fine(self) -> "_PackedRows":
+        return _PackedRows(self._rows, *_FINE)
+
+    def _best(self, bounds: Bounds, query: Vector, count: int) -> Hits:
         length = hypot(*query) or 1.0
-        hits = []
-        for index in sorted(shortlist):
+        best: list[tuple[float, int]] = []  # a heap, with the worst on top
+        for bound, index in bounds if count > 0 else ():
+            if len(best) == count and bound < best[0][0]:
+                break
             row = tuple(self._rows[index])
-            score = float(dot(query, row))
-            hits.append((index, score / length / (hypot(*row) or 1.0)))
-        return sorted(hits, key=lambda hit: -hit[1])[:count]
+            score = dot(query, row) / length / (hypot(*row) or 1.0)
+            (heappushpop if len(best) == count else heappush)(best, (score, -index))
+        return [(-negated, score) for score, negated in sorted(best, reverse=True)]
 
 
 class _PackedRows:
-    """The rows as integers, each column packed, so that one sum estimates every row's score."""
+    """The rows' directions as integers, each column packed, so that one sum scores them all."""
 
-    def __init__(self, rows: Matrix) -> None:
-        self._width = len(rows[0])
-        self._rounding = sqrt(self._width) / 2 + 1  # the furthest that rounding moves a vector
+    def __init__(self, rows: Matrix, bits: int, query_length: int, row_length: int) -> None:
+        width = len(rows[0])
+        self._rounding = sqrt(width) / 2 + 1e-6  # the furthest that rounding moves a vector
+        self._query_length, self._row_length = query_length, row_length - self._rounding
         table = array("i")
         for row in _tuples(rows):
-            table += to_steps(row, step_for(hypot(*row), _LENGTH - self._rounding))
-        self._lanes = Lanes(len(rows))
-        self._columns = [self._lanes.pack(table[k :: self._width]) for k in range(self._width)]
+            table += to_steps(row, step_for(hypot(*row), self._row_length))
+        self._lanes = Lanes(len(rows), bits)
+        self._columns = [self._lanes.pack(table[k::width].tolist()) for k in range(width)]
 
-    def products(self, query: Vector, length: int) -> int:
-        total: int = sum(map(mul, quantise(query, length)[0], self._columns))
-        return total
+    def products(self, query: Vector, shares: int = 1) -> tuple[int, float, float]:
+        """Each row's cosine in a lane, with their step and error. Up to `shares` can be added."""
+        length = self._query_length / shares - self._rounding
+        exact = [value * length for value in unit(query)]
+        integers = to_steps(exact, 1)
+        # The query's rounding meets a row, and the row's rounding meets the whole query.
+        error = (
+            dist(exact, integers) + hypot(*integers) * self._rounding / self._row_length
+        ) / length
+        return _weighted_sum(integers, self._columns), 1 / length / self._row_length, error + 1e-9
 
-    def shortlist(self, products: int, count: int, *, terms: int = 1) -> list[int]:
-        """The rows that may be among the best, given the sum of the products of `terms` vectors."""
-        # Each term's rounding meets a row, and the row's own rounding meets the whole query.
-        error = (terms + 1) * self._rounding * _LENGTH
-        lanes = (products + self._lanes.signs).to_bytes(4 * self._lanes.count, sys.byteorder)
-        estimates = memoryview(lanes).cast("I")
-        # Searching the lanes' top bytes, from the highest value down, skips nearly every row.
-        top_bytes = lanes[3 if sys.byteorder == "little" else 0 :: 4]
-        found: list[int] = []
-        floor = -1.0
-        for top in range(255, -1, -1):
-            if (top + 1) << 24 <= floor:
-                break
-            row = -1
-            while (row := top_bytes.find(top, row + 1)) >= 0:
-                found.append(row)
-            if floor < 0 < count <= len(found):
-                floor = nlargest(count, map(estimates.__getitem__, found))[-1] - 2 * error
-        return [row for row in found if estimates[row] >= floor]
+    def bounds(self, products: int, step: float, error: float) -> Bounds:
+        """Searching the lanes' top bytes, from the highest value down, skips nearly every row."""
+        estimates = self._lanes.unpack(products)
+        size = estimates.itemsize
+        top_bytes = estimates.tobytes()[size - 1 if sys.byteorder == "little" else 0 :: size]
+        for top in range(127, -129, -1):
+            band, row = [], -1
+            while (row := top_bytes.find(top % 256, row + 1)) >= 0:
+                band.append((estimates[row] * step + error, row))
+            yield from sorted(band, reverse=True)
 
 
-def _scan(rows: Matrix, direction: Vector, count: int) -> list[int]:
-    """A shortlist by the law of cosines, as `dist` is several times faster than a dot product."""
+def _weighted_sum(weights: Sequence[int], packed: Sequence[int]) -> int:
+    """With few multiplications: each drop from one weight to the next scales all those above it.
+
+    >>> _weighted_sum([3, -1, 3, 0], [1, 10, 100, 1000])
+    293
+    """
+    order = sorted(range(len(weights)), key=lambda k: -abs(weights[k]))
+    total = above = 0
+    for k, following in zip(order, [abs(weights[k]) for k in order[1:]] + [0]):
+        if weights[k]:
+            above = above + packed[k] if weights[k] > 0 else above - packed[k]
+        if drop := abs(weights[k]) - following:
+            total += above if drop == 1 else drop * above
+    return total
+
+
+def _scan(rows: Matrix, direction: Vector) -> Bounds:
+    """Estimates by the law of cosines, as `dist` is several times faster than a dot product."""
     direction = tuple(direction)
     sides = [(hypot(*row), dist(row, direction)) for row in _tuples(rows)]
     estimates = [((a - c) * (1 + c / a) + 1 / a) / 2 if a else 0.0 for a, c in sides]
@@ -135,9 +168,9 @@ def _scan(rows: Matrix, direction: Vector, count: int) -> list[int]:
     lengths = [length for length, _ in sides if length] or [1.0]
     error = 16 * len(direction) * sys.float_info.epsilon * max(max(lengths), 1 / min(lengths))
     if error > 1 or not any(direction):
-        return list(range(len(rows)))
-    floor = nlargest(count, estimates)[-1] - 2 * error
-    return [row for row, estimate in enumerate(estimates) if estimate >= floor]
+        return zip(repeat(inf), range(len(rows)))
+    order = sorted(range(len(rows)), key=estimates.__getitem__, reverse=True)
+    return ((estimates[row] + error, row) for row in order)
 
 
 def _tuples(rows: Matrix) -> Iterator[tuple[float, ...]]:
