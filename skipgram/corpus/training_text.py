@@ -54,12 +54,8 @@ class TrainingText:
                 raise SkipgramError("give a corpus or `dataset`, not both")
             from skipgram.corpus.datasets import fetch  # only this path uses the network
 
-            found = fetch(dataset, progress=progress)
-            self.credit = {
-                "dataset_name": dataset,
-                "source": found.credit,
-                "license": found.licence,
-            }
+            found = fetch(dataset, tests=False, progress=progress)
+            self.credit = found.metadata
             source, suggested = found.paths, {"language": found.language}
             if "sentencepiece" not in reading:
                 suggested["words"] = found.words

@@ -1,29 +1,28 @@
-"""Files as text: the one place where bytes are unzipped and decoded."""
+"""Files as text: the one place where bytes are decoded."""
 
 import codecs
 import io
 import os
-import sys
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from typing import IO, Any
 
 from skipgram.errors import SkipgramError
+from skipgram.files.archives import BLOCK, FileSource, PackedFile
 
-BLOCK = 1 << 16  # bytes read at a time
 LONGEST_ROW = 1 << 26  # characters in a line of a table; plain text has no limit
 
+_SAVE_AS_TEXT = "is not plain text; save it as .docx, .xlsx, or text in UTF-8"
+_CURES = {
+    **dict.fromkeys((".xls", ".ods", ".doc", ".odt", ".pdf", ".epub", ".parquet"), _SAVE_AS_TEXT),
+    **dict.fromkeys((".docx", ".xlsx"), "cannot be read here; save it as CSV or text in UTF-8"),
+    **dict.fromkeys((".tar", ".tgz", ".7z", ".rar", ".zst"), "is an archive; unpack it first"),
+}
 
-class TextFile:
+
+class TextFile(PackedFile):
     """A path, "-" or an open file. Iterating gives blocks of its text, with \\n ending lines."""
 
     def __init__(
-        self,
-        source: str | os.PathLike[str] | IO[Any],
-        encoding: str = "utf-8",
-        *,
-        prompt: bool = False,
+        self, source: FileSource, encoding: str = "utf-8", *, prompt: bool = False
     ) -> None:
         try:
             "".encode(encoding)
@@ -31,24 +30,16 @@ class TextFile:
             raise SkipgramError(
                 f"unknown encoding {encoding!r}; give one such as utf-8, utf-16 or cp1252"
             ) from None
-        self._source, self._encoding = source, encoding
-        self._prompt = prompt  # give what has come, rather than wait for a whole block
-        self.bytes_read = 0
-        if isinstance(source, str | os.PathLike):
-            self.name = "standard input" if source == "-" else os.fspath(source)
-        else:
-            self.name = str(getattr(source, "name", "the open file"))
-
-    @property
-    def suffix(self) -> str:
-        return suffix_of(self.name)
+        super().__init__(source, prompt=prompt)
+        self.encoding = encoding
+        self.among_others = False  # which another `encoding` would garble
 
     def __iter__(self) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(self._encoding)()
+        decoder = codecs.getincrementaldecoder(self.encoding)()
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         line, first = 1, True
         try:
-            for data in self._read():
+            for data in self.blocks():
                 text = data if isinstance(data, str) else decoder.decode(data, not data)
                 text = newlines.decode(text, not data)
                 if first and text:
@@ -59,41 +50,42 @@ class TextFile:
                 yield text
         except UnicodeError as error:
             raise self._not_text(error, line) from None
-        except (OSError, EOFError, zlib.error) as error:
-            reason = getattr(error, "strerror", None) or f"{error}; get a whole copy of it"
-            raise SkipgramError(f"cannot read {self.name}: {reason}") from None
 
-    def _read(self) -> Iterator[bytes | str]:
-        """Blocks as they are in the file, and then an empty one."""
-        with ExitStack() as stack:
-            file: Any = self._source
-            if file == "-":
-                file = getattr(sys.stdin, "buffer", sys.stdin) or io.BytesIO()
-            elif isinstance(file, str | os.PathLike):
-                file = stack.enter_context(open(file, "rb"))
-            stream, measured = file, isinstance(file, io.BufferedReader) and file.seekable()
-            if hasattr(file, "peek") and file.peek(2)[:2] == b"\x1f\x8b":
-                import gzip
+    def peek(self) -> str:
+        """The start of the text, by which to tell its kind. Iterating will still give it."""
+        try:
+            start = self.start()
+            text = start if isinstance(start, str) else start.decode(self.encoding, "replace")
+        except UnicodeError as error:
+            raise self._not_text(error, 1) from None
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
-                stream = stack.enter_context(gzip.GzipFile(fileobj=file))
-            read = stream.read1 if self._prompt else stream.read
-            while data := read(BLOCK):
-                if measured:
-                    self.bytes_read = file.tell()
-                yield data
-            yield data
+    def parts(self) -> dict[str, "TextFile"]:
+        """The files of which a .docx or an .xlsx is made, by their names inside it."""
+        whole = self._only_member() if self.is_zip else self
+        return {member.entry.filename: TextFile(member) for member in whole.members()}
 
     def _not_text(self, error: UnicodeError, line: int) -> SkipgramError:
-        if self.suffix in (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf"):
-            return SkipgramError(f"{self.name} is not plain text; save it as CSV or text in UTF-8")
-        found, encoding = "", self._encoding
+        if self.suffix in _CURES:
+            return SkipgramError(f"{self.name} {_CURES[self.suffix]}")
+        found, encoding = "", self.encoding
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(encoding, "ignore").count("\n")
             found = f" (byte 0x{error.object[error.start]:02x})"
+        cure = "save it as plain text in UTF-8, or give its `encoding`, such as utf-16 or cp1252"
+        if self.among_others:
+            cure = f"save this file again as {encoding.upper()}, like the others"
         return SkipgramError(
-            f"{self.name}, line {line}: this is not {encoding.upper()} text{found}; save it as "
-            "plain text in UTF-8, or give its `encoding`, such as utf-16 or cp1252"
+            f"{self.name}, line {line}: this is not {encoding.upper()} text{found}; {cure}"
         )
+
+
+def files_in(source: FileSource, encoding: str = "utf-8") -> list[TextFile]:
+    """The files in a zip file, or else the file itself."""
+    file = TextFile(source, encoding)
+    if not file.is_zip:
+        return [file]
+    return [inner for member in file.members() for inner in files_in(member, encoding)]
 
 
 def typed_lines() -> Iterator[str]:
