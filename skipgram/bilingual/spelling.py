@@ -7,6 +7,7 @@ from heapq import nlargest
 from itertools import chain, repeat
 
 from skipgram.bilingual.letters import Letters, spelled
+from skipgram.languages.ngrams import ngrams
 
 _COMMON_PART = 60  # entries; a part that more of them have is an affix, and tells nothing
 
@@ -78,9 +79,7 @@ class Spelling:
 
 def _parts(letters: str, longest: int = 5) -> list[str]:
     marked = f"\n{letters}"
-    sizes = range(3, longest + 1)
-    runs = [marked[start : start + n] for n in sizes for start in range(len(marked) - n + 1)]
-    return list(dict.fromkeys(runs)) or [marked]
+    return list(dict.fromkeys(ngrams(marked, range(3, longest + 1)))) or [marked]
 
 
 def _index(spellings: Iterable[str]) -> dict[str, list[int]]:

@@ -43,21 +43,6 @@ class Folder:
         return normalize("NFD", _plain(code).casefold()).translate(self._variants)
 
 
-def strip_diacritics(word: str) -> str:
-    """Remove the accents, tone marks and dots of Latin letters; other scripts keep their marks.
-
-    >>> strip_diacritics("Ọ̀rọ̀ tše ខ្មែរ й")
-    'Oro tse ខ្មែរ й'
-    """
-    if word.isascii():
-        return word
-    kept: list[str] = []
-    for character in normalize("NFD", word):
-        if not (kept and _is_latin(kept[-1]) and category(character) == "Mn"):
-            kept.append(character)
-    return normalize("NFC", "".join(kept))
-
-
 def is_invisible(character: str) -> bool:
     """Joiners, soft hyphens, marks of direction, variation selectors and their like."""
     return (
@@ -65,10 +50,6 @@ def is_invisible(character: str) -> bool:
         or "\ufe00" <= character <= "\ufe0f"
         or character in "\u034f\u17b4\u17b5"
     )
-
-
-def _is_latin(character: str) -> bool:
-    return character < "\u02b0" or "\ua720" <= character <= "\ua7ff"
 
 
 def _may_be_khmer(word: str) -> bool:

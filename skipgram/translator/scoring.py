@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from skipgram.languages.ngrams import ngrams
+
 ORDERS = 6
 BETA = 2  # recall counts for this much more than precision
 
@@ -30,5 +32,4 @@ def chrf(translations: Iterable[str], references: Iterable[str]) -> float:
 
 
 def _runs(text: str, size: int) -> Counter[str]:
-    letters = "".join(text.split())
-    return Counter(letters[start : start + size] for start in range(len(letters) - size + 1))
+    return Counter(ngrams("".join(text.split()), [size]))

@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from skipgram.languages.geez import consonants, split_syllables
+from skipgram.languages.ngrams import ngrams
 from skipgram.linalg import Matrix, total, unit
 
 _LONGEST_WORD = 100  # letters; the rest of a longer one is ignored
@@ -35,12 +36,9 @@ class Subwords(NamedTuple):
         >>> Subwords(geez_longest=3, root_shortest=3, root_longest=3).ngrams("ሰብ")
         ['<ሰə', 'ሰəበ', 'əበɨ', 'በɨ>', '<ሰበ', 'ሰበ>']
         """
-        runs = [
-            letters[start : start + size]
-            for letters, shortest, longest in self.spellings(word)
-            for size in range(shortest, min(longest, len(letters)) + 1)
-            for start in range(len(letters) - size + 1)
-        ]
+        runs = []
+        for letters, shortest, longest in self.spellings(word):
+            runs += ngrams(letters, range(shortest, longest + 1))
         return list(dict.fromkeys(runs))
 
     def spellings(self, word: str) -> list[tuple[str, int, int]]:

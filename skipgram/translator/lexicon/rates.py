@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from skipgram.languages.geez import consonants, split_syllables
+from skipgram.languages.ngrams import ngrams
 from skipgram.progress import Progress, Reporter, silent
 
 Rates = dict[str, dict[str, float]]  # feature -> target word -> rate
@@ -32,12 +33,8 @@ def features(word: str) -> list[str]:
     ['<cats>', '<cat', 'cats', 'ats>', '#cat', '#ats']
     """
     letters = whole(word)
-    roots = [f"#{root}" for root in _runs(consonants(word), 3)]
-    return list(dict.fromkeys([letters, *_runs(letters, 4), *_runs(letters, 6), *roots]))
-
-
-def _runs(letters: str, size: int) -> list[str]:
-    return [letters[start : start + size] for start in range(len(letters) - size + 1)]
+    roots = [f"#{root}" for root in ngrams(consonants(word), [3])]
+    return list(dict.fromkeys([letters, *ngrams(letters, [4, 6]), *roots]))
 
 
 def whole(word: str) -> str:
