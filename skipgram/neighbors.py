@@ -14,7 +14,7 @@ from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, Vector, dot, mean, unit
 from skipgram.vectors.lookup import WordTable
 from skipgram.vectors.queries import Query, Terms, checked_topn, query_from
-from skipgram.vectors.sentences import SentenceEncoder, Text
+from skipgram.vectors.sentences import SentenceEncoder, Text, each_text, one_text
 
 Ranking = list[tuple[str, float]]
 
@@ -51,6 +51,9 @@ class WordVectors(WordTable):
 
     def __repr__(self) -> str:
         return f"<WordVectors: {len(self):,} words, {self.dim} dimensions>"
+
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        return type(self), (self.record,)  # all else is worked out from it
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine between two words: 1 for the same direction, about 0 for unrelated ones."""
@@ -89,14 +92,14 @@ class WordVectors(WordTable):
         return words[odd_one_out([self[word] for word in words])]
 
     def sentence_vector(self, sentence: Text) -> list[float]:
-        """The unit mean of the directions of its words, in which frequent words count for less."""
-        if not any(vector := self._encoder(sentence)):
+        """A unit vector for a string or a list of words, in which frequent words count for less."""
+        if not any(vector := self._encoder(one_text(self, sentence))):
             raise UnknownWordError(f"no word of {sentence!r} is in the vocabulary; try other words")
         return vector
 
-    def sentence_vectors(self, texts: Iterable[Text]) -> list[list[float]]:
-        """A row for each text, of zeros where no word has a vector."""
-        return list(map(self._encoder, texts))
+    def sentence_vectors(self, texts: Iterable[Text | None]) -> list[list[float]]:
+        """A row for each text: zeros for None, NaN, and a text in which no word has a vector."""
+        return list(map(self._encoder, each_text(texts)))
 
     def sentence_similarity(self, first: Text, second: Text) -> float:
         return cosine(self.sentence_vector(first), self.sentence_vector(second))

@@ -1,13 +1,19 @@
 """A text's vector: the weighted sum of its words' vectors, scaled to length 1."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from math import hypot
+from numbers import Number
 
-from skipgram.linalg import total, unit
+from skipgram.errors import SkipgramError
+from skipgram.languages.memo import Memo
+from skipgram.linalg.sums import Summands
 from skipgram.vectors.lookup import WordTable
 
 Text = str | Iterable[str]  # as it was written, or already cut into words
 
 _HALF_WEIGHT = 1e-3  # a word with this share of the text counts half as much as a rare one
+_NUMBERS_KEPT = 20_000_000  # of the words met so far, ready to be added: some 170 MB
 
 
 class SentenceEncoder:
@@ -20,17 +26,64 @@ class SentenceEncoder:
         self._table = table
         self._by_length = table.record.settings.get("sentence_vector") == "sum"
         self._half_count = _HALF_WEIGHT * sum(table.record.counts or ())
+        # Lengths differ by far less than the sums have room for, so a sample gives their scale.
+        sample = table.vectors[:: len(table) // 100 + 1] if self._by_length else []
+        self._summands = Summands(table.dim, max([1.0, *(hypot(*row) for row in sample)]))
+        self._packed = Memo(self._weighted, room=_NUMBERS_KEPT // table.dim)
 
     def __call__(self, text: Text) -> list[float]:
         """Zeros if no word of the text has a vector."""
         words = self._table.tokenizer.tokens(text) if isinstance(text, str) else text
-        return unit(total([[0.0] * self._table.dim, *filter(None, map(self._weighted, words))]))
+        return self._summands.direction(sum(filter(None, map(self._packed.__getitem__, words))))
 
-    def _weighted(self, word: str) -> list[float] | None:
-        if (vector := self._table.get(word)) is None:
-            return None
+    def _weighted(self, word: str) -> int:
+        table = self._table
+        if (vector := table.get(word)) is None:
+            return 0
         if self._by_length:
-            return list(vector)
-        half, count = self._half_count, self._table.count(word) or 0
+            return self._summands.pack(vector)
+        half, count = self._half_count, table.count(word) or 0
         weight = half / (half + count) if half else 1.0
-        return [weight * value for value in unit(vector)]
+        return self._summands.pack(vector, weight / (hypot(*vector) or 1.0))
+
+
+def one_text(table: WordTable, text: Text) -> Text:
+    """`text`, unless it is plainly a column of texts, which would pass for a list of words."""
+    if isinstance(text, str):
+        return text
+    if is_missing(text):
+        return ""
+    words = list(text)
+    unknown = [word for word in words if word not in table]
+    if all(isinstance(word, str) and len(word.split()) < 2 for word in unknown):
+        unspaced = sum(len(table.tokenizer.tokens(word)) > 2 for word in unknown)
+        if unspaced <= len(words) / 2:
+            return words
+    raise SkipgramError("this list holds texts, not words; call sentence_vectors for a row each")
+
+
+def is_missing(cell: object) -> bool:
+    """None, NaN, or pandas' NA and NaT.
+
+    >>> [is_missing(cell) for cell in (None, float("nan"), 0, "nan")]
+    [True, True, False, False]
+    """
+    unequal_to_itself = isinstance(cell, Number) and cell != cell
+    return cell is None or unequal_to_itself or type(cell).__name__ in ("NAType", "NaTType")
+
+
+def each_text(texts: Iterable[object], name: str = "texts") -> Iterator[Text]:
+    """The texts of a list, a column or any iterable, with "" for those that are missing."""
+    if hasattr(texts, "columns"):  # a data frame would give the names of its columns
+        raise SkipgramError(f"`{name}` is a whole table; give its column of texts")
+    if isinstance(texts, str | bytes | os.PathLike | dict) or not isinstance(texts, Iterable):
+        raise SkipgramError(f"`{name}` takes a list of texts, not one {type(texts).__name__}")
+    for position, text in enumerate(texts):
+        if isinstance(text, Iterable) and not isinstance(text, bytes | dict):
+            yield text
+        elif is_missing(text):
+            yield ""
+        elif isinstance(text, Number):  # pandas reads a cell such as 1991 as a number
+            yield str(text)
+        else:
+            raise SkipgramError(f"`{name}` holds {text!r:.40} at position {position}; give strings")
