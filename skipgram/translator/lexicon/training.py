@@ -15,7 +15,10 @@ from skipgram.translator.text import Word, is_capitalised, script_of, sentences_
 
 
 def learn_lexicon(
-    pairs: Sequence[tuple[str, str]], tokenizer: Tokenizer, progress: Reporter = silent
+    pairs: Sequence[tuple[str, str]],
+    tokenizer: Tokenizer,
+    progress: Reporter = silent,
+    workers: int | None = None,
 ) -> LearnedLexicon:
     sources = [split_line(tokenizer, source)[1] for source, _ in pairs]
     targets = [split_line(tokenizer, target)[1] for _, target in pairs]
@@ -28,7 +31,7 @@ def learn_lexicon(
     counts = Counter(word for source, _ in word_pairs for word in source)
     tables = LexiconTables(
         [word for word, _ in counts.most_common()],
-        learn_rates(word_pairs, progress),
+        learn_rates(word_pairs, progress, workers),
         count_followers(chain.from_iterable(clauses)),
         Names({}, {}),
     )
