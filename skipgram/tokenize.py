@@ -10,29 +10,35 @@ sentence has a line to itself; the rest is `str.split`.
 """
 
 import os
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from skipgram.errors import SkipgramError
+from skipgram.languages.first_version import FirstOrthography
+from skipgram.languages.given import GivenRules
+from skipgram.languages.phrases import GLUE, Phrases
 from skipgram.languages.pieces import PieceRules
 from skipgram.languages.pilot import PilotRules
 from skipgram.languages.profiles import find_profile
-from skipgram.languages.rules import DROPPED, Rules
+from skipgram.languages.rules import LONGEST_SENTENCE, Rules
+from skipgram.languages.spelling import Orthography
 from skipgram.languages.wordlist import WordList
 
-__all__ = ["Tokenizer"]
-
-LONGEST_SENTENCE = 10_000  # words; a longer one goes on as a new sentence
-SETTINGS_VERSION = 1
+__all__ = ["LONGEST_SENTENCE", "Tokenizer"]
 
 
 class Tokenizer:
     """Finds the sentences and words in text of any script.
 
     `language` is an ISO 639 code or a name. Text without spaces needs the path of either a list
-    of `words` with counts or a `sentencepiece` model.
+    of `words` with counts or a `sentencepiece` model. With `keep_case`, "US" is not "us". Text that
+    is already `tokenized` is only split at spaces and line ends, and its tokens stay as they are.
     """
+
+    _phrases: Phrases | None = None
 
     def __init__(
         self,
@@ -40,64 +46,77 @@ class Tokenizer:
         *,
         words: str | os.PathLike[str] | None = None,
         sentencepiece: str | os.PathLike[str] | None = None,
+        keep_case: bool = False,
+        tokenized: bool = False,
     ) -> None:
         profile = find_profile(language)
-        if words is not None and sentencepiece is not None:
-            raise SkipgramError("`words` and `sentencepiece` both cut text up; give only one")
+        if profile.code and not profile.names:
+            warnings.warn(
+                f"`language` {language!r} has no profile, so only the rules of its script apply",
+                stacklevel=1,  # from this line, Python shows it once however many tokenizers ask
+            )
+        cutters = {"words": words, "sentencepiece": sentencepiece, "tokenized": tokenized or None}
+        if len(given := [name for name, value in cutters.items() if value is not None]) > 1:
+            raise SkipgramError(f"`{given[0]}` and `{given[1]}` both cut text up; give only one")
+        orthography = Orthography(profile, bool(keep_case or tokenized))
         if sentencepiece is not None:
-            self.rules: Rules = PieceRules.read(profile, sentencepiece)
+            self.rules: Rules = PieceRules.read(orthography, sentencepiece)
         elif words is not None:
             from skipgram.tables.word_counts import read_word_counts  # a query never needs it
 
-            self.rules = Rules(profile, WordList.of_unspaced(read_word_counts(words), words))
+            self.rules = Rules(orthography, WordList.of_unspaced(read_word_counts(words), words))
         else:
-            self.rules = Rules(profile)
+            self.rules = GivenRules(orthography) if tokenized else Rules(orthography)
 
     @classmethod
     def pilot(cls) -> "Tokenizer":
         """The rules of the published Tigrinya pilot, which see Ge'ez letters only."""
-        return cls.from_settings({"version": SETTINGS_VERSION, "language": "ti", "pilot": True})
+        return cls.from_settings({"version": 1, "language": "ti", "pilot": True})
 
     @property
     def language(self) -> str | None:
         """The code of the language, if one was given."""
-        return self.rules.profile.code
+        return self.rules.orthography.profile.code
+
+    @property
+    def keep_case(self) -> bool:
+        return self.rules.orthography.keep_case
+
+    @property
+    def tokenized(self) -> bool:
+        return isinstance(self.rules, GivenRules)
+
+    @property
+    def phrases(self) -> list[str]:
+        """The pairs of words that count as one word, each joined by an underscore."""
+        return self._phrases.phrases if self._phrases else []
 
     def sentences(self, text: str) -> Iterator[list[str]]:
         """The words of each sentence. The end of a line ends a sentence too."""
         return self.stream([text], Counter())
 
     def tokens(self, text: str) -> list[str]:
-        """All the words, with no regard to sentences."""
-        return self.rules.rewrite(text).split()
+        """All the words, with no regard to sentences, except that no phrase spans two."""
+        rewritten = self.rules.rewrite(text)
+        if not self._phrases:
+            return rewritten.split()
+        sentences = map(str.split, rewritten.split("\n"))
+        return list(chain.from_iterable(map(self._phrases.join, sentences)))
 
     def stream(self, blocks: Iterable[str], dropped: Counter[str]) -> Iterator[list[str]]:
         """The sentences of one long text that comes in blocks, which are cut between words.
 
         What is left out, such as a URL, is counted in `dropped`.
         """
-        shortest = self.rules.shortest_sentence
-        sentence: list[str] = []
-        for block in blocks:
-            rewritten = self.rules.rewrite(block)
-            for mark, kind in DROPPED.items():
-                if mark in rewritten:
-                    dropped[kind] += rewritten.count(mark)
-            for number, line in enumerate(rewritten.split("\n")):
-                if number == 0:
-                    sentence += line.split()  # it began in the block before
-                else:
-                    if len(sentence) >= shortest:
-                        yield sentence
-                    sentence = line.split()
-                while len(sentence) > LONGEST_SENTENCE:
-                    yield sentence[:LONGEST_SENTENCE]
-                    del sentence[:LONGEST_SENTENCE]
-        if len(sentence) >= shortest:
-            yield sentence
+        sentences = self.rules.sentences(blocks, dropped)
+        return map(self._phrases.join, sentences) if self._phrases else sentences
+
+    def join_phrases(self, words: list[str]) -> list[str]:
+        """Join the phrases in a sentence that is already cut into words."""
+        return self._phrases.join(words) if self._phrases else words
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        """Where each word starts and ends in `text`, which should be in NFC.
+        """Where each word starts and ends in `text`, which should be in NFC. A phrase is two.
 
         >>> Tokenizer().spans("“Dumela, Rra!”")
         [(1, 7), (9, 12)]
@@ -113,29 +132,77 @@ class Tokenizer:
         """
         return self.rules.fold(word)
 
+    def with_phrases(self, phrases: Iterable[str]) -> "Tokenizer":
+        """The same rules, which also join the two words of each of these phrases.
+
+        >>> Tokenizer().with_phrases(["new_york"]).tokens("New York is new. York is old.")
+        ['new_york', 'is', 'new', 'york', 'is', 'old']
+        """
+        tokenizer = Tokenizer()
+        tokenizer.rules = self.rules
+        if phrases := list(phrases):
+            tokenizer._phrases = Phrases(phrases, self.fold)
+        return tokenizer
+
     def settings(self) -> dict[str, Any]:
         """Plain data, complete in itself, from which `from_settings` makes the same tokenizer."""
-        return {"version": SETTINGS_VERSION, "language": self.language, **self.rules.settings()}
+        options = {"keep_case": self.keep_case, "phrases": self.phrases}
+        return {
+            "version": self.rules.orthography.version,
+            "language": self.language,
+            **self.rules.settings(),
+            **{name: value for name, value in options.items() if value},
+        }
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Tokenizer":
         """The tokenizer that a model was saved with."""
-        if not isinstance(settings, Mapping) or settings.get("version") != SETTINGS_VERSION:
+        rest = dict(settings) if isinstance(settings, Mapping) else {}
+        version, language = rest.pop("version", None), rest.pop("language", None)
+        keep_case, phrases = rest.pop("keep_case", False), rest.pop("phrases", [])
+        if not (
+            version in (FirstOrthography.version, Orthography.version)
+            and isinstance(keep_case, bool)
+            and isinstance(phrases, list)
+            and all(isinstance(phrase, str) for phrase in phrases)
+        ):
             raise SkipgramError(
                 "the tokenizer's settings are damaged or from a newer release; upgrade skipgram"
             )
-        tokenizer = cls(settings.get("language"))
-        profile = tokenizer.rules.profile
-        rest = {key: value for key, value in settings.items() if key not in ("version", "language")}
-        if rest == {"pilot": True}:
-            tokenizer.rules = PilotRules(profile)
-        elif rest.keys() == {"words"}:
-            tokenizer.rules = Rules(profile, WordList(rest["words"]))
-        elif rest.keys() == {"sentencepiece"}:
-            tokenizer.rules = PieceRules.unpack(profile, rest["sentencepiece"])
-        elif rest:
-            raise SkipgramError(f"the tokenizer's settings {list(rest)} are damaged; train again")
-        return tokenizer
+        tokenizer = cls()
+        if version == FirstOrthography.version:
+            tokenizer.rules = _saved_rules(FirstOrthography(language), rest)
+        else:
+            tokenizer.rules = _saved_rules(Orthography(find_profile(language), keep_case), rest)
+        return tokenizer.with_phrases(phrases)
+
+    @classmethod
+    def of_model(cls, settings: Mapping[str, Any] | None, words: Collection[str]) -> "Tokenizer":
+        """Reads the questions put to a model, and joins only the phrases among its `words`.
+
+        Most formats keep no settings. There, any word with an underscore is taken for a phrase.
+        """
+        if not settings:
+            return cls().with_phrases(word for word in words if GLUE in word)
+        tokenizer = cls.from_settings(settings)
+        if isinstance(tokenizer.rules, GivenRules):
+            tokenizer.rules.vocabulary = words
+        keys = {tokenizer.fold(word) for word in words if GLUE in word} if tokenizer.phrases else ()
+        return tokenizer.with_phrases(p for p in tokenizer.phrases if tokenizer.fold(p) in keys)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_settings, (self.settings(),)
+
+
+def _saved_rules(orthography: Orthography, settings: dict[str, Any]) -> Rules:
+    if settings == {"pilot": True}:
+        return PilotRules(orthography)
+    if settings == {"tokenized": True}:
+        return GivenRules(orthography)
+    if settings.keys() == {"words"}:
+        return Rules(orthography, WordList(settings["words"]))
+    if settings.keys() == {"sentencepiece"}:
+        return PieceRules.unpack(orthography, settings["sentencepiece"])
+    if settings:
+        raise SkipgramError(f"the tokenizer's settings {list(settings)} are damaged; train again")
+    return Rules(orthography)

@@ -21,7 +21,8 @@ def random_texts(count):
     parts = [*"ab AZ ሰላም ក ្ រ ី 19.,:/-'’`!?።፡@\"()🙂\n\t\r\u200b\u200d\u0301\xa0\x1e", "Dr", " "]
     generator = random.Random(1)
     for _ in range(count):
-        yield normalize("NFC", "".join(generator.choices(parts, k=generator.randrange(14))))
+        text = "".join(generator.choices(parts, k=generator.randrange(14)))
+        yield normalize("NFC", re.sub("(?<!\\S)\u0301+", "", text))
 
 
 class WordsAndSentences(unittest.TestCase):
@@ -39,7 +40,7 @@ class WordsAndSentences(unittest.TestCase):
         self.check({f"ab{end} cd": "ab | cd" for end in ".!…។।؟۔。"})
 
     def test_apostrophes(self):
-        for mark in "'’‘ʼ`´":
+        for mark in "'’‘`´":
             self.check({f"{mark}ድሕሪ{mark}ዚ{mark} Ng{mark}ombe": "ድሕሪ'ዚ ng'ombe"})
 
     def test_abbreviations(self):

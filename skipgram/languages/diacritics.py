@@ -46,6 +46,24 @@ def diacritics(word: str) -> set[tuple[int, str]]:
     return marks
 
 
+def reattach_accents(text: str) -> str:
+    """Put each accent that stands after a space back on the letter before, if that can bear it.
+
+    >>> reattach_accents("ọ \u0300rọ \u0300 náà")
+    'ọ̀rọ̀ náà'
+    """
+    return re.sub(rf"([^\W\d_][{ACCENTS}]{{,3}})((?:[^\S\n][{ACCENTS}]+)+)", _reattached, text)
+
+
+def _reattached(match: re.Match[str]) -> str:
+    base, *marks = normalize("NFD", "".join(match[0].split()))
+    # A letter has one mark above and one below at most, and Unicode knows which letters take which.
+    fits = len(set(map(combining, marks))) == len(marks) and all(
+        len(normalize("NFC", _BARE[ord(base)] + mark)) == 1 for mark in marks
+    )
+    return normalize("NFC", base + "".join(marks)) if fits else match[0]
+
+
 def _bare(code: int) -> str:
     character = chr(code)
     if combining(character) in _POINTS or re.match(f"[{ACCENTS}]", character):

@@ -2,8 +2,7 @@
 
 from skipgram.languages.memo import Memo
 
-# For use between the brackets of a regular expression.
-LETTERS = "\u1200-\u135a\u1380-\u138f\u2d80-\u2dde\uab01-\uab2e"
+_BLOCKS = ("\u1200\u135a", "\u1380\u138f", "\u2d80\u2dde", "\uab01\uab2e", "\U0001e7e0\U0001e7fe")
 
 _VOWELS = "əuiaeɨo"  # the seven orders
 _WA, _OA = "ʷ", "ɔ"  # the eighth place of a row holds one of these
@@ -11,6 +10,13 @@ _ROWS_WITH_OA = "ሀቀኀከወየገፀ"
 # A rounded row, such as ቈ, is its plain consonant with the vowels wə, wi, wa, we and wɨ.
 _ROUNDED_ROWS = dict(zip("ቈቘኈኰዀጐ", "ቀቐኀከኸገ"))
 _ROUNDED_VOWELS = {0: "ɵ", 2: "ʏ", 3: _WA, 4: "ø", 5: "ʉ"}
+# The Gurage letters: a row of seven, and from U+1E7E8 on rounded ones. A gap has no letter.
+_GURAGE_ROW = "\U0001e7e0"
+_GURAGE_ROUNDED = list(zip("ሐሐሐሐ መመ ቀቀቀበበከከከገገገፈፈፐፐ", "ɵʏøʉ ʏø ʏøʉʏøʏøʉʏøʉʏøʏø"))
+
+
+def is_letter(character: str) -> bool:
+    return any(first <= character <= last for first, last in _BLOCKS)
 
 
 def split_syllables(text: str) -> str:
@@ -53,6 +59,10 @@ def _split(code: int) -> str:
         return "ጘ" + "ɵʏøʉ"[code - ord("ⶓ")]
     if ("ⶠ" <= letter <= "ⷞ" or "\uab01" <= letter <= "\uab2e") and letter.isalpha():
         return chr(code - code % 8) + _VOWELS[code % 8]
+    if 0 <= code - ord(_GURAGE_ROW) < 7:
+        return _GURAGE_ROW + _VOWELS[code % 8]
+    if 0 <= (place := code - 0x1E7E8) < len(_GURAGE_ROUNDED):
+        return "".join(_GURAGE_ROUNDED[place]).strip() or letter
     return letter
 
 

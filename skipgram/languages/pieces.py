@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from skipgram.errors import SkipgramError
-from skipgram.languages.profiles import Profile
 from skipgram.languages.rules import Rules
+from skipgram.languages.spelling import Orthography
 
 if TYPE_CHECKING:
     from skipgram.languages.sentencepiece import Encoder
@@ -21,24 +21,24 @@ class PieceRules(Rules):
 
     cuts_unspaced_text = True
 
-    def __init__(self, profile: Profile, model: bytes, name: str) -> None:
-        super().__init__(profile)
+    def __init__(self, orthography: Orthography, model: bytes, name: str) -> None:
+        super().__init__(orthography)
         if len(model) > LARGEST_MODEL:
             raise SkipgramError(f"{name} is over 32 MB, so it is no SentencePiece .model file")
         self._model, self._name = model, name
 
     @classmethod
-    def read(cls, profile: Profile, path: str | os.PathLike[str]) -> "PieceRules":
+    def read(cls, orthography: Orthography, path: str | os.PathLike[str]) -> "PieceRules":
         try:
             with open(path, "rb") as file:
-                rules = cls(profile, file.read(LARGEST_MODEL + 1), os.fspath(path))
+                rules = cls(orthography, file.read(LARGEST_MODEL + 1), os.fspath(path))
         except OSError as error:
             raise SkipgramError(f"cannot read {path}: {error.strerror}") from None
         rules.encoder.encode("")  # a bad file is refused now, not at the first text
         return rules
 
     @classmethod
-    def unpack(cls, profile: Profile, packed: str) -> "PieceRules":
+    def unpack(cls, orthography: Orthography, packed: str) -> "PieceRules":
         """The reverse of `settings`."""
         name = "the tokenizer's SentencePiece model"
         unpacker = zlib.decompressobj()
@@ -48,7 +48,7 @@ class PieceRules(Rules):
             model = b""
         if not (model and unpacker.eof):
             raise SkipgramError(f"{name} is damaged; train again")
-        return cls(profile, model, name)
+        return cls(orthography, model, name)
 
     def settings(self) -> dict[str, Any]:
         packed = binascii.b2a_base64(zlib.compress(self._model), newline=False)

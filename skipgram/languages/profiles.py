@@ -14,6 +14,8 @@ class Profile(NamedTuple):
     # nothing, it is optional). They apply to lower-case text in NFD.
     variants: str = ""
     abbreviations: str = ""  # words whose dot ends no sentence
+    glottal: str = ""  # a pattern for the apostrophes that are letters even at the edge of a word
+    dotless_i: bool = False  # whether I is the capital of ı, and İ that of i
 
 
 # These hold for every language of their script, so they apply with no language given.
@@ -30,6 +32,9 @@ _THROAT = same_rows("ሐ", "ሀ") + same_rows("ኀ", "ሀ") + same_rows("ዐ", "
 _THROAT += "ሃሀ ሓሀ ኃሀ ኻሀ ኣአ ዓአ ሗኋ "
 _CIRCUMFLEX = "\u0302"  # dictionaries write ê and ô; most writers do not
 _DOT_BELOW = "\u0329\u0323 \u0331\u0323 \u0332\u0323 \u0327\u0323"  # also a line or a cedilla
+# Arabic keyboards give Arabic's kaf, yeh and digits, which look much like Persian's.
+_KAF = "\u0643\u06a9 " + " ".join(chr(0x660 + digit) + chr(0x6F0 + digit) for digit in range(10))
+_KAF_AND_YEH = _KAF + " \u064a\u06cc \u0649\u06cc"
 
 PROFILES = (
     Profile("ti", "tigrinya tigrigna tir ትግርኛ", _ROUNDED + "አኣ"),
@@ -40,6 +45,30 @@ PROFILES = (
     Profile("yo", "yoruba yorùbá yor", _DOT_BELOW),
     Profile("its", "itsekiri isekiri", _DOT_BELOW),
     Profile("en", "english eng", abbreviations="jr sr gen gov sen rep col capt lt mt fig"),
+    Profile("ha", "hausa hau", "ƴ'y", glottal="'(?=y)"),
+    Profile("ff", "fula fulah fulfulde pulaar ful fuv fuc", "ƴ'y", glottal="'(?=y)"),
+    Profile("so", "somali som", glottal="(?<=[aeiou])'"),
+    Profile("uz", "uzbek uzb uzn", glottal="(?<=[og])'"),
+    Profile("tr", "turkish türkçe tur", dotless_i=True),
+    Profile("az", "azerbaijani azeri aze azj azb", _KAF_AND_YEH, dotless_i=True),
+    Profile("crh", "crimean-tatar", dotless_i=True),
+    Profile("gag", "gagauz", dotless_i=True),
+    Profile("tt", "tatar tat", dotless_i=True),
+    Profile("kk", "kazakh kaz", dotless_i=True),
+    Profile("zza", "zazaki zaza diq", dotless_i=True),
+    Profile("fa", "persian farsi dari fas per pes prs فارسی", _KAF_AND_YEH),
+    Profile("ur", "urdu urd اردو", _KAF_AND_YEH),
+    Profile("ku", "kurdish sorani kur ckb kmr sdh", _KAF_AND_YEH),
+    Profile("pa", "punjabi panjabi pan pnb", _KAF_AND_YEH),
+    Profile("skr", "saraiki", _KAF_AND_YEH),
+    Profile("bal", "balochi baluchi", _KAF_AND_YEH),
+    Profile("ks", "kashmiri kas", _KAF_AND_YEH),
+    Profile("ps", "pashto pus pbt پښتو", _KAF),  # its yehs are different letters
+    # The rules of their scripts are all that these need.
+    Profile("ar", "arabic ara arb العربية"),
+    Profile("si", "sinhala sinhalese sin"),
+    Profile("ml", "malayalam mal"),
+    Profile("my", "burmese myanmar mya bur"),
 )
 
 
@@ -59,7 +88,7 @@ def find_profile(language: str | None) -> Profile:
                 return profile
         if tag:
             return Profile(tag[1])
-    known = ", ".join(f"{profile.code} ({profile.names.split()[0]})" for profile in PROFILES)
+    known = ", ".join(sorted(profile.names.split()[0] for profile in PROFILES))
     raise SkipgramError(
         f"unknown language {language!r}; give its ISO 639 code, or none. Known by name: {known}"
     )

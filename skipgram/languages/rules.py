@@ -1,16 +1,20 @@
 """The general rules for words and sentences, which are right for any script."""
 
 import re
-from collections.abc import Iterator
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
+from skipgram.languages.diacritics import ACCENTS, reattach_accents
 from skipgram.languages.memo import Memo
-from skipgram.languages.profiles import GENERAL, Profile
-from skipgram.languages.shapes import shape
-from skipgram.languages.spelling import Folder, tidy
+from skipgram.languages.profiles import GENERAL
+from skipgram.languages.spelling import Orthography
 from skipgram.languages.wordlist import WordList
+
+LONGEST_SENTENCE = 10_000  # words; a longer one goes on as a new sentence
 
 # What is left out leaves a mark, to be counted. To `str.split` these marks are white space.
 DROPPED = {
@@ -19,6 +23,7 @@ DROPPED = {
     "\x1e": "emoji and symbols",
     "\x1f": "numbers and words outside Ge'ez script",
 }
+DETACHED = "\x0b"  # and so does an accent that stood after a space, not on a letter
 _MARKS = {"end": "\n", "address": "\x1c", "mention": "\x1d", "symbol": "\x1e", "foreign": "\x1f"}
 
 # A pattern over the text's shape (see shapes.py), where U and @ cover addresses and mentions.
@@ -41,6 +46,7 @@ _ADDRESS = r"""(?xai)
       | (?<![\w.-]) [\w.-]+ \. (?-i:com|org|net|edu|gov|(?:co|ac)\.[a-z]{2})\b (?:[./][\w/-]+)*
     ) | (?P<mention> (?<!\w) @\w+ )
 """
+_ACCENT = re.compile(f"[{ACCENTS}]")
 
 
 class Rules:
@@ -50,11 +56,10 @@ class Rules:
     # Words that need no change, as many as there are, and then the next chunk between spaces.
     _stretch = r"([a-z \n]*[ \n]|[ሀ-ፚ \n]*[ \n]|)(\S*)[^\S\n]?(\n?)"
 
-    def __init__(self, profile: Profile, words: WordList | None = None) -> None:
-        self.profile = profile
-        self.words = words
+    def __init__(self, orthography: Orthography, words: WordList | None = None) -> None:
+        self.orthography, self.words = orthography, words
+        profile = orthography.profile
         self._abbreviations = {*GENERAL.abbreviations.split(), *profile.abbreviations.split()}
-        self._folder = Folder(profile)
         # Most chunks have been seen before.
         self._chunks = Memo(self._rewrite_chunk, size=len)
         self._spellings = Memo(self.spell, size=len)
@@ -67,17 +72,48 @@ class Rules:
         return {} if self.words is None else {"words": dict(self.words.counts)}
 
     def fold(self, word: str) -> str:
-        return self._folder(word)
+        return self.orthography.fold(word)
+
+    def sentences(self, blocks: Iterable[str], dropped: Counter[str]) -> Iterator[list[str]]:
+        sentence: list[str] = []
+        shortest, detached = self.shortest_sentence, 0
+        for rewritten in map(self.rewrite, blocks):
+            for mark, kind in DROPPED.items():
+                if mark in rewritten:
+                    dropped[kind] += rewritten.count(mark)
+            if DETACHED in rewritten:
+                detached += rewritten.count(DETACHED)
+            for number, line in enumerate(rewritten.split("\n")):
+                if number == 0:
+                    sentence += line.split()  # it began in the block before
+                else:
+                    if len(sentence) >= shortest:
+                        yield sentence
+                    sentence = line.split()
+                while len(sentence) > LONGEST_SENTENCE:
+                    yield sentence[:LONGEST_SENTENCE]
+                    del sentence[:LONGEST_SENTENCE]
+        if len(sentence) >= shortest:
+            yield sentence
+        if detached:
+            warnings.warn(
+                f"accents that stand detached, after a space: {detached:,}. Each went back on the "
+                "letter before if it fits there, but words around them may be wrongly cut",
+                stacklevel=2,
+            )
 
     def rewrite(self, text: str) -> str:
         text = "\n".join(f"{text} ".replace("፡ ፡", "፡፡").splitlines())
-        parts = re.split(self._stretch, text)  # in fours: "", plain words, a chunk, a line end
-        parts[2::4] = map(self._chunks.__getitem__, parts[2::4])
-        return " ".join(parts)
+        text = self.orthography.close_quotations(text)
+        rewritten = self._rewrite_chunks(text)
+        if DETACHED not in rewritten:
+            return rewritten
+        mended = self._rewrite_chunks(reattach_accents(text))
+        return mended.replace(DETACHED, "") + DETACHED * rewritten.count(DETACHED)
 
     def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Each word, sentence end or thing to drop: its kind, its start and its end."""
-        for match in self._token.finditer(_shape_with_addresses(text)):
+        for match in self._token.finditer(_with_addresses(self.orthography.shape(text), text)):
             kind = match.lastgroup
             assert kind
             start, end = match.span("word" if kind == "dot" else kind)
@@ -93,15 +129,22 @@ class Rules:
                     yield "end", end, end + 1
 
     def spell(self, word: str) -> str:
-        return tidy(word)
+        return self.orthography.tidy(word)
+
+    def _rewrite_chunks(self, text: str) -> str:
+        parts = re.split(self._stretch, text)  # in fours: "", plain words, a chunk, a line end
+        parts[2::4] = map(self._chunks.__getitem__, parts[2::4])
+        return " ".join(parts)
 
     def _rewrite_chunk(self, chunk: str) -> str:
         if plain := self._plain_word.fullmatch(chunk):  # a short cut for most chunks
-            word = plain[1].lower()
+            word = plain[1] if plain[1] >= "ሀ" else self.spell(plain[1])
             return word + "\n" if plain[2] else word
         chunk = normalize("NFC", chunk)
         found, spellings = self.scan(chunk), self._spellings
-        return " ".join([_MARKS.get(kind) or spellings[chunk[a:b]] for kind, a, b in found])
+        words = " ".join([_MARKS.get(kind) or spellings[chunk[a:b]] for kind, a, b in found])
+        is_detached = self.orthography.mends_accents and _ACCENT.match(chunk)
+        return DETACHED + words if is_detached else words
 
     @cached_property
     def _token(self) -> re.Pattern[str]:
@@ -112,8 +155,7 @@ class Rules:
         return re.compile(r'["“(]?([A-Za-z]+|[0-9]+|[ሀ-ፚ]+)(?:[,;:፡፣፤"”)]?|([።?!]|፡፡))')
 
 
-def _shape_with_addresses(text: str) -> str:
-    signs = shape(text)
+def _with_addresses(signs: str, text: str) -> str:
     if not ("@" in text or "://" in text or "." in text.rstrip(".")):
         return signs
     parts: list[str] = []

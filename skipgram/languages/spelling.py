@@ -1,70 +1,116 @@
-"""One form for a word, however it was typed."""
+"""One form for a word, however it was typed.
 
-from unicodedata import category, normalize
+A word is first tidied, which changes nothing that a reader would call its spelling, and is shown
+so. It is then folded to a key, which it shares with its variant spellings and nobody sees.
+"""
 
-from skipgram.languages import khmer
+import re
+from unicodedata import decomposition, normalize
+
+from skipgram.languages import khmer, shapes
 from skipgram.languages.memo import Memo
 from skipgram.languages.profiles import GENERAL, Profile
+from skipgram.languages.shapes import APOSTROPHES, GLOTTAL_LETTERS, HYPHENS, TATWEEL
 
-APOSTROPHES = "'’‘ʼ`´′＇"
-HYPHENS = "-\u2010\u2011"
+_ZWNJ, _ZWJ = JOINERS = "\u200c\u200d"
+# From Arabic to Sinhala, a joiner chooses the shapes of the letters beside it. So it is spelling
+# inside a word, and after a last virama. Elsewhere it does nothing.
+_JOINING, _VIRAMAS = "[\u0600-\u0dff]", "[\u094d\u09cd\u0ccd\u0d4d\u0dca]"
+_IDLE_JOINER = f"(?<!{_JOINING})[{JOINERS}]|(?<!{_VIRAMAS})[{JOINERS}]+$"
+# Malayalam's chillus and Bengali's khanda ta were a consonant, a virama and a joiner before Unicode
+# gave each a code, and both ways are in use.
+_FINAL_LETTERS = dict(zip(["ണ്", "ന്", "ര്", "ല്", "ള്", "ക്", "ত্"], "ൺൻർൽൾൿৎ"))
+# Unicode's tags for a letter that is another in a certain position or width.
+_PRESENTATION_FORMS = ("<initial>", "<medial>", "<final>", "<isolated>", "<wide>")
+
+# An apostrophe that closes a quotation: the last one before the next quotation opens.
+_QUOTATION = rf"((?<!\w)[‘']\w(?:[^\n{APOSTROPHES}]|(?<=\w)[{APOSTROPHES}]){{,500}})[’'](?!\w)"
 
 
-def tidy(word: str) -> str:
-    """Remove what a reader would not call spelling: case, invisible characters, typing order.
+class Orthography:
+    """How one language's words are told from punctuation, tidied and folded.
 
-    >>> tidy("NG’OM\\N{SOFT HYPHEN}BE")
-    "ng'ombe"
+    >>> persian = Orthography(Profile("fa", variants="كک"))
+    >>> persian.tidy("كتـــاب"), persian.fold("كتـــاب")
+    ('كتاب', 'کتاب')
     """
-    if word.isascii():
-        return word.lower().replace("`", "'")
-    word = normalize("NFC", word.translate(_PLAIN).lower())
-    return khmer.order_marks(word) if _may_be_khmer(word) else word
 
+    version = 2  # of the tokenizer's settings; it rises when the same text would give other words
+    mends_accents = True
 
-class Folder:
-    """Gives the key that a word shares with its variant spellings in one language."""
-
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, keep_case: bool = False) -> None:
+        self.profile, self.keep_case = profile, keep_case
         groups = f"{GENERAL.variants} {profile.variants}".split()
         self._variants = {ord(group[0]): group[1:] for group in groups}
-        self._keeps_ascii = not any(group[0].isascii() for group in groups)
-        self._table = Memo(self._fold_character)
+        self._variants |= self._glottal_variants()
+        self._ascii_is_plain = not profile.dotless_i and min(self._variants) > 127
+        self._tidied = Memo(lambda code: self._tidy_character(chr(code)))
+        self._folded = Memo(self._fold_character)
 
-    def __call__(self, word: str) -> str:
-        if self._keeps_ascii and word.isascii():
-            return tidy(word).strip()
-        key = normalize("NFC", normalize("NFC", word).translate(self._table)).strip()
+    def shape(self, text: str) -> str:
+        """`shapes.shape`, with the apostrophes that this language uses as letters."""
+        if self.profile.glottal:
+            text = re.sub(f"[{APOSTROPHES}]", "'", self.close_quotations(text))
+            text = re.sub(self.profile.glottal, GLOTTAL_LETTERS[0], text, flags=re.IGNORECASE)
+        return shapes.shape(text)
+
+    def close_quotations(self, text: str) -> str:
+        """Where a word may end in an apostrophe, make closing quotation marks unmistakable."""
+        return re.sub(_QUOTATION, r'\1"', text) if self.profile.glottal else text
+
+    def tidy(self, word: str) -> str:
+        """Remove case, invisible characters, typing order, and the shapes that a font chose."""
+        if self._ascii_is_plain and word.isascii():
+            return (word if self.keep_case else word.lower()).replace("`", "'")
+        word = word.translate(self._tidied)
+        if _ZWNJ in word or _ZWJ in word:
+            word = re.sub(_IDLE_JOINER, "", word)
+        if "\u1200" <= word[:1] <= "\u137f":
+            word = word.replace("\u02bc", "'")  # no letter in Ge'ez script
+        word = normalize("NFC", word if self.keep_case else word.lower())
+        return khmer.order_marks(word) if _may_be_khmer(word) else word
+
+    def fold(self, word: str) -> str:
+        if self._ascii_is_plain and word.isascii():
+            return self.tidy(word).strip()
+        key = normalize("NFC", word)
+        if _ZWJ in key:
+            key = self._compose_final_letters(key)
+        key = normalize("NFC", key.translate(self._folded)).strip()
         if _may_be_khmer(key):
             key = khmer.fold_variants(khmer.order_marks(key))
         return key or word
 
+    def _tidy_character(self, character: str) -> str:
+        if character in APOSTROPHES:
+            return "'"
+        if character in HYPHENS:
+            return "-"
+        if not self.keep_case and character in "Iİ":  # lower() knows only English's I
+            return "ı" if character == "I" and self.profile.dotless_i else "i"
+        if character == TATWEEL or (shapes.is_invisible(character) and character not in JOINERS):
+            return ""
+        if decomposition(character).startswith(_PRESENTATION_FORMS) or "ﬀ" <= character <= "ﬆ":
+            letters = normalize("NFKC", character).lstrip(" " + TATWEEL)
+            return character if " " in letters else letters  # ﷺ is a whole phrase
+        return character
+
     def _fold_character(self, code: int) -> str:
-        return normalize("NFD", _plain(code).casefold()).translate(self._variants)
+        letters = self._tidied[code].strip(JOINERS)
+        letters = letters if self.keep_case else letters.casefold()
+        return normalize("NFD", letters).translate(self._variants)
 
+    def _glottal_variants(self) -> dict[int, str]:
+        return dict.fromkeys(map(ord, GLOTTAL_LETTERS), "'")
 
-def is_invisible(character: str) -> bool:
-    """Joiners, soft hyphens, marks of direction, variation selectors and their like."""
-    return (
-        category(character) == "Cf"
-        or "\ufe00" <= character <= "\ufe0f"
-        or character in "\u034f\u17b4\u17b5"
-    )
+    def _compose_final_letters(self, word: str) -> str:
+        for parts, letter in _FINAL_LETTERS.items():
+            word = word.replace(parts + _ZWJ, letter)
+        return word
 
 
 def _may_be_khmer(word: str) -> bool:
     return "\u1780" <= word[:1] <= "\u17ff" or "\u17d2" in word
 
 
-def _plain(code: int) -> str:
-    character = chr(code)
-    if character in APOSTROPHES:
-        return "'"
-    if character in HYPHENS:
-        return "-"
-    if character == "İ":  # lower() would add a second dot
-        return "i"
-    return "" if is_invisible(character) else character
-
-
-_PLAIN = Memo(_plain)
+tidy = Orthography(GENERAL).tidy

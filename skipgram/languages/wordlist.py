@@ -11,15 +11,15 @@ from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
 from skipgram.languages.profiles import GENERAL
 from skipgram.languages.shapes import is_unspaced
-from skipgram.languages.spelling import Folder
+from skipgram.languages.spelling import Orthography
 
 LONGEST_WORD = 100  # characters; longer entries of a list are ignored
 UNKNOWN_WORD_COST = 3.0
 
 _KHMER_CONSONANTS = frozenset(map(chr, range(0x1780, 0x17A3)))
-# A run holds only letters and marks, so \W is a mark. No word starts with any of these:
+# In a run, what is neither \w nor one of ၌ ၍ ၎ ၏ is a mark. No word starts with any of these:
 _SYLLABLE = r"""(?xs) . (?:
-    \W
+    [^\w၌-၏]
   | (?<=[\u17d2\u1039]) .                  # a subscript
   | (?<=\u17d2[\u200c\u200d\xad]) .
   | . (?=[\u17cb\u17cc\u103a])             # a letter marked as final
@@ -47,7 +47,7 @@ class WordList:
         ):
             raise SkipgramError("the tokenizer's word list is damaged; train again")
         self.counts = counts
-        self._keys = Memo(Folder(GENERAL), size=len)
+        self._keys = Memo(Orthography(GENERAL).fold, size=len)
 
     @classmethod
     def of_unspaced(cls, listed: Mapping[str, int], path: object) -> "WordList":
@@ -107,7 +107,7 @@ class WordList:
                 seen.update(keys)
         total = math.log(words.total() + 1)
         costs.update({word: total - math.log(count) for word, count in words.items()})
-        costs |= dict.fromkeys("ៗๆໆ", 0.0)  # a sign that repeats a word is a word itself
+        costs |= dict.fromkeys("ៗๆໆ၌၍၏", 0.0)  # these signs are words in themselves
         rare = math.log(seen.total() + 1000)
         return costs, {key: rare - math.log(count) for key, count in seen.items()}, rare
 

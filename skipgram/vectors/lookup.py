@@ -11,6 +11,7 @@ from skipgram.vectors.subwords import UnseenWords
 
 if TYPE_CHECKING:
     from skipgram.tokenize import Tokenizer
+    from skipgram.vectors.spellings import Spellings
 
 
 class WordTable:
@@ -44,11 +45,16 @@ class WordTable:
         if not isinstance(word, str):
             raise TypeError(f"a word is a string, not {type(word).__name__}")
         row = self.key_to_index.get(word)
-        return self._folded_rows.get(self.tokenizer.fold(word)) if row is None else row
+        return self._spellings.row(word) if row is None else row
+
+    def find(self, word: str) -> int | None:
+        """`row`, or else the row of the word that `word` is but for its diacritics."""
+        row = self.row(word)
+        return self._spellings.row_but_for_marks(word) if row is None else row
 
     def get(self, word: str) -> Vector | None:
         """The vector of `word`, from subwords if need be, or None if it can have none."""
-        if (row := self.row(word)) is not None:
+        if (row := self.find(word)) is not None:
             return self.vectors[row].tolist()
         if self.record.unseen:
             return self.record.unseen(word)
@@ -65,24 +71,14 @@ class WordTable:
 
     def near_spellings(self, word: str) -> list[str]:
         """Up to three words of the vocabulary that `word` may be a slip for."""
-        from difflib import get_close_matches
-
-        key = self.tokenizer.fold(word)
-        candidates = [
-            other
-            for other in self.folded_words
-            if abs(len(other) - len(key)) <= 2 and (other[:1] == key[:1] or other[-1:] == key[-1:])
-        ]
-        matches = get_close_matches(key, dict.fromkeys(candidates), cutoff=0.5)
-        return [self.words[self._folded_rows[match]] for match in matches]
+        return [self.words[row] for row in self._spellings.near(word)]
 
     @cached_property
     def tokenizer(self) -> "Tokenizer":
         """Splits and folds text as the training text was."""
         from skipgram.tokenize import Tokenizer  # a word typed exactly needs none of its imports
 
-        settings = self.record.tokenizer
-        return Tokenizer.from_settings(dict(settings)) if settings else Tokenizer()
+        return Tokenizer.of_model(self.record.tokenizer, self.key_to_index)
 
     @cached_property
     def folded_words(self) -> list[str]:
@@ -90,8 +86,10 @@ class WordTable:
         return list(map(self.tokenizer.fold, self.words))
 
     @cached_property
-    def _folded_rows(self) -> dict[str, int]:
-        return {key: row for row, key in reversed(list(enumerate(self.folded_words)))}
+    def _spellings(self) -> "Spellings":
+        from skipgram.vectors.spellings import Spellings
+
+        return Spellings(self.tokenizer, self.folded_words, self.record.counts)
 
     @cached_property
     def _unseen(self) -> UnseenWords | None:
