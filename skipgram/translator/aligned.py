@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from skipgram.bilingual import Alignment
-from skipgram.translator.dictionary import Spellings
 from skipgram.translator.gloss import CANDIDATES, Gloss
 from skipgram.translator.text import script_of
+from skipgram.translator.user_lexicon import Spellings
 
 
 class AlignedWords:

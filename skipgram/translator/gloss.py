@@ -5,7 +5,6 @@ from typing import NamedTuple, Protocol
 
 from skipgram.languages.memo import Memo
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.dictionary import LONGEST_WORD, Dictionary, split_compound
 from skipgram.translator.text import (
     Word,
     capitalise,
@@ -14,6 +13,7 @@ from skipgram.translator.text import (
     sentences_of,
     split_line,
 )
+from skipgram.translator.user_lexicon import LONGEST_WORD, UserLexicon, split_compound
 
 CANDIDATES = 5
 SURE = 0.3  # the score at which a learned word is trusted, as for a part of a compound
@@ -57,7 +57,7 @@ class Glosser:
 
     def __init__(self, model: WordModel, pairs: Sequence[tuple[str, str]]) -> None:
         self._model = model
-        self._dictionary = Dictionary(pairs, model.tokenizer)
+        self._dictionary = UserLexicon(pairs, model.tokenizer)
         self._glosses = Memo(self._gloss_word, size=lambda key: len(key[0]) + 30)
 
     def __call__(self, line: str) -> Translation:

@@ -8,12 +8,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.dictionary import Spellings
 from skipgram.translator.gloss import CANDIDATES, SURE, Gloss
 from skipgram.translator.lexicon.names import Names
 from skipgram.translator.lexicon.order import Followers, WordOrder
 from skipgram.translator.lexicon.rates import Rates, features, whole
 from skipgram.translator.text import capitalise, is_capitalised, script_of
+from skipgram.translator.user_lexicon import Spellings
 
 MOST_WORDS = 4  # that one source word can become
 LIKELY = 0.13  # the rate that a word after the first needs,

@@ -41,7 +41,7 @@ def _is_within(barer: str, fuller: str) -> bool:
     return all(character in remaining for character in normalize("NFD", barer))
 
 
-class Dictionary:
+class UserLexicon:
     """The translations that a user gave, each word's in the order given."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]], tokenizer: Tokenizer) -> None:
