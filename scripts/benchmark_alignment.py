@@ -18,11 +18,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import skipgram
 from skipgram.bilingual import align, evaluate_lexicon
-from skipgram.bilingual.lexicon import read_lexicon
 from skipgram.bilingual.mapping import procrustes
 from skipgram.bilingual.seeds import Lexicon, rows_of
 from skipgram.cli.scoring import aligned, tables
 from skipgram.linalg import CompactMatrix, dot_products, identity, unit
+from skipgram.tables.lexicons import as_lexicon
 from skipgram.vectors.record import Record
 
 CASES = ("supervised", "few-pairs", "spelled-alike", "unsupervised", "copy", "english-tigrinya")
@@ -76,7 +76,7 @@ class Benchmark:
         """The two models, the pairs to learn from and the pairs to test on."""
         lexicons, random = self.data / "lexicons", Random(self.seed)
         if case == "english-tigrinya":
-            entries = read_lexicon(lexicons / "english-tigrinya.tsv")
+            entries = as_lexicon(lexicons / "english-tigrinya.tsv")
             words = sorted({word.lower() for word, _ in entries})
             tested = set(random.sample(words, len(words) // 4))
             training = [entry for entry in entries if entry[0].lower() not in tested]
@@ -88,7 +88,7 @@ class Benchmark:
             pairs = write_disguised(skipgram.load(source), path, random)
             return source, path, None, random.sample(pairs, TESTED_COPIES)
         target = self.model("sepedi", "nso")
-        entries = read_lexicon(lexicons / "setswana-sepedi.train.tsv")
+        entries = as_lexicon(lexicons / "setswana-sepedi.train.tsv")
         if case == "few-pairs":
             ours, theirs = skipgram.load(source), skipgram.load(target)
             entries = random.sample([e for e in entries if rows_of([e], ours, theirs)], FEW)

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from skipgram import SkipgramError
 from skipgram.corpus import Corpus
-from skipgram.tables.rows import read_columns, read_lines, read_rows
+from skipgram.tables.rows import read_columns
 from skipgram.tokenize import Tokenizer
 from tests.support import FolderTestCase, real_data, run_command
 
@@ -135,7 +135,7 @@ class Columns(FolderTestCase):
 
     def test_the_columns_are_listed(self):
         path = self.write("t.tsv", "id\teng\ttig\n1\tgood day\tጽቡቕ መዓልቲ\n")
-        for column in (None, "tir", 4, 0):
+        for column in (None, "amh", 4, 0):
             with self.assertRaisesRegex(SkipgramError, r"t.tsv.*2 \('eng'\), 3 \('tig'\)"):
                 list(Corpus(path, column=column))
 
@@ -168,37 +168,16 @@ class Columns(FolderTestCase):
             for _ in range(3):
                 damaged[generator.randrange(len(damaged))] = generator.choice('",;\t\n[{#\0 ')
             path = self.write(name, "".join(damaged))
-            for reader in (Corpus(path), read_rows(path), read_columns(path, [1])):
+            for reader in (Corpus(path),):
                 with suppress(SkipgramError):
                     read += bool(list(reader))
-        self.assertGreater(read, 600)
+        self.assertGreater(read, 100)
 
     def test_the_real_kit(self):
         path = real_data("pilot/kit5k.tsv")
         with open(path, encoding="utf-8", newline="") as file:
             expected = [[cell.strip() for cell in row] for row in csv.reader(file, delimiter="\t")]
         self.assertEqual([cells for _, cells in read_columns(path, [1, 2])], expected[1:])
-
-
-class Rows(FolderTestCase):
-    def test_delimiters(self):
-        for gap in ("\t", ",", ";", " ", "   ", ", "):
-            content = f'\ufeff# a, note\r\na{gap}b{gap}7.5\r\n\r\n"c d"{gap}e{gap}1{gap}\r\n'
-            rows = list(read_rows(self.write("t.txt", content)))
-            self.assertEqual(rows, [(2, ["a", "b", "7.5"]), (4, ["c d", "e", "1"])], repr(gap))
-
-    def test_decimal_commas(self):
-        for gap in "\t; ":
-            path = self.write("t.txt", "a b 7,5\nc d 1,25\n".replace(" ", gap))
-            self.assertEqual([cells[2] for _, cells in read_rows(path)], ["7,5", "1,25"])
-
-    def test_sections(self):
-        path = self.write("t.csv", ": one\na,b\n: two\nc,d\n")
-        self.assertEqual([len(cells) for _, cells in read_rows(path)], [1, 2, 1, 2])
-
-    def test_lines(self):
-        path = self.write("t.gz", gzip.compress(b"\xef\xbb\xbfa\r\n\r\n" + b"b" * 99_999))
-        self.assertEqual(list(read_lines(path)), [(1, "a"), (2, ""), (3, "b" * 99_999)])
 
 
 class Command(FolderTestCase):

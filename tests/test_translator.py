@@ -6,6 +6,7 @@ import sys
 import unittest
 
 from skipgram import SkipgramError
+from skipgram.tables.pairs import read_pairs
 from skipgram.tables.rows import read_columns
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import chrf, load_translator, train_translator
@@ -13,7 +14,7 @@ from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon.order import WordOrder, count_followers
 from skipgram.translator.lexicon.rates import features
 from skipgram.translator.lexicon.training import learn_lexicon
-from skipgram.translator.pairs import read_pairs, set_aside
+from skipgram.translator.pairs import set_aside
 from tests.support import ROOT, FolderTestCase, real_data, run_command
 
 # An invented language: the verb comes last, and an object ends in -n.
@@ -86,7 +87,12 @@ class LexiconTest(unittest.TestCase):
 
 class PairsTest(FolderTestCase):
     def read(self, text, *columns):
-        return read_pairs(self.write("pairs.tsv", text), Tokenizer(), *columns)
+        return read_pairs(
+            self.write("pairs.tsv", text),
+            **dict(zip(("source_column", "target_column"), columns)),
+            tokens=Tokenizer().tokens,
+            most_words=150,
+        )
 
     def test_naming_one_column_settles_the_other(self):
         table = "eng\ttig\nGood day.\tሰላም።\nThe world\tዓለም\n"
@@ -104,7 +110,7 @@ class PairsTest(FolderTestCase):
         numbered = "".join(f"{n}\t{row}\n" for n, row in enumerate(TABLE.splitlines()))
         for arguments, message in [
             (("",), "no pairs"),
-            ((numbered,), "holds numbers"),
+            ((numbered, 1, 2), "holds numbers"),
             ((TABLE, 1, 1), "the same"),
             ((TABLE, "tig", 2), "no column 'tig'"),
             (("ខ្ញុំចង់ទៅផ្សារនៅថ្ងៃនេះ។\tI want to go.\n",), "`words`"),
@@ -112,7 +118,7 @@ class PairsTest(FolderTestCase):
             with self.assertRaisesRegex(SkipgramError, message):
                 self.read(*arguments)
         with self.assertRaisesRegex(SkipgramError, "two strings"):
-            read_pairs(["ab"], Tokenizer())
+            read_pairs([("a", "b", "c")])
 
     def test_a_repeated_sentence_is_not_on_both_sides(self):
         training, held_out = set_aside(PAIRS + [(source, "again") for source, _ in PAIRS], 0.25, 0)

@@ -4,7 +4,7 @@ import unittest
 from unicodedata import normalize
 
 from skipgram import SkipgramError
-from skipgram.bilingual.lexicon import read_lexicon
+from skipgram.tables.lexicons import as_lexicon
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, chrf
 from skipgram.translator.gloss import Glosser
@@ -150,23 +150,23 @@ class ReadLexiconTest(FolderTestCase):
             "\n".join(["id\ten\ttn", *(f"{n}\t{row}" for n, row in enumerate(rows))]),
         ]
         for form in forms:
-            self.assertEqual(read_lexicon(self.write("words.tsv", form)), list(self.PAIRS), form)
+            self.assertEqual(as_lexicon(self.write("words.tsv", form)), list(self.PAIRS), form)
 
     def test_single_words_may_have_a_space_between_them(self):
         path = self.write("words.txt", "dog ntša\nwater  metsi\n")
-        self.assertEqual(read_lexicon(path), [("dog", "ntša"), ("water", "metsi")])
+        self.assertEqual(as_lexicon(path), [("dog", "ntša"), ("water", "metsi")])
 
     def test_a_phrase_that_could_be_cut_in_two_places_is_refused(self):
         for text in ["dog ntša\ncat katse\na lot thata\n", "dog,ntša\ncat,katse\nyes, sir,ee\n"]:
-            with self.assertRaisesRegex(SkipgramError, "line 3: cannot tell"):
-                read_lexicon(self.write("words.txt", text))
+            with self.assertRaisesRegex(SkipgramError, "line 3: 3 cells"):
+                as_lexicon(self.write("words.txt", text))
 
     def test_a_row_with_one_side_is_left_out_with_a_warning(self):
         path = self.write("words.tsv", "dog\tntša\ncat\t\n\tee\nwater\tmetsi\n")
         with self.assertWarnsRegex(UserWarning, "line 2 and 1 more"):
-            self.assertEqual(len(read_lexicon(path)), 2)
+            self.assertEqual(len(as_lexicon(path)), 2)
 
     def test_no_pairs(self):
         for text in ["", "dog\ncat\n", "source\ttarget\n"]:
             with self.assertRaisesRegex(SkipgramError, "no pairs"):
-                read_lexicon(self.write("words.tsv", text))
+                as_lexicon(self.write("words.tsv", text))

@@ -1,19 +1,15 @@
 """The pairs that an alignment starts from: a lexicon's, and the words spelled alike."""
 
-import os
-from collections.abc import Iterable
 from random import Random
 
 from skipgram.bilingual.alignment import Entries
-from skipgram.bilingual.lexicon import read_lexicon
 from skipgram.bilingual.mapping import Pairs, paired, procrustes
 from skipgram.errors import SkipgramError
-from skipgram.io.atomic import FilePath
 from skipgram.languages import strip_diacritics
 from skipgram.linalg import Matrix, dot, dot_products
 from skipgram.neighbors import WordVectors
-
-Lexicon = FilePath | Iterable[tuple[str, str]]
+from skipgram.tables.lexicons import Lexicon as Lexicon
+from skipgram.tables.lexicons import as_lexicon
 
 FEWEST_PAIRS = 2
 _MOST_HELD_OUT = 400  # words
@@ -21,15 +17,7 @@ _FAIR_COSINE = 0.25  # between the two sides of a lexicon; chance gives 0
 
 
 def entries_of(lexicon: Lexicon, *, encoding: str) -> Entries:
-    if isinstance(lexicon, str | os.PathLike):
-        return read_lexicon(lexicon, encoding=encoding)
-    entries = []
-    for entry in lexicon.items() if isinstance(lexicon, dict) else lexicon:
-        match entry:
-            case [str(word), str(translation)] if word.strip() and translation.strip():
-                entries.append((" ".join(word.split()), " ".join(translation.split())))
-            case _:
-                raise SkipgramError(f"the lexicon has {entry!r}; give (word, translation) pairs")
+    entries = as_lexicon(lexicon, encoding=encoding)
     if not entries:
         raise SkipgramError("the lexicon is empty; give (word, translation) pairs")
     return entries

@@ -14,13 +14,11 @@ from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, as_blocks, cut_between_words, numbered_lines
 from skipgram.io.atomic import FilePath
 from skipgram.languages.shapes import UNSPACED
-from skipgram.tables import json_lines
-from skipgram.tables.columns import select_columns
+from skipgram.tables.texts import SUFFIXES, is_table, text_rows
 from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
 
 Source = FilePath | IO[Any] | Iterable[FilePath] | Iterable[Sequence[str]]
 
-_TABLES = (".csv", ".tsv", ".tab", *json_lines.SUFFIXES)
 _NO_SPACES = (
     "no spaces between its words; give a word list with `words` (`skipgram fetch khmer` gets one "
     "for Khmer) or a model with `sentencepiece`"
@@ -55,7 +53,7 @@ class Corpus:
         self._files = [TextFile(file, encoding) for file in files]
         self.paths = [file.name for file in self._files if os.path.isfile(file.name)]
         self._size = sum(map(os.path.getsize, self.paths))
-        self._has_table = any(file.suffix in _TABLES for file in self._files)
+        self._has_table = any(file.suffix in SUFFIXES for file in self._files)
 
     @property
     def fraction_read(self) -> float | None:
@@ -87,20 +85,12 @@ class Corpus:
         return chain.from_iterable(self._text(file, by_row=False) for file in self._files)
 
     def _text(self, file: TextFile, *, by_row: bool) -> Iterator[str]:
-        blocks = iter(file)
-        first = next(blocks)
-        blocks = chain([first], blocks)
-        lines = numbered_lines(blocks, file.name)
-        if (
-            file.suffix in _TABLES
-            or json_lines.is_json_lines(first, file.name)
-            or _is_tabbed_table(first)
-            or (self._column is not None and not self._has_table)
-        ):
+        if is_table(file) or (self._column is not None and not self._has_table):
             columns = None if self._column is None else [self._column]
-            cells = (cell for _, (cell,) in select_columns(lines, file.name, columns))
+            cells = (cell for _, row in text_rows(file, columns) for cell in row)
             return cells if by_row else as_blocks(cells)
-        return (line for _, line in lines if line.strip()) if by_row else cut_between_words(blocks)
+        lines = numbered_lines(file, file.name)
+        return (line for _, line in lines if line.strip()) if by_row else cut_between_words(file)
 
     def _tokenize(self, blocks: Iterable[str]) -> Iterator[list[str]]:
         if not self.tokenizer.rules.cuts_unspaced_text:
@@ -139,14 +129,3 @@ class Corpus:
         raise SkipgramError(
             f"item {self._items_read} of the corpus is {item!r:.60}; give strings, or lists of them"
         )
-
-
-def _is_tabbed_table(start: str) -> bool:
-    """Spreadsheets save tables as .txt too. Their rows have like numbers of tabs, and phrases."""
-    rows = [line for line in start.split("\n")[:-1][:50] if line.strip()]
-    tabbed = [row for row in rows if "\t" in row.strip()]
-    return (
-        len(tabbed) >= max(3, 0.9 * len(rows))
-        and len({row.count("\t") for row in tabbed}) == 1
-        and any(" " in row for row in tabbed)
-    )

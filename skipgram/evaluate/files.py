@@ -1,18 +1,32 @@
-"""Read test files, with the titles, headers and extra columns that they come with."""
+"""Read tests: files, with the titles and extra columns that they come with, or lists of tuples."""
 
-import re
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
-from unicodedata import normalize
 
 from skipgram.errors import SkipgramError
+from skipgram.files.text import TextFile
 from skipgram.io.atomic import FilePath
-from skipgram.tables.cells import cell_at, quoted_row
-from skipgram.tables.rows import read_rows
+from skipgram.tables.cells import Row, cell_at, quoted_row
+from skipgram.tables.column import Column, as_number
+from skipgram.tables.columns import WORDS, ColumnName, Content, Role, choose
+from skipgram.tables.table import Table
 
-_NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
-_NO_RATING = re.compile(r"\W*|nan|-?inf\w*|n/?a|none|null|#.+|.*\d[.,]\d+", re.IGNORECASE)
-_HEADER = re.compile(r"(\D{1,20})1 \1[2] \1[3] \1[4]")  # as in: word1 word2 word3 word4
+Test = FilePath | Iterable[Sequence[str | float]]
+
+_MEAN, _SCORE = "(mean|average|avg)", "(score|similarity|sim|relatedness|rating|gold|human)"
+_SCORE_NAMES = [
+    f"{_MEAN} {_SCORE}|{_SCORE} {_MEAN}",
+    f"{_MEAN}|{_SCORE}( score)?|sim ?lex( 999)?",
+]
+_WORDS = WORDS._replace(preferences=[lambda column: not column.has_numbers(), *WORDS.preferences])
+_RATINGS = Content(
+    "ratings",
+    lambda column: column.has_numbers() and not column.is_aside(),
+    [lambda column: not column.is_row_number()],
+)
+_SECTION_NAMES = ["section|category|relation|type"]
+_SECTIONS = Content("sections", lambda column: False)
 
 
 class Question(NamedTuple):
@@ -20,81 +34,110 @@ class Question(NamedTuple):
     words: Sequence[str]  # a, b, c and the answer
 
 
-def read_rated_pairs(path: FilePath, encoding: str = "utf-8") -> list[tuple[str, str, float]]:
-    """Two words, after a row number if there is one, and the first number that follows them."""
-    rows = list(read_rows(path, encoding=encoding))
-    start, columns = next(
-        ((start, columns) for start, (_, cells) in enumerate(rows) if (columns := _layout(cells))),
-        (0, None),
-    )
-    if columns is None:
-        raise SkipgramError(f"{path} has no rated pairs; a row needs two words, then a number")
-    if start and _lacks_only_a_rating(rows[start - 1][1], columns):
-        start -= 1
-    headings = [cells for _, cells in rows[:start]]
+def read_rated_pairs(
+    test: Test,
+    encoding: str = "utf-8",
+    first_column: ColumnName | None = None,
+    second_column: ColumnName | None = None,
+    score_column: ColumnName | None = None,
+) -> list[tuple[str, str, float]]:
+    """Two words and their rating, from each row."""
+    roles = [
+        Role("first_column", first_column, ["(word|term|w) 1"], _WORDS),
+        Role("second_column", second_column, ["(word|term|w) 2"], _WORDS),
+        Role("score_column", score_column, _SCORE_NAMES, _RATINGS),
+    ]
+    if isinstance(test, str | os.PathLike):
+        table = Table(TextFile(test, encoding), "words", [role.given for role in roles])
+        name, unit, rows = table.name, "line", _rated_rows(table, roles)
+    else:
+        name, unit, rows = "the test", "number", _given_rows(test)
     pairs = []
-    for line, cells in rows[start:]:
-        if cells in headings:
-            continue
-        first, second, rating = _chosen(cells, columns)
-        if not (first and second) or (value := _number(rating)) is None:
+    for number, cells in rows:
+        rating = as_number(cells[-1]) if len(cells) == 3 else None
+        if rating is None or not all(cells):
             raise SkipgramError(
-                f"{path}, line {line}: expected two words and a rating, not {quoted_row(cells)}; "
-                "complete the row or remove it"
+                f"{name}, {unit} {number}: expected two words and a rating, not "
+                f"{quoted_row(cells)}; complete the row or remove it"
             )
-        # "7,5" without quotes in a comma-separated file arrives as two cells, 7 and 5.
-        ending = cells[columns[-1] :]
-        named = any(len(heading) >= len(cells) for heading in headings)
-        if len(ending) == 2 and all(map(str.isdecimal, ending)) and not named:
-            raise SkipgramError(
-                f"{path}, line {line}: is the rating {ending[0]} or {'.'.join(ending)}? "
-                "Write decimals with a point, or add a header that names every column"
-            )
-        pairs.append((first, second, value))
+        pairs.append((cells[0], cells[1], rating))
+    if not pairs:
+        raise SkipgramError(f"{name} has no rated pairs; a row needs two words, then a number")
     return pairs
 
 
-def read_questions(path: FilePath, encoding: str = "utf-8") -> list[Question]:
-    """Lines of four words, each in the section that the last `: name` line opened."""
+def read_questions(
+    test: Test, encoding: str = "utf-8", column: Sequence[ColumnName] | None = None
+) -> list[Question]:
+    """Rows of four words, each in the section that the last `: name` line opened."""
+    if isinstance(test, str | os.PathLike):
+        table = Table(TextFile(test, encoding), "words", column or ())
+        name, unit, rows = table.name, "line", _question_rows(table, column)
+    else:
+        name, unit, rows = "the test", "number", _given_rows(test)
     questions: list[Question] = []
     section = ""
-    for line, cells in read_rows(path, encoding=encoding):
-        words = cells[0].split() if len(cells) == 1 else cells
-        if cells[0].startswith(":"):
+    for number, cells in rows:
+        if cell_at(cells, 0).startswith(":"):
             section = " ".join(cells)[1:].strip()
-        elif len(words) == 4 and all(words):
-            if questions or not _HEADER.fullmatch(" ".join(words)):
-                questions.append(Question(section, words))
-        elif section or questions:
+        elif len(cells) == 4 and all(cells):
+            questions.append(Question(section, cells))
+        elif section or questions or unit != "line":  # else it is a title
             raise SkipgramError(
-                f"{path}, line {line}: expected four words, not {quoted_row(cells)}; "
+                f"{name}, {unit} {number}: expected four words, not {quoted_row(cells)}; "
                 "complete the line or remove it"
             )
     if not questions:
-        raise SkipgramError(f"{path} has no analogies; each line needs four words, `a b c d`")
+        raise SkipgramError(f"{name} has no analogies; each line needs four words, `a b c d`")
     return questions
 
 
-def _layout(cells: Sequence[str]) -> tuple[int, int, int] | None:
-    """The columns of the two words and of the rating, or None for a title or a header."""
-    filled = [column for column, cell in enumerate(cells) if cell]
-    numeric = [column for column in filled if _number(cells[column]) is not None]
-    if len(filled) > 3 and filled[0] in numeric and filled[2] not in numeric:
-        del filled[0]  # a row number
-    ratings = [column for column in filled[2:] if column in numeric]
-    return (filled[0], filled[1], ratings[0]) if ratings else None
+def _given_rows(test: object) -> Iterator[Row]:
+    if hasattr(test, "columns") or not isinstance(test, Iterable):
+        raise SkipgramError(f"a test is a path or a list of tuples, not {type(test).__name__}")
+    for number, row in enumerate(test, 1):
+        is_row = isinstance(row, Iterable) and not isinstance(row, str)
+        yield number, ["" if cell is None else str(cell) for cell in (row if is_row else [row])]
 
 
-def _lacks_only_a_rating(cells: Sequence[str], columns: Sequence[int]) -> bool:
-    """Whether the row above the first rated pair is a faulty pair, and no header."""
-    first, second, rating = _chosen(cells, columns)
-    return first.isalpha() and second.isalpha() and bool(_NO_RATING.fullmatch(rating))
+def _rated_rows(table: Table, roles: Sequence[Role]) -> Iterator[Row]:
+    if not table.sample or len(table.columns) < 3:
+        return iter(())
+    if table.delimiter == "," and not table.header and roles[-1].given is None:
+        # "7,5" without quotes in a comma-separated file arrives as two cells, 7 and 5.
+        for line, cells in table.sample:
+            if len(cells) > 3 and all(map(str.isdecimal, cells[-2:])):
+                raise SkipgramError(
+                    f"{table.name}, line {line}: is the rating {cells[-2]} or "
+                    f"{'.'.join(cells[-2:])}? Write decimals with a point, or give `score_column`"
+                )
+    if not any(map(Column.has_numbers, table.columns)) and not table.header:
+        return iter(())
+    return table.select(choose(table, roles))
 
 
-def _chosen(cells: Sequence[str], columns: Sequence[int]) -> list[str]:
-    return [cell_at(cells, column) for column in columns]
+def _question_rows(table: Table, given: Sequence[ColumnName] | None) -> Iterator[Row]:
+    """Each row's four words. A table's column of sections becomes `: name` rows."""
+    if given and (isinstance(given, str) or len(given) != 4):
+        raise SkipgramError("give four of `column`, for the words a, b, c and d")
+    places, sections = [], None
+    if given or (table.header and len(table.columns) >= 4) or _is_wide(table):
+        roles = [
+            Role("column", name, [f"((word|w) )?({number}|{letter})"], WORDS)
+            for number, letter, name in zip("1234", "abcd", given or [None] * 4)
+        ]
+        *words, sections = choose(table, [*roles, Role("", None, _SECTION_NAMES, _SECTIONS, False)])
+        places = [column and column.place for column in words]
+    yield from (row for row in table.titles if row[1][0].startswith(":"))
+    for line, cells in table.rows(ragged=True):
+        filled = list(filter(None, cells))
+        if len(filled) == 1 or filled[0].startswith(":"):
+            yield line, " ".join(filled).split()
+            continue
+        if sections:
+            yield line, [":", cell_at(cells, sections.place)]
+        yield line, [cell_at(cells, place) for place in places] if places else filled
 
 
-def _number(cell: str) -> float | None:
-    cell = normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+def _is_wide(table: Table) -> bool:
+    return sum(not column.is_sparse() for column in table.columns) > 4

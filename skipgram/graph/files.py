@@ -3,53 +3,62 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
-from typing import NamedTuple
 from unicodedata import normalize
 
 from skipgram.errors import SkipgramError
+from skipgram.files.text import TextFile
 from skipgram.graph.edges import Graph, Group
 from skipgram.io.atomic import FilePath
-from skipgram.tables.cells import SAMPLE, Row, cell_at, quoted_row
-from skipgram.tables.rows import read_rows
+from skipgram.tables.cells import Row, cell_at, quoted_row
+from skipgram.tables.column import Column, as_number
+from skipgram.tables.columns import WORDS, ColumnName, Content, Role, choose
+from skipgram.tables.table import Table
 
 GraphSource = Graph | FilePath | Iterable[Sequence[str | float]]  # (word, word[, weight]) edges
 
 _HEAVIEST = 1e12
-_WORD_HEADING = re.compile(
-    r"(?i)((word|node|term|lexeme|form|source|src|target|tgt|dst|from|to|lemma|head|tail|base"
-    r"|compound|part|related|synonym|inflected|inflection|first|second)[ _-]?){1,2}[12ab]?|w[12]"
-)
-_WEIGHT_HEADING = re.compile(r"(?i)(edge[ _-]?)?(weight|score|strength|similarity)( ?\(.*\))?")
 _FEATURES = re.compile(r"(.*[;|])?(N|PROPN|ADJ|PRO|CLF|ART|DET|V|ADV|AUX|ADP|NUM)([;.|(].*)?")
+_NODE = "(word|node|term|lexeme|form|id|w)"
+_FIRST = [f"(source|src|from|first)( {_NODE})?|{_NODE} (1|a)", "lemma|head|base|compound"]
+_SECOND = [
+    f"(target|tgt|dst|to|second)( {_NODE})?|{_NODE} (2|b)",
+    f"(inflected|related)( {_NODE})?|form|inflection|tail|part|synonym",
+]
+_WEIGHT = ["(edge )?weight( .*)?", "(edge )?(score|strength|similarity)( .*)?"]
+# A node may be a number, in a model whose words are ids.
+_NODES = Content(
+    "words",
+    lambda column: bool(column.values) and not (column.is_aside() or _has_features(column)),
+    [Column.has_words, *WORDS.preferences],
+)
+_WEIGHTS = Content("weights", lambda column: column.has_numbers() and not column.heading)
 
 
-class _Columns(NamedTuple):
-    first: int
-    second: int
-    weight: int | None
-    width: int  # no row has more
-
-
-def read_graph(path: FilePath, *, encoding: str = "utf-8") -> Graph:
+def read_graph(
+    path: FilePath,
+    *,
+    first_column: ColumnName | None = None,
+    second_column: ColumnName | None = None,
+    weight_column: ColumnName | None = None,
+    encoding: str = "utf-8",
+) -> Graph:
     """Read rows of `word word [weight]`, or UniMorph's rows of `lemma form features`.
 
     In a UniMorph table every two forms of a lemma have an edge, and the lemma is one of them.
     """
-    rows = dropwhile(lambda row: len(row[1]) < 2, read_rows(path, encoding=encoding))  # titles
-    sample = list(islice(rows, SAMPLE))
-    header = sample[0][1] if sample and _is_header(sample[0][1]) else []
-    cells = [cells for _, cells in sample if cells != header]
-    body = (row for row in chain(sample, rows) if row[1] != header)
-    columns = _columns(header, cells)
-    if _is_unimorph([row[columns.second + 1 :] for row in cells]):
-        groups = _families(body, columns, path)
+    given = [first_column, second_column, weight_column]
+    table = Table(TextFile(path, encoding), "words", given)
+    is_unimorph = any(map(_has_features, table.columns[2:]))
+    if not table.sample or len(table.columns) < 2 or (given == [None] * 3 and _is_list(table)):
+        rows: Iterable[Row] = ()
+    elif table.header or table.delimiter is None or given != [None] * 3:
+        rows = _chosen_rows(table, given)
     else:
-        groups = list(_pairs(body, columns, path))
-    # A word list has numbers in one of its two columns.
-    if not any(all(_number(word) is None for word in group.words) for group in groups):
+        rows = _plain_rows(table)
+    groups = _families(rows, table.name) if is_unimorph else list(_edges(rows, table.name))
+    if not groups:
         raise SkipgramError(
-            f"{path} has no edges; each row needs two words, with a tab between "
+            f"{table.name} has no edges; each row needs two words, with a tab between "
             "(`skipgram graph` makes edges from a word list)"
         )
     return Graph(groups, os.fspath(path), [os.path.abspath(path)])
@@ -61,75 +70,74 @@ def as_graph(graph: GraphSource) -> Graph:
     if isinstance(graph, str | os.PathLike):
         return read_graph(graph)
     rows = ([edge] if isinstance(edge, str) else list(map(str, edge)) for edge in graph)
-    edges = _pairs(enumerate(rows, 1), _Columns(0, 1, 2, 3), "the graph")
-    return Graph(list(edges), "the graph", [])
+    return Graph(list(_edges(enumerate(rows, 1), "the graph")), "the graph", [])
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    if any(_number(cell) is not None or _FEATURES.fullmatch(cell) for cell in cells[2:]):
-        return False
-    weighted = len(cells) > 2 and any(map(_WEIGHT_HEADING.fullmatch, cells))
-    return weighted or len(list(filter(_WORD_HEADING.fullmatch, cells))) >= 2
+def _chosen_rows(table: Table, given: Sequence[ColumnName | None]) -> Iterator[Row]:
+    first, second, weight = given
+    weights = _WEIGHTS._replace(fits=lambda c: _WEIGHTS.fits(c) and not c.is_row_number())
+    roles = [
+        Role("first_column", first, _FIRST, _NODES),
+        Role("second_column", second, _SECOND, _NODES),
+        Role("weight_column", weight, _WEIGHT, weights, required=False),
+    ]
+    return table.select(choose(table, roles))
 
 
-def _columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> _Columns:
-    """A header may name further columns, which are left out. Without one, the third is a weight."""
-    numbered = all(len(row) > 2 and row[0].isdecimal() and _number(row[2]) is None for row in rows)
-    start = int(numbered)
-    if len(header) < start + 3:
-        return _Columns(start, start + 1, start + 2, start + 3)
-    weight = next((n for n, name in enumerate(header) if _WEIGHT_HEADING.fullmatch(name)), None)
-    named = [n for n, name in enumerate(header) if _WORD_HEADING.fullmatch(name)]
-    others = [n for n in range(start, len(header)) if n != weight]
-    first, second, *_ = named if len(named) >= 2 else others
-    return _Columns(first, second, weight, len(header))
+def _plain_rows(table: Table) -> Iterator[Row]:
+    """With no header, the order is that of every edge list: word, word, weight."""
+    first, _, *others = table.columns
+    is_numbered = bool(others) and first.is_row_number() and (others[0].has_words() or others[1:])
+    for line, cells in table.rows(ragged=True):
+        yield line, cells[1:] if is_numbered else cells
 
 
-def _is_unimorph(rests: Sequence[Sequence[str]]) -> bool:
-    """Whether the words are followed by features, such as V;PST, on most rows."""
-    tags = [cells[0] for cells in rests if cells and _FEATURES.fullmatch(cells[0])]
-    return 2 * len(tags) >= len(rests) and any(";" in tag for tag in tags)
+def _is_list(table: Table) -> bool:
+    """Whether it has words and their counts, where edges have two words or two ids."""
+    filled = [column for column in table.columns if column.values]
+    return len(filled) == 2 and sum(column.has_words() for column in filled) == 1 == sum(
+        all(as_number(value) is not None for value in column.values) for column in filled
+    )
 
 
-def _families(rows: Iterable[Row], columns: _Columns, path: FilePath) -> list[Group]:
+def _has_features(column: Column) -> bool:
+    """Whether most rows have features there, such as V;PST."""
+    tags = list(filter(_FEATURES.fullmatch, column.values))
+    return 2 * len(tags) >= column.rows and any(";" in tag for tag in tags)
+
+
+def _families(rows: Iterable[Row], name: str) -> list[Group]:
     forms: dict[str, list[str]] = {}
     for line, cells in rows:
-        lemma, form = _words(line, cells, columns, path)
+        lemma, form = _words(line, cells, name)
         forms.setdefault(normalize("NFC", lemma), [lemma]).append(form)
     return [Group(words) for words in forms.values()]
 
 
-def _pairs(rows: Iterable[Row], columns: _Columns, path: FilePath) -> Iterator[Group]:
+def _edges(rows: Iterable[Row], name: str) -> Iterator[Group]:
     for line, cells in rows:
-        words = _words(line, cells, columns, path)
-        if len(cells) > columns.width:
+        words = _words(line, cells, name)
+        if any(cells[3:]):
             raise SkipgramError(
-                f"{path}, line {line}: {quoted_row(cells)} is more than two words and a weight; "
-                "put tabs between the columns, or name them all in a header"
+                f"{name}, line {line}: {quoted_row(cells)} is more than two words and a weight; "
+                "put tabs between the columns, or choose with `first_column` and `second_column`"
             )
-        cell = cell_at(cells, columns.weight)
-        weight = _number(cell) if cell else 1.0
+        cell = cell_at(cells, 2)
+        weight = as_number(cell) if cell else 1.0
         if weight is None or not 0 <= weight <= _HEAVIEST:
             raise SkipgramError(
-                f"{path}, line {line}: {cell[:40]!r} is not a weight; give a number from 0 to "
-                f"{_HEAVIEST:g}, or start the file with a header such as `word1 word2 note`"
+                f"{name}, line {line}: {cell[:40]!r} is not a weight; give a number from 0 to "
+                f"{_HEAVIEST:g}, or choose with `first_column` and `second_column`"
             )
         if weight:
             yield Group(words, weight)
 
 
-def _words(line: int, cells: Sequence[str], columns: _Columns, path: FilePath) -> tuple[str, str]:
-    words = cell_at(cells, columns.first), cell_at(cells, columns.second)
+def _words(line: int, cells: Sequence[str], name: str) -> tuple[str, str]:
+    words = cell_at(cells, 0), cell_at(cells, 1)
     if not all(words):
         raise SkipgramError(
-            f"{path}, line {line}: expected two words, not {quoted_row(cells)}; "
+            f"{name}, line {line}: expected two words, not {quoted_row(cells)}; "
             "complete the row or remove it"
         )
     return words
-
-
-def _number(cell: str) -> float | None:
-    try:
-        return float(normalize("NFKC", cell).replace(",", "."))
-    except ValueError:
-        return None

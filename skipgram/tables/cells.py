@@ -1,15 +1,17 @@
 """Cut lines into cells. Unlike `csv`, it never lets a stray quote swallow the rows that follow."""
 
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import dropwhile, islice
+from itertools import islice
 
 Line = tuple[int, str]
 Row = tuple[int, list[str]]
 
 SAMPLE = 200  # the lines or rows from which a table's layout is judged
 MOST_LINES_IN_A_CELL = 200_000
+MOST_COLUMNS = 1000  # of a workbook, or keys in JSON
+BARS = "|||"  # between a sentence and its translation, as aligners take them
 _OPENED = r' *"([^"]*(?:""[^"]*)*)'
 
 
@@ -19,23 +21,6 @@ def take_sample(lines: Iterator[Line]) -> list[Line]:
     if sum(line.count('"') for _, line in sample) % 2:
         sample += _Lookahead(lines).up_to_quote()
     return sample
-
-
-def find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
-    """The delimiter that cuts these lines most evenly, if any does, and the usual row's width."""
-    best: tuple[float, str | None, int] = (0, None, 1)
-    for delimiter in "\t;,":
-        widths = [len(cells) for _, cells in split_rows(sample, delimiter)]
-        body = list(dropwhile((1).__eq__, widths))  # titles may come first
-        cut = [width for width in body if width > 1]
-        needed = 0.5 if delimiter == "\t" else 0.75
-        if cut and len(cut) >= needed * len(body) and len(widths) - len(body) <= 2 * len(cut):
-            width, rows = max(Counter(cut).items(), key=lambda item: item[::-1])
-            # Prose is full of commas, but has no tabs.
-            evenness = (rows + (len(cut) if delimiter == "\t" else 0)) / len(widths)
-            if evenness > best[0]:
-                best = evenness, delimiter, width
-    return best[1:]
 
 
 def split_rows(lines: Iterable[Line], delimiter: str, width: int = 0) -> Iterator[Row]:
@@ -48,16 +33,16 @@ def split_rows(lines: Iterable[Line], delimiter: str, width: int = 0) -> Iterato
     [(1, ['a, "b"\\nc', 'd']), (3, ['"e" f', '"g'])]
     """
     source = _Lookahead(lines)
-    quoted = re.compile(rf'{_OPENED}"(?: *(?={delimiter}|\Z))')
+    quoted = re.compile(rf'{_OPENED}"(?: *(?={re.escape(delimiter)}|\Z))')
     for number, line in source:
         cells = line.split(delimiter)
-        if '"' in line:
+        if '"' in line and delimiter != BARS:
             # In a line that has all its tabs, a quoted tab is really two stray quotes.
             whole = delimiter == "\t" and len(cells) == (width or max(len(cells), 2))
             cells = list(_quoted_cells(line, source, delimiter, quoted, whole))
         cells = [cell.strip() for cell in cells]
         if any(cells):
-            yield number, cells
+            yield number, list(filter(None, cells)) if delimiter == " " else cells
 
 
 def cell_at(cells: Sequence[str], column: int | None) -> str:

@@ -1,155 +1,154 @@
-"""Find a table's header, and the columns that were asked for or the one that holds the text."""
+"""The one place that decides which column is which.
+
+1. A column that the user names wins.
+2. Then a header whose names say what the columns are.
+3. Then the only reading that fits. If several do, the user is asked.
+"""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
-from unicodedata import normalize
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.languages.profiles import PROFILES
-from skipgram.tables.cells import SAMPLE, Line, Row, find_delimiter, split_rows, take_sample
-from skipgram.tables.json_lines import is_json_lines, json_rows
+from skipgram.tables.column import Column
+from skipgram.tables.header import answers_to
+from skipgram.tables.names import names_of_language
+from skipgram.tables.table import Table
 
-MOST_TITLES = 20
-
-_USUAL_NAMES = {
-    *"id text sentence content body tweet title label date url word words".split(),  # noqa: SIM905
-    *("source", "target", "src", "tgt", "translation", "tig"),
-    *(name for profile in PROFILES for name in (profile.code, *profile.names.split())),
-}
+ColumnName = str | int  # a heading, or a number from 1
+Test = Callable[[Column], bool]
 
 
-def select_columns(
-    lines: Iterable[Line], name: str, columns: Sequence[str | int] | None
-) -> Iterator[Row]:
-    """The cells of `columns` in each data row. With None, those of the only column of text."""
-    lines = dropwhile(lambda line: re.match(r"\s*$|# |sep=.$", line[1]), lines)
-    sample = take_sample(lines)
-    if not sample:
-        return
-    lines = chain(sample, lines)
-    if is_json_lines(sample[0][1], name):
-        header: list[str] = []
-        rows = json_rows(lines, name, header)
-        body = list(islice(rows, SAMPLE))
-        widest = None
-    else:
-        names = {_key(column) for column in columns or () if not str(column).isdecimal()}
-        delimiter, width = _layout(sample, names)
-        rows = split_rows(lines, delimiter, width)
-        header, body = _behead(list(islice(rows, SAMPLE)), width, names)
-        widest = max(len(header), width) if header or delimiter != "\t" else None
-    if not body:
-        return
-    header = header or [""] * max(len(cells) for _, cells in body)
-    if columns is None:
-        places = [_text_column(header, body, name)]
-    else:
-        places = [_place(column, header, name) for column in columns]
-    for number, cells in chain(body, rows):
-        if widest and any(cells[widest:]):
+class Content(NamedTuple):
+    """What a column must hold to play a role, and what speaks for it when several do."""
+
+    noun: str  # for a message
+    fits: Test
+    preferences: Sequence[Test] = ()  # the weightiest first
+
+
+class Role(NamedTuple):
+    """A column that a reader needs."""
+
+    option: str  # the argument that names it
+    given: ColumnName | None  # that argument's value
+    names: Sequence[str]  # patterns for its heading as `plain_name` gives it, the surest first
+    content: Content
+    required: bool = True
+
+
+class NoColumnError(SkipgramError):
+    """No column of a table holds what is needed."""
+
+
+def choose(table: Table, roles: Sequence[Role]) -> list[Column | None]:
+    """A column for each role. Roles that hold the same content take their columns in order."""
+    chosen = [None if role.given is None else find(table, role.given) for role in roles]
+    _check_distinct(table, roles, chosen)
+
+    def free() -> list[Column]:
+        return [column for column in table.columns if column not in chosen]
+
+    for index, role in enumerate(roles):
+        chosen[index] = chosen[index] or _headed(free(), role.names)
+
+    unsettled = [index for index, column in enumerate(chosen) if column is None]
+    for _, group in groupby(unsettled, lambda index: roles[index].content):
+        alike = list(group)
+        reading = _only_reading(table, free(), [roles[index] for index in alike])
+        for index, column in zip(alike, reading):
+            chosen[index] = column
+    return chosen
+
+
+def find(table: Table, given: ColumnName) -> Column:
+    """The column that the user names: by its heading, its number, or its language."""
+    text = str(given).strip()
+    ways: list[Test] = [
+        lambda column: isinstance(given, str) and column.heading == text != "",
+        lambda column: str(column.place + 1) == text,
+        lambda column: answers_to(column.heading, text),
+        lambda column: is_in_language(column, text),
+    ]
+    for matches in ways:
+        found = list(filter(matches, table.columns))
+        if len(found) > 1:
             raise SkipgramError(
-                f"{name}, line {number}: {len(cells)} cells where the table has {widest}; "
-                f"put quotes round a cell that holds {delimiter!r}, or save it as plain .txt"
+                f"{table.name} has columns of one name, {listed(found)}; give the number"
             )
-        if len(cells) > 1 or len(header) == 1 or not cells[0].startswith("# "):
-            yield number, [cells[place] if place < len(cells) else "" for place in places]
-
-
-def _layout(sample: list[Line], names: set[str]) -> tuple[str, int]:
-    delimiter, width = find_delimiter(sample)
-    first = _key(sample[0][1].strip('" '))
-    if delimiter and (first in names or first in _USUAL_NAMES):
-        # Either a title, or the header of one column whose sentences all have commas.
-        header, _ = _behead(list(split_rows(sample, delimiter, width))[1:], width, names)
-        delimiter = delimiter if header else None
-    return (delimiter, width) if delimiter else ("\0", 1)
-
-
-def _behead(rows: list[Row], width: int, names: set[str]) -> tuple[list[str], list[Row]]:
-    """The header, if there is one, and the rows below it."""
-    for index, (_, cells) in enumerate(rows[:MOST_TITLES]):
-        if names and names <= set(map(_key, cells)) and (len(cells) > 1 or width == 1):
-            return cells, rows[index + 1 :]
-    for index, (_, cells) in enumerate(rows[:MOST_TITLES]):
-        filled = sum(map(bool, cells))
-        below = rows[index + 1 :]
-        if below and sum(map(bool, below[0][1])) > filled and _is_header(below[0][1], below[1:]):
-            continue  # a title, or the upper half of a header of two rows
-        if (filled > 1 or width == 1) and _is_header(cells, below):
-            return cells, below
-        if filled > 1 and len(cells) >= width:
-            break
-        if width == 1:
-            return [], rows
-    return [], list(dropwhile(lambda row: len(row[1]) == 1 < width, rows))
-
-
-def _is_header(cells: list[str], below: list[Row]) -> bool:
-    """Whether the cells are short names, and either usual ones or unlike what is below them."""
-    if not all(re.fullmatch(r"|#|(?!\d)[^.!?።។]{1,40}(?<!\.)|\w+(\.\w+)*\.?", c) for c in cells):
-        return False
-    if any(cell.isdecimal() or len(cell.split()) > 3 for cell in cells):
-        return False
-    if 2 * sum(_key(cell) in _USUAL_NAMES for cell in cells) > sum(map(bool, cells)):
-        return True
-    for place, cell in enumerate(cells):
-        values = _values(below, place)
-        unlike = [
-            not re.search(r"[^\W\d]", value)
-            or (cell.isascii() and max(value) >= "\u0370" and not re.search("[a-z]", value))
-            or (re.fullmatch(r"[a-z_\d]+", cell) is not None and len(value.split()) > 2)
-            for value in values
-        ]
-        if cell and 2 * sum(unlike) > len(values):
-            return True
-    return False
-
-
-def _place(column: str | int, header: list[str], name: str) -> int:
-    if isinstance(column, str):
-        places = [place for place, cell in enumerate(header) if cell == column]
-        places = places or [
-            place for place, cell in enumerate(header) if _key(cell) == _key(column)
-        ]
-        if len(places) > 1:
-            listed = _listed(header, places)
-            raise SkipgramError(f"{name} has columns of one name, {listed}; give the number")
-        if places:
-            return places[0]
-    if re.fullmatch(r"\d{1,9}", str(column)) and 1 <= int(column) <= len(header):
-        return int(column) - 1
-    listed = _listed(header, range(len(header)))
-    raise SkipgramError(f"{name} has no column {column!r}; choose from {listed}")
-
-
-def _text_column(header: list[str], body: list[Row], name: str) -> int:
-    """The only column of phrases or, failing that, the only one with letters in it."""
-    places: Sequence[int] = range(len(header))
-    # Two words, or a long run in a script that may have no spaces; then any letter.
-    for pattern in (r"[^\W\d][^\w\s]*[\s፡]\W*[^\W\d]|[^\0-\u036f]{12}", r"[^\W\d]"):
-        found = []
-        for place in places:
-            values = _values(body, place)
-            if 3 * sum(bool(re.search(pattern, value[:1000])) for value in values) > len(values):
-                found.append(place)
         if found:
-            places = found
-            break
-    if len(places) != 1:
-        listed = _listed(header, places)
-        raise SkipgramError(f"{name}: choose the column of text with `column`, from {listed}")
-    return places[0]
+            return found[0]
+    raise SkipgramError(
+        f"{table.name} has no column {given!r}; choose from {listed(table.columns)}"
+    )
 
 
-def _values(rows: list[Row], place: int) -> list[str]:
-    return [cells[place] for _, cells in rows if place < len(cells) and cells[place]]
+def is_in_language(column: Column, language: str) -> bool:
+    """Whether the heading is that language's name or code, as in `tir_Ethi` or `translation.ti`."""
+    names = names_of_language(language)
+    return not column.is_aside() and not names.isdisjoint(column.name.split())
 
 
-def _listed(header: list[str], places: Sequence[int]) -> str:
-    names = [f"{p + 1} ({header[p][:40]!r})" if header[p] else f"{p + 1}" for p in places[:30]]
-    return ", ".join(names) or "none"
+def narrowed(columns: list[Column], preferences: Iterable[Test], needed: int) -> list[Column]:
+    """The columns that pass each test in turn. A test that would leave too few is passed over."""
+    for prefers in preferences:
+        if len(preferred := list(filter(prefers, columns))) >= needed:
+            columns = preferred
+    return columns
 
 
-def _key(name: str | int) -> str:
-    return " ".join(normalize("NFC", str(name)).casefold().split())
+def listed(columns: Sequence[Column]) -> str:
+    return ", ".join(map(str, columns[:30])) or "none"
+
+
+def _headed(columns: list[Column], names: Sequence[str]) -> Column | None:
+    for pattern in names:
+        if found := [column for column in columns if re.fullmatch(pattern, column.name)]:
+            found = narrowed(found, [lambda column: not column.is_aside()], 1)
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+def _only_reading(table: Table, free: list[Column], roles: list[Role]) -> list[Column]:
+    content = roles[0].content
+    fitting = narrowed(list(filter(content.fits, free)), content.preferences, len(roles))
+    if len(fitting) == len(roles) or not (fitting or roles[0].required):
+        return fitting
+    options = " and ".join(dict.fromkeys(f"`{role.option}`" for role in roles))
+    if len(fitting) > len(roles):
+        raise SkipgramError(
+            f"{table.name}: columns {listed(fitting)} could each hold {content.noun}; "
+            f"choose with {options}"
+        )
+    raise NoColumnError(
+        f"{table.name} has no {'second ' * (len(fitting) == 1)}column of {content.noun}; "
+        f"put tabs between the columns, or choose with {options} from {listed(table.columns)}"
+    )
+
+
+def _check_distinct(table: Table, roles: Sequence[Role], chosen: Sequence[Column | None]) -> None:
+    for column in filter(None, chosen):
+        options = [f"`{role.option}`" for role, own in zip(roles, chosen) if own == column]
+        if len(options) > 1:
+            raise SkipgramError(
+                f"{table.name}: {' and '.join(options)} name the same column, {column}; "
+                f"choose from {listed(table.columns)}"
+            )
+
+
+def _holds_words(column: Column) -> bool:
+    return column.has_words() and not column.is_aside()
+
+
+def _is_no_note(column: Column) -> bool:
+    """A cell beside a few rows, with no heading, is a note."""
+    return bool(column.heading) or not column.is_sparse()
+
+
+def _is_varied(column: Column) -> bool:
+    return not column.is_category()
+
+
+WORDS = Content("words", _holds_words, [_is_no_note, _is_varied])
+SENTENCES = Content("sentences", _holds_words, [_is_no_note, _is_varied, Column.has_phrases])

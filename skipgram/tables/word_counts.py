@@ -1,44 +1,58 @@
 """Read a list of words with their counts."""
 
-import math
-import os
 import re
 from collections import Counter
 
 from skipgram.errors import SkipgramError
-from skipgram.tables.rows import read_rows
+from skipgram.files.text import TextFile
+from skipgram.tables.column import Column, as_number
+from skipgram.tables.columns import WORDS, ColumnName, Content, Role, choose
+from skipgram.tables.sides import FilePath
+from skipgram.tables.table import Table
 
 # Commas, points or spaces between groups of three digits; counts are whole numbers.
-_GROUPED = r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+"
+_GROUPED = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+")
+_COUNT_NAMES = [r"(word |raw )?(counts?|freq|frequency|occurrences)|n"]
 
 
-def read_word_counts(path: str | os.PathLike[str]) -> Counter[str]:
+def read_word_counts(
+    path: FilePath,
+    *,
+    word_column: ColumnName | None = None,
+    count_column: ColumnName | None = None,
+    encoding: str = "utf-8",
+) -> Counter[str]:
     """Rows of a word and its count, in either order. A word with no count is counted once."""
+    table = Table(TextFile(path, encoding), "words", [word_column, count_column])
     counts: Counter[str] = Counter()
-    counted = False
-    for number, cells in read_rows(path):
-        word = next((cell for cell in cells if cell[:1].isalpha()), None)
-        if word is None:
-            continue
-        place = cells.index(word)
-        count = cells[place + 1 : place + 2] or cells[:place][-1:]
-        value = _count(count[0]) if count else 1
-        if value is None and counted:
+    if not table.sample:
+        return counts
+    roles = [
+        Role("word_column", word_column, ["words?|headword|token", "form|term|lemma"], WORDS),
+        Role("count_column", count_column, _COUNT_NAMES, _COUNTS, required=False),
+    ]
+    for line, (word, cell) in table.select(choose(table, roles), ragged=table.delimiter == " "):
+        count = _count(cell) if cell else 1
+        if count is None:
             raise SkipgramError(
-                f"{path}, line {number}: {count[0][:40]!r} is not a count; "
+                f"{table.name}, line {line}: {cell[:40]!r} is not a count; "
                 "give a word and a number on each line"
             )
-        if value is not None:  # else it is a title or the header
-            counts[word] += value
-            counted = counted or bool(count)
+        if word[:1].isalpha():
+            counts[word] += count
     return counts
 
 
 def _count(cell: str) -> int | None:
-    if not cell.isdigit() and re.fullmatch(_GROUPED, cell):
+    if not cell.isdigit() and _GROUPED.fullmatch(cell):
         cell = re.sub(r"\D", "", cell)
-    try:
-        value = float(cell.replace(",", "."))
-    except ValueError:
-        return None
-    return max(1, round(value)) if 0 <= value < math.inf else None
+    value = as_number(cell)
+    return max(1, round(value)) if value is not None and value >= 0 else None
+
+
+def _holds_counts(column: Column) -> bool:
+    counts = [value for value in column.values if _count(value) is not None]
+    return 2 * len(counts) > len(column.values) and not column.is_aside()
+
+
+_COUNTS = Content("counts", _holds_counts, [lambda column: not column.is_row_number()])

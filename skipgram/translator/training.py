@@ -1,17 +1,20 @@
 """Learn a translator from sentence pairs."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from skipgram.errors import SkipgramError, real_number, whole_number
 from skipgram.io.atomic import FilePath, check_output
 from skipgram.progress import Progress, ProgressOption, as_reporter
+from skipgram.tables.columns import ColumnName
+from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
+from skipgram.tables.pairs import PairSource, paths_in, read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
 from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon.training import learn_lexicon
 from skipgram.translator.network.training import Settings, train_network
-from skipgram.translator.pairs import Column, Pair, read_dictionary, read_pairs, set_aside
+from skipgram.translator.pairs import MOST_WORDS, set_aside
 from skipgram.translator.pipeline import METHODS, Translator, load_translator, save_translator
 from skipgram.translator.scoring import chrf
 
@@ -21,12 +24,12 @@ LARGEST_SIZE = 1024
 
 
 def train_translator(
-    pairs: FilePath | Iterable[Sequence[str]],
+    pairs: PairSource,
     folder: FilePath,
     *,
-    source_column: Column = None,
-    target_column: Column = None,
-    lexicon: FilePath | Iterable[Pair] = (),
+    source_column: ColumnName | None = None,
+    target_column: ColumnName | None = None,
+    lexicon: Lexicon = (),
     language: str | None = None,
     words: FilePath | None = None,
     encoding: str = "utf-8",
@@ -55,11 +58,18 @@ def train_translator(
         learning_rate = min(0.012, 0.6 / max(dim, hidden))  # a wider layer adds up more steps
     learning_rate = real_number("learning_rate", learning_rate, 1e-6, 10)
     tokenizer = Tokenizer(language, words=words)
-    examples = read_pairs(pairs, tokenizer, source_column, target_column, encoding)
-    dictionary = read_dictionary(lexicon, examples, tokenizer, encoding)
-    _prepare(
-        folder, [path for path in (pairs, lexicon, words) if isinstance(path, str | os.PathLike)]
+    examples = read_pairs(
+        pairs,
+        source_column=source_column,
+        target_column=target_column,
+        language=language,
+        encoding=encoding,
+        tokens=tokenizer.tokens,
+        most_words=MOST_WORDS,
+        progress=progress,
     )
+    dictionary = facing(as_lexicon(lexicon, encoding=encoding), examples, tokenizer.tokens)
+    _prepare(folder, paths_in(pairs, lexicon, words))
     training, held_out = set_aside(examples, validation, seed)
     first = " -> ".join(side[:40] for side in examples[0])
     progress(Progress(f"pairs: {len(examples):,}, of which {len(held_out)} set aside; {first}"))

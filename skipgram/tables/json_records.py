@@ -1,0 +1,136 @@
+"""JSON as a table: a record on each line, or an array of them."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from skipgram.errors import SkipgramError
+from skipgram.files.text import LONGEST_ROW, TextFile
+from skipgram.tables.cells import MOST_COLUMNS, Row
+
+SUFFIXES = (".jsonl", ".ndjson", ".json")
+
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\n]*"\s*,\s*"')
+_GAP = re.compile(r"[\s,\ufeff]*")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # of an emoji, where a text was cut short
+
+
+def is_json(file: TextFile) -> bool:
+    return file.suffix in SUFFIXES or bool(_START.match(file.peek()))
+
+
+def json_rows(file: TextFile, header: list[str], *, lists_are_text: bool) -> Iterator[Row]:
+    """A row for each record. Keys are added to `header` as they appear, nested ones as `a.b`.
+
+    A record that is a list is a row of cells or, if `lists_are_text`, the words of one cell.
+    """
+    places: dict[str, int] = {}
+    for line, record in _records(file):
+        if isinstance(record, list) and not lists_are_text:
+            cells = [item.strip() if isinstance(item, str) else "" for item in record]
+        else:
+            fields: dict[str, list[str]] = {}
+            for key, text in _fields(record):
+                fields.setdefault(key, []).append(text)
+                if places.setdefault(key, len(header)) == len(header):
+                    header.append(key)
+            if len(header) > MOST_COLUMNS:
+                raise SkipgramError(
+                    f"{file.name}, line {line}: over {MOST_COLUMNS:,} different keys; "
+                    'give a list of records, such as [{"text": "..."}]'
+                )
+            cells = ["\n".join(fields.get(key, ())) for key in header]
+        if any(cells):
+            yield line, [_HALF_CHARACTER.sub("\ufffd", cell) for cell in cells]
+
+
+def _fields(record: object) -> Iterator[tuple[str, str]]:
+    """Every text in a record, with the keys that lead to it."""
+    waiting = [("", record)]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += [(f"{key}.{k}" if key else k, v) for k, v in reversed(value.items())]
+        elif not isinstance(value, list):
+            yield key, value.strip() if isinstance(value, str) else _as_text(value)
+        elif all(isinstance(item, str) and " " not in item for item in value):  # words
+            yield key, " ".join(value)
+        else:
+            waiting += [(key, item) for item in reversed(value)]
+
+
+def _as_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else ""
+
+
+def _records(file: TextFile) -> Iterator[tuple[int, Any]]:
+    """The file's values, or those of the only list in its only object, as in {"data": [...]}."""
+    values = _values(file)
+    first = list(islice(values, 2))
+    if len(first) == 1 and isinstance(wrapper := first[0][1], dict) and file.suffix != ".jsonl":
+        lists = [
+            value
+            for value in wrapper.values()
+            if isinstance(value, list) and value and all(isinstance(v, dict) for v in value)
+        ]
+        if len(lists) == 1:
+            return ((first[0][0], record) for record in lists[0])
+    return chain(first, values)
+
+
+def _values(file: TextFile) -> Iterator[tuple[int, Any]]:
+    """Each value of JSON Lines, or each item of an array, without holding the whole file."""
+    in_array = _is_one_array(file.peek())
+    blocks, text, at, line = iter(file), "", 0, 1
+    opening = "[" if in_array else ""
+    while True:
+        start = _GAP.match(text, at).end()  # type: ignore[union-attr]
+        line, at = line + text.count("\n", at, start), start
+        if opening and text.startswith(opening, at):
+            at, opening = at + 1, ""
+        elif in_array and text.startswith("]", at):
+            at, in_array, opening = at + 1, False, "["
+        else:
+            try:
+                value, end = _DECODER.raw_decode(text, at)
+            except (ValueError, RecursionError) as error:
+                rest = text[at:]
+                more = _read_on(blocks, len(rest)) if len(rest) <= LONGEST_ROW else ""
+                if not (more or rest or in_array):
+                    return
+                if not more:
+                    raise _not_json(file.name, line, rest, error) from None
+                text, at = rest + more, 0
+            else:
+                yield line, value
+                line, at = line + text.count("\n", at, end), end
+
+
+def _is_one_array(start: str) -> bool:
+    """As against JSON Lines of which each is a list."""
+    first, _, others = start.lstrip().partition("\n")
+    has_lists_as_lines = first.rstrip().endswith("]") and others.lstrip().startswith("[")
+    return first.startswith("[") and not has_lists_as_lines
+
+
+def _read_on(blocks: Iterator[str], least: int) -> str:
+    """As much again as is held, so that a long record is parsed only a few times."""
+    read, size = [], 0
+    for block in blocks:
+        read.append(block)
+        if (size := size + len(block)) > least:
+            break
+    return "".join(read)
+
+
+def _not_json(name: str, line: int, rest: str, error: Exception) -> SkipgramError:
+    cause = getattr(error, "msg", "it is nested too deeply") if rest else "it ends too soon"
+    if len(rest) > LONGEST_ROW:
+        cause = f"no record ends within {LONGEST_ROW:,} characters"
+    return SkipgramError(
+        f"{name}, line {line}: not JSON ({cause}); "
+        'give whole records, such as {"text": "..."}, one on each line or in a list'
+    )

@@ -1,0 +1,109 @@
+"""A user's table, in whatever form it was saved: its header, its columns and its rows."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, dropwhile, islice
+from typing import Literal
+
+from skipgram.errors import SkipgramError
+from skipgram.files.text import TextFile, numbered_lines
+from skipgram.tables import json_records
+from skipgram.tables.cells import SAMPLE, Row, cell_at, split_rows, take_sample
+from skipgram.tables.column import Column, columns_of
+from skipgram.tables.delimiters import BARS, WHOLE_LINE, choose_delimiter
+from skipgram.tables.header import Top, find_header, under_one_header
+from skipgram.tables.writing import as_written
+
+# A table of words may be cut at spaces, and has comments. A line of prose may be a whole row.
+Holds = Literal["words", "sentences", "prose"]
+
+_PREAMBLE = re.compile(r"\s*$|# |sep=.$")
+_COMMENT = re.compile(r'\s*$|\s*(#(?![\t,;]\w)|"# )|sep=.$')  # but "#" may head the row numbers
+
+
+class Table:
+    """Its first rows are read at once, to judge the columns by. The rows can be read once."""
+
+    def __init__(self, file: TextFile, holds: Holds, given: Iterable[object] = ()) -> None:
+        """`given` are the columns that the user named, which show where the header is."""
+        self.name, self.holds = file.name, holds
+        self.delimiter: str | None = None  # None in JSON and in workbooks
+        given = [str(column) for column in given if column is not None]
+        names = [name for name in given if not name.isdecimal()]
+        rows: Iterator[Row]
+        if json_records.is_json(file):
+            self.form = "JSON"
+            keys: list[str] = []
+            rows = json_records.json_rows(file, keys, lists_are_text=holds == "prose")
+            top = Top([], keys, list(islice(rows, SAMPLE)))
+            self._rows = chain(top.data, rows)
+            width = max((len(cells) for _, cells in top.data), default=0)
+        else:
+            rows, width = self._sheet(file) if file.suffix == ".xlsx" else self._cut(file, given)
+            top = find_header(list(islice(rows, SAMPLE)), width, names, of_words=holds == "words")
+            _name_row_numbers(top, width)
+            self._rows = chain(top.data, rows)
+            if top.header:
+                self._rows = under_one_header(self._rows, top.header, exact=holds == "words")
+                width = len(top.header) if self.delimiter in (",", ";", " ") else width
+        self.titles, self.header = top.titles, top.header
+        self.sample = list(islice(self._rows, len(top.data)))
+        self._width = width
+        self.columns = columns_of(self.header + [""] * (width - len(self.header)), self.sample)
+
+    def rows(self, *, ragged: bool = False) -> Iterator[Row]:
+        """The data rows. One with too many cells is refused, since its text may be cut in two."""
+        # After a tab, what follows the words of a row is a note.
+        ragged = ragged or self.delimiter is None or (self.delimiter, self.holds) == ("\t", "words")
+        for line, cells in chain(self.sample, self._rows):
+            if len(cells) > self._width and not ragged:
+                self._check_width(line, cells)
+            if len(cells) > 1 or self._width == 1 or not cells[0].startswith("# "):
+                yield line, cells
+
+    def select(self, columns: Sequence[Column | None], *, ragged: bool = False) -> Iterator[Row]:
+        """The cells of these columns in each data row. A missing one is empty."""
+        places = [column and column.place for column in columns]
+        for line, cells in self.rows(ragged=ragged):
+            yield line, [as_written(cell_at(cells, place)) for place in places]
+
+    def _cut(self, file: TextFile, given: list[str]) -> tuple[Iterator[Row], int]:
+        # A byte order mark inside a file is where another was joined on.
+        lines = ((n, line.lstrip("\ufeff")) for n, line in numbered_lines(file, file.name))
+        if self.holds == "words":
+            lines = (line for line in lines if not _COMMENT.match(line[1]))
+        body = dropwhile(lambda line: _PREAMBLE.match(line[1]), lines)
+        sample = take_sample(body)
+        self.delimiter, width = choose_delimiter(sample, self.holds, given)
+        self.form = {BARS: "lines cut at |||", WHOLE_LINE: "lines"}.get(self.delimiter, "a table")
+        return split_rows(chain(sample, body), self.delimiter, width), width
+
+    def _sheet(self, file: TextFile) -> tuple[Iterator[Row], int]:
+        from skipgram.tables.xlsx import sheet_rows  # XML is slow to import
+
+        self.form = "a workbook"
+        rows = sheet_rows(file)
+        sample = list(islice(rows, SAMPLE))
+        return chain(sample, rows), max((len(cells) for _, cells in sample), default=1)
+
+    def _check_width(self, line: int, cells: list[str]) -> None:
+        width = max(self._width, len(self.header))
+        if any(cells[width:]):
+            cure = {
+                " ": "put tabs between the columns",
+                "\t": "remove the extra tab",
+                BARS: f"remove the extra {BARS}",
+            }.get(self.delimiter or "", f"put quotes round a cell that holds {self.delimiter!r}")
+            raise SkipgramError(
+                f"{self.name}, line {line}: {len(cells)} cells where the table has {width}; {cure}"
+            )
+
+
+def _name_row_numbers(top: Top, width: int) -> None:
+    """R writes no heading at all above its row numbers, so the others stand one place early."""
+    if top.header and len(top.header) == width - 1:
+        numbers = [cells[0] for _, cells in top.data if len(cells) == width]
+        if numbers == [str(number + 1) for number in range(len(top.data))] and not re.search(
+            r"(?i)\b(id|no|n|row|index)\b|#", top.header[0]
+        ):
+            top.header.insert(0, "")

@@ -1,0 +1,80 @@
+"""Sentence pairs from a translation memory in TMX."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element
+
+from skipgram.errors import SkipgramError
+from skipgram.files.text import TextFile
+from skipgram.files.xml import elements
+from skipgram.tables.cells import Row
+from skipgram.tables.names import names_of_language
+
+_FORMATTING = ("bpt", "ept", "it", "ph", "ut")  # they hold the codes of the original document
+
+
+def read_tmx(
+    file: TextFile, source: str | int | None, target: str | int | None, language: str | None
+) -> tuple[list[str], list[Row]]:
+    """The codes of the source and the target, and the two texts of each translation unit.
+
+    With no `source`, it is `language` or else the one that the file's header gives.
+    """
+    units: list[tuple[int, dict[str, str]]] = []
+    declared = ""
+    for line, element in elements(file, "header", "tu"):
+        if element.tag == "header":
+            declared = element.get("srclang", "")
+        else:
+            variants = [(tuv.get("lang", ""), tuv.find("seg")) for tuv in element.iter("tuv")]
+            units.append((line, {_code(c): _text(seg) for c, seg in variants if seg is not None}))
+    codes = list(dict.fromkeys(code for _, texts in units for code in texts))
+    if len(codes) < 2:
+        raise SkipgramError(f"{file.name} has no pairs; a TMX file needs text in two languages")
+
+    chosen = [
+        [] if given is None else _named(codes, given, file.name) for given in (source, target)
+    ]
+    for hint in (language, declared):
+        if hint and not chosen[0]:
+            chosen[0] = [code for code in _matching(codes, hint) if code not in chosen[1]]
+    for side in chosen:
+        free = [code for code in codes if code not in chosen[0] + chosen[1]]
+        languages = {code.partition("-")[0] for code in free}
+        if not side and free and len(languages) == chosen.count([]):
+            side += _matching(free, free[0].partition("-")[0])
+    if not all(chosen) or chosen[0] == chosen[1]:
+        raise SkipgramError(
+            f"{file.name} has text in {', '.join(codes[:30])}; "
+            "choose two with `source_column` and `target_column`"
+        )
+    rows = [
+        (line, [next((texts[code] for code in side if code in texts), "") for side in chosen])
+        for line, texts in units
+    ]
+    return [side[0] for side in chosen], rows
+
+
+def _named(codes: list[str], given: str | int, name: str) -> list[str]:
+    numbered = [code for number, code in enumerate(codes, 1) if str(number) == str(given)]
+    if found := numbered or _matching(codes, str(given)):
+        return found
+    raise SkipgramError(f"{name} has no text in {given!r}; choose from {', '.join(codes[:30])}")
+
+
+def _matching(codes: Sequence[str], given: str) -> list[str]:
+    """`en` stands for `en-us` and `en-gb` too, and `en-us` for itself if the file has it."""
+    if "-" in _code(given) and _code(given) in codes:
+        return [_code(given)]
+    names = names_of_language(given)
+    return [code for code in codes if code.partition("-")[0] in names]
+
+
+def _code(language: str) -> str:
+    return language.strip().lower().replace("_", "-")
+
+
+def _text(segment: Element) -> str:
+    for element in segment.iter():
+        if element.tag in _FORMATTING:
+            element.text, element[:] = "", []
+    return "".join(segment.itertext())
