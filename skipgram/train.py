@@ -19,6 +19,7 @@ from skipgram.corpus.training_text import TrainingText
 from skipgram.errors import SkipgramError
 from skipgram.graph.files import GraphSource, as_graph
 from skipgram.graph.training import solve_with_graph
+from skipgram.io.atomic import FilePath
 from skipgram.model import SkipGram
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 from skipgram.progress import ProgressOption, as_reporter, duration
@@ -56,6 +57,15 @@ def train(
 def fit(
     corpus: Source | TrainingText | None = None,
     *,
+    dataset: str | None = None,
+    language: str | None = None,
+    column: str | int | Sequence[str | int] | None = None,
+    encoding: str | None = None,
+    words: FilePath | None = None,
+    sentencepiece: FilePath | None = None,
+    keep_case: bool | None = None,
+    tokenized: bool | None = None,
+    phrases: bool | None = None,
     solver: str | None = None,
     preset: str | None = None,
     dim: int | None = None,
@@ -75,12 +85,45 @@ def fit(
     workers: int | None = None,
     executor: "Executor | None" = None,
     progress: ProgressOption = None,
-    **reading: Any,
 ) -> WordVectors:
-    """Learn word vectors from a path, a folder, or an iterable of strings or of token lists.
+    """Learn word vectors from text. Whatever is left as None is chosen to suit the corpus.
 
-    A setting left as None is chosen to suit the corpus; docs/training.md describes each. `reading`
-    may hold `language`, `column`, `encoding`, `words`, `sentencepiece` and `dataset`.
+    What to read (docs/corpora.md):
+      corpus         paths, folders, strings, lists of tokens, or a `Corpus`; else the sample
+      dataset        the name of an open corpus to fetch instead
+      column         of a table, by name or by number from 1; or a list of them
+      encoding       of the files, if not UTF-8
+
+    How to cut it into words (docs/languages.md):
+      language       an ISO 639 code or a name, for its rules of spelling
+      words          a file of words and counts, for text without spaces
+      sentencepiece  a SentencePiece model, to cut the text into its pieces
+      keep_case      tell "US" from "us"
+      tokenized      take the text as already cut: at spaces, and a sentence to a line
+      phrases        join words that often stand together, as in "new_york"
+
+    What to learn, and how (docs/training.md):
+      solver         "spectral", "softmax", "sgns", "sgd" or "auto"
+      preset         "pilot" replays the published Tigrinya model
+      dim            the numbers in a vector
+      window         the context words on each side
+      min_count      a word seen less often gets no row
+      max_words      only so many of the commonest words get rows
+      deduplicate    True counts a repeated sentence once, and False every time
+      subwords       let related spellings share evidence, and give unseen words vectors
+      epochs         passes over the text (not spectral)
+      learning_rate  the size of a step (not spectral)
+      weight_decay   the penalty on large weights (softmax)
+      validation     the share of sentences to hold out (softmax and sgd)
+      seed           the same seed gives the same vectors
+      start          a model, or its path, to go on from
+      graph          pairs of related words, or their file, to draw together (docs/graphs.md)
+      add_words      give rows to the graph's words that the corpus lacks
+
+    How to run:
+      workers        processes; any number gives the same vectors
+      executor       a `concurrent.futures.Executor` to count the pairs on
+      progress       True for a meter, or a function to call with each `Progress`
 
     >>> model = fit(["the cat drinks milk", "the dog drinks milk", "we see the sea"] * 9)
     >>> model.most_similar("cat", topn=1)[0][0]
@@ -99,7 +142,12 @@ def fit(
         raise SkipgramError("`add_words` adds the words of a graph; give one with `graph`")
     graph = None if graph is None else as_graph(graph)
     if not isinstance(corpus, TrainingText):
-        corpus = TrainingText(corpus, preset=preset, start=earlier, progress=progress, **reading)
+        newer = {"keep_case": keep_case, "tokenized": tokenized, "phrases": phrases}
+        corpus = TrainingText(
+            corpus, dataset=dataset, language=language, column=column, encoding=encoding,
+            words=words, sentencepiece=sentencepiece, preset=preset, start=earlier,
+            progress=progress, **{name: x for name, x in newer.items() if x is not None},
+        )  # fmt: skip
 
     task, figures = prepare(corpus, asked, earlier, progress)
     task = task._replace(workers=workers, executor=executor)

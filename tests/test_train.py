@@ -52,7 +52,6 @@ class Fit(FolderTestCase):
             ("window", "5"),
             ("workers", 0),
             ("subwords", "no"),
-            ("size", 20),
             ("solver", "glove"),
             ("validation", 1),
             ("learning_rate", float("nan")),
