@@ -1,0 +1,132 @@
+"""Ridge regression with a large sparse design and many columns of targets.
+
+The X that minimises |A X - Y|**2 + penalty |X|**2 is A'Z, where (A A' + penalty) Z = Y. Conjugate
+gradients (Hestenes and Stiefel, 1952) find Z by multiplying by A' and A, a few times each.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import chain, pairwise
+from random import Random
+
+from skipgram.linalg.fixed import FixedMatrix
+from skipgram.linalg.lanes import Lanes
+from skipgram.linalg.rows import dot, unit
+from skipgram.linalg.scaled import Block, ScaledCounts
+from skipgram.linalg.workers import Workers
+
+_WIDEST = 80  # columns in one task. The tasks depend on the width alone, and so does the result.
+_PROBES = 4  # columns that choose the length of each step for all
+_SOLVED = 1e-7  # of the squared residual; what is left then is rounding
+
+
+def ridge(
+    design: Sequence[ScaledCounts],
+    priors: Sequence[float],
+    targets: FixedMatrix,
+    *,
+    penalty: float,
+    steps: int = 10,
+    predict: ScaledCounts | None = None,
+    workers: Workers | None = None,
+) -> FixedMatrix:
+    """The X that minimises |A X - targets|**2 + penalty * sum(|X[j]|**2 / priors[j]).
+
+    A is the product of the matrices in `design`. A feature's prior is the variance expected of its
+    row of X. Few `steps` are needed if it falls as the feature gets commoner, as 1 / (1 + count)
+    does. With `predict`, the result is `predict @ X`.
+
+    >>> design = [ScaledCounts([[0], [0, 1]], [1, 1])]  # x = 1 and x + y = 3
+    >>> solution = ridge(design, [1, 1], FixedMatrix.of([[1], [3]]), penalty=1e-6)
+    >>> [round(row[0], 2) for row in solution]
+    [1.0, 2.0]
+    """
+    count = -(-targets.width // _WIDEST)
+    edges = [targets.width * part // count for part in range(count + 1)]
+    tasks = [
+        (design, priors, _columns(targets, first, end), penalty, steps, predict)
+        for first, end in pairwise(edges)
+    ]
+    return reduce(_beside, (workers or Workers(1)).map(_solve, tasks))
+
+
+def _solve(
+    design: Sequence[ScaledCounts],
+    priors: Sequence[float],
+    targets: FixedMatrix,
+    penalty: float,
+    steps: int,
+    predict: ScaledCounts | None,
+) -> FixedMatrix:
+    # Each transpose takes on the scales of the next matrix, and the last one the priors.
+    scales = [*(matrix.scales for matrix in design), priors]
+    backward = [
+        ScaledCounts([(row,) for row in range(len(targets))], scales[0]),
+        *map(ScaledCounts.transposed, design, scales[1:]),
+    ]
+    gram = [*backward, *reversed(design)]
+
+    residual = direction = _with_probes(targets)
+    solution = Block([0] * len(targets), 0.0, residual.lanes)
+    error = first_error = _dot(residual, residual)
+    for step in range(1, steps + 1):
+        if error <= _SOLVED * first_error:
+            break
+        image = _through(gram, direction).plus(penalty, direction)
+        if (curvature := _dot(direction, image)) <= 0:
+            break
+        solution = solution.plus(error / curvature, direction)
+        if step < steps:
+            residual = residual.plus(-error / curvature, image)
+            error, last_error = _dot(residual, residual), error
+            direction = residual.plus(error / last_error, direction)
+
+    result = _through([*backward, predict] if predict else backward, solution)
+    steps_of_columns = [result.step * step for step in [1.0] * _PROBES + targets.steps]
+    return _columns(FixedMatrix(result.rows, steps_of_columns), _PROBES, result.lanes.count)
+
+
+def _through(matrices: Sequence[ScaledCounts], block: Block) -> Block:
+    return reduce(lambda right, matrix: matrix.times(right), matrices, block)
+
+
+def _with_probes(targets: FixedMatrix) -> Block:
+    """The targets, after a few random mixtures of their columns.
+
+    A dot product needs its rows unpacked, which is slow. The mixtures share the columns' hard and
+    easy directions, so steps that are best for them are nearly best for all.
+    """
+    lanes, few = Lanes(targets.width), Lanes(_PROBES)
+    block, random = Block.of(targets.rows, 1.0, lanes), Random(0)
+    shares = [
+        unit([random.uniform(1, 2) for _ in range(first, targets.width, _PROBES)])
+        for first in range(_PROBES)
+    ]
+    rows = []
+    for row, entries in zip(block.rows, map(lanes.unpack, block.rows)):
+        probes = [round(dot(entries[first::_PROBES], own)) for first, own in enumerate(shares)]
+        rows.append(few.pack(probes) + (row << _PROBES * lanes.bits))
+    return Block.of(rows, block.step, Lanes(_PROBES + targets.width))
+
+
+def _dot(x: Block, y: Block) -> float:
+    """Over the probes alone."""
+    values = _probes(x)
+    return dot(values, values if y is x else _probes(y)) * x.step * y.step
+
+
+def _probes(block: Block) -> list[int]:
+    lanes = Lanes(_PROBES)
+    return list(chain.from_iterable(map(lanes.unpack, map(lanes.signed, block.rows))))
+
+
+def _columns(matrix: FixedMatrix, first: int, end: int) -> FixedMatrix:
+    every, kept = Lanes(matrix.width), Lanes(end - first)
+    raised = ((row + every.signs) >> first * every.bits for row in matrix.rows)
+    return FixedMatrix([(row & kept.mask) - kept.signs for row in raised], matrix.steps[first:end])
+
+
+def _beside(left: FixedMatrix, right: FixedMatrix) -> FixedMatrix:
+    shift = left.width * Lanes(left.width).bits
+    rows = [x + (y << shift) for x, y in zip(left.rows, right.rows)]
+    return FixedMatrix(rows, left.steps + right.steps)

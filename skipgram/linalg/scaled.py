@@ -1,0 +1,95 @@
+"""Sparse matrices with real weights, and sums of dense ones, in block floating point.
+
+A block is packed rows that share one step. After each operation it is cut back to _BITS bits, by
+the size that its entries really have, so a long chain of operations neither overflows nor fades.
+"""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import frexp, ldexp
+from typing import NamedTuple
+
+from skipgram.linalg.fixed import FixedMatrix
+from skipgram.linalg.lanes import Lanes, step_for
+
+_BITS = 15  # of an entry, which leaves as many again for the multipliers and the sums
+_GROWTH = 2**_BITS
+_MULTIPLIER_BITS = 11  # the least precision of a real weight, once it is a whole number
+
+
+class Block(NamedTuple):
+    """Entry (i, j) is lane j of rows[i], times `step`. No lane is above 2**_BITS in size."""
+
+    rows: list[int]
+    step: float
+    lanes: Lanes
+
+    @classmethod
+    def of(cls, rows: list[int], step: float, lanes: Lanes) -> "Block":
+        """From rows whose lanes are of any size up to 2**30."""
+        used = max(lanes.bits_used(rows))
+        if used == 0 and not any(rows):
+            return cls(rows, 0.0, lanes)
+        if used <= _BITS:
+            return cls([row << _BITS - used for row in rows], ldexp(step, used - _BITS), lanes)
+        return cls(list(map(lanes.divider(used - _BITS), rows)), ldexp(step, used - _BITS), lanes)
+
+    def plus(self, weight: float, other: "Block") -> "Block":
+        """self + weight * other"""
+        step = step_for(abs(self.step) + abs(weight * other.step), _GROWTH - 1)
+        a, b = round(self.step / step), round(weight * other.step / step)
+        return Block.of([a * x + b * y for x, y in zip(self.rows, other.rows)], step, self.lanes)
+
+
+class ScaledCounts:
+    """A sparse matrix whose row i is scales[i] times the count of each column in rows[i].
+
+    >>> matrix = ScaledCounts([[0, 1, 1], [1]], [0.5, 2])  # [[0.5, 1], [0, 2]]
+    >>> [[round(x, 2) for x in row] for row in matrix @ FixedMatrix.of([[1, 2], [3, 4]])]
+    [[3.5, 5.0], [6.0, 8.0]]
+    """
+
+    def __init__(self, rows: Iterable[Sequence[int]], scales: Iterable[float]) -> None:
+        self.rows = list(rows)
+        self.scales = list(scales)
+
+    def __matmul__(self, right: FixedMatrix) -> FixedMatrix:
+        product = self.times(Block.of(right.rows, 1.0, Lanes(right.width)))
+        return FixedMatrix(product.rows, [product.step * step for step in right.steps], _BITS)
+
+    def transposed(self, scales: Sequence[float]) -> "ScaledCounts":
+        """The transpose of the counts, with a new scale for each of its rows."""
+        columns = [array("i") for _ in scales]
+        for number, row in enumerate(self.rows):
+            for column in row:
+                columns[column].append(number)
+        return ScaledCounts(columns, scales)
+
+    def times(self, right: Block) -> Block:
+        lanes, (step, multipliers) = right.lanes, self._multipliers
+        # Positive integers add faster, so each lane is raised here and lowered after the sum.
+        offset = lanes.ones << _BITS
+        raised = [row + offset for row in right.rows].__getitem__
+        dividers = {shift: lanes.divider(shift) for shift in {shift for _, shift in multipliers}}
+
+        def shifted_sum(row: Sequence[int], shift: int) -> int:
+            if len(row) > _GROWTH:
+                return shifted_sum(row[::2], shift) + shifted_sum(row[1::2], shift)
+            total = sum(map(raised, row)) - len(row) * offset
+            return dividers[shift](total) if shift else total
+
+        rows = [m * shifted_sum(row, shift) for row, (m, shift) in zip(self.rows, multipliers)]
+        return Block.of(rows, step * right.step, lanes)
+
+    @cached_property
+    def _multipliers(self) -> tuple[float, list[tuple[int, int]]]:
+        """A step, and for each row m and shift such that its scale is m / 2**shift steps."""
+        growth = (abs(scale) * len(row) for scale, row in zip(self.scales, self.rows))
+        step = step_for(max(growth, default=0), 0.9 * _GROWTH)  # the rest is for rounding
+
+        def multiplier(scale: float) -> tuple[int, int]:
+            shift = min(max(_MULTIPLIER_BITS - frexp(scale / step)[1], 0), 2 * _BITS - 1)
+            return round(ldexp(scale / step, shift)), shift
+
+        return step, [multiplier(x if row else 0) for x, row in zip(self.scales, self.rows)]
