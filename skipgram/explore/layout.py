@@ -1,68 +1,75 @@
 """A flat map on which neighbouring words stay together. A place on it is a complex number.
 
-As in LargeVis (Tang et al., 2016) and UMAP (McInnes et al., 2018), each word is pulled by its
-neighbours and pushed by words drawn at random. A large map starts from a map of its cells.
+As in LargeVis (Tang et al., 2016) and UMAP (McInnes et al., 2018), each word is attracted by its
+neighbours and repelled by words drawn at random. A large map starts from a map of its cells.
 """
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 from random import Random
 
-from skipgram.explore.nearby import find_cells, find_neighbors
-from skipgram.linalg import Matrix, centred, unit
+from skipgram.explore.nearby import find_cells, find_centres, find_neighbors
+from skipgram.linalg import Matrix, centred
+from skipgram.linalg.rough import RoughRows
+from skipgram.linalg.workers import Workers, default_count
 from skipgram.progress import Progress, Reporter, silent
 
 _FEW_ROWS = 600  # up to this many are all compared with each other, and start anywhere
-_MOVES = 600_000  # the budget, shared between the words
-_SWEEPS = (120, 1000)  # the fewest and the most moves of one word
-_PUSH = 2.5
-_ROOM = 3.5  # how much wider the map of words starts than the map of their cells
+_ROWS_PER_WORKER = 3000  # fewer would not repay starting one
+_MOVES = 400_000  # the budget, shared between the words
+_SWEEPS = (40, 600)  # the fewest and the most moves of one word
+_REPULSION = 3.0
+_ROOM = 7.0  # how much wider the map of words starts than the map of their cells
 
 
 def lay_out(languages: Sequence[Matrix], progress: Reporter = silent) -> list[complex]:
-    """A place for each vector of each language, in order. The same vectors give the same map."""
+    """A place for each unit vector of each language. The same vectors give the same map."""
     # What all of a language's words have in common says nothing about any of them.
-    rows = [unit(row) for vectors in languages for row in centred(list(map(unit, vectors)))]
-    owners = [language for language, vectors in enumerate(languages) for _ in vectors]
+    vectors = [row for language in languages for row in centred(language)]
+    owners = [language for language, own in enumerate(languages) for _ in own]
     rng = Random(0)
-    if len(rows) <= _FEW_ROWS:
-        cells = [[0]] * len(rows)
-        places = [_jitter(rng) for _ in rows]
-    else:
-        centres, cells = find_cells(rows, rng, progress)
-        coarse = lay_out([centres])
-        places = [_ROOM * coarse[own[0]] + _jitter(rng) for own in cells]
-    _settle(places, find_neighbors(rows, cells, owners, progress), rng, progress)
+    with Workers(min(default_count(), len(vectors) // _ROWS_PER_WORKER)) as workers:
+        progress(Progress("finding neighbours", 0, 2))
+        rows = RoughRows(vectors)
+        if len(rows) <= _FEW_ROWS:
+            cells = [[0]] * len(rows)
+            places = [_jitter(rng) for _ in vectors]
+        else:
+            centres = find_centres(vectors, rows, rng, workers)
+            cells, coarse = find_cells(rows, centres, workers), lay_out([centres])
+            places = [_ROOM * coarse[own[0]] + _jitter(rng) for own in cells]
+        progress(Progress("finding neighbours", 1, 2))
+        neighbors = find_neighbors(rows, cells, owners, workers)
+        progress(Progress("finding neighbours", 2, 2))
+    _settle(places, _links(neighbors, rng), rng, progress)
     return places
 
 
-def _settle(
-    places: list[complex], neighbors: list[list[int]], rng: Random, progress: Reporter
-) -> None:
-    # Each word takes its links in turn. The nearest are listed several times, and so pull oftener.
+def _links(neighbors: list[list[int]], rng: Random) -> list[list[int]]:
+    """Whom each word is attracted to, in turn. The nearest are listed oftener."""
     neighbors = [own[:1] * 2 + own[:2] + own[:4] + own for own in neighbors]
     links = [list(own) or [row] for row, own in enumerate(neighbors)]
     for row, own in enumerate(neighbors):
         for other in own:
             links[other].append(row)
-    for own in links:
-        rng.shuffle(own)
+    return [sorted(own, key=lambda _: rng.random()) for own in links]
+
+
+def _settle(places: list[complex], links: list[list[int]], rng: Random, progress: Reporter) -> None:
     count = len(places)
     sweeps = min(max(_MOVES // count, _SWEEPS[0]), _SWEEPS[1])
     strangers = rng.sample(range(count), count) * 2
-    for sweep in range(sweeps):
+    for sweep, friends in enumerate(islice(zip(*map(cycle, links)), sweeps)):
         rate = 1 - sweep / sweeps
-        first, second = (strangers[start:] for start in rng.choices(range(count), k=2))
-        for row, own, one, two in zip(range(count), links, first, second):
-            place, friend = places[row], own[sweep % len(own)]
-            gap = places[friend] - place
-            pull = gap * (rate / (1 + abs(gap) ** 2))
-            places[friend] -= pull
-            place += pull
-            for stranger in (one, two):
-                gap = place - places[stranger]
-                squared = abs(gap) ** 2
-                place += gap * (rate * _PUSH / ((0.1 + squared) * (1 + squared)))
-            places[row] = place
+        repulsion = rate * _REPULSION
+        for row, friend, stranger in zip(range(count), friends, strangers[rng.randrange(count) :]):
+            gap = places[friend] - places[row]
+            attraction = gap * (rate / (1 + abs(gap) ** 2))
+            places[friend] -= attraction
+            place = places[row] + attraction
+            gap = place - places[stranger]
+            squared = abs(gap) ** 2
+            places[row] = place + gap * (repulsion / ((0.1 + squared) * (1 + squared)))
         progress(Progress("drawing the map", sweep + 1, sweeps))
 
 

@@ -5,72 +5,76 @@ compared only with those that share a cell.
 """
 
 from collections.abc import Iterable, Sequence
-from heapq import nlargest
 from itertools import groupby, zip_longest
 from random import Random
 
-from skipgram.linalg import DotProducts, Matrix, Rows, Search, mean, unit
-from skipgram.progress import Progress, Reporter
+from skipgram.linalg import Matrix, Rows, Vector, total, unit
+from skipgram.linalg.rough import RoughRows
+from skipgram.linalg.workers import Workers
 
 NEIGHBORS = 10
 _WORDS_PER_CENTRE = 60
 _CELLS_PER_WORD = 2
+_ROUNDS = 3  # of k-means
+_SAMPLE_PER_CENTRE = 8  # words in each round
 _LARGEST_CELL = 600
+_WORDS_PER_TASK = 1000
 
 
-def find_cells(rows: Matrix, rng: Random, progress: Reporter) -> tuple[Rows, list[list[int]]]:
-    """The centres, and for each row its nearest ones, best first."""
-    centres = list(map(unit, rng.sample(rows, len(rows) // _WORDS_PER_CENTRE)))
-    for _ in range(3):
-        search = Search(centres)
-        members = [[centre] for centre in centres]
-        for row in rng.sample(rows, 8 * len(centres)):
-            [(cell, _)] = search.nearest(row, 1)
-            members[cell].append(list(row))
-        centres = [unit(mean(group)) for group in members]
-    search, cells = Search(centres), []
-    for row in rows:
-        cells.append([cell for cell, _ in search.nearest(row, _CELLS_PER_WORD)])
-        progress(Progress("grouping words", len(cells), len(rows)))
-    return centres, cells
+def find_centres(vectors: Matrix, rows: RoughRows, rng: Random, workers: Workers) -> Rows:
+    centres = list(map(list, rng.sample(vectors, len(rows) // _WORDS_PER_CENTRE)))
+    for _ in range(_ROUNDS):
+        members: list[list[Vector]] = [[centre] for centre in centres]
+        sample = rng.sample(range(len(rows)), _SAMPLE_PER_CENTRE * len(centres))
+        for row, (cell, *_) in zip(sample, find_cells(rows[sample], centres, workers)):
+            members[cell].append(vectors[row])
+        centres = [unit(total(group)) for group in members]
+    return centres
+
+
+def find_cells(rows: RoughRows, centres: Matrix, workers: Workers) -> list[list[int]]:
+    """For each row its nearest centres, best first."""
+    others = RoughRows(centres)
+    tasks = [(rows[part], others, _CELLS_PER_WORD) for part in _parts(len(rows))]
+    return [list(best) for part in workers.map(RoughRows.nearest, tasks) for best in part]
 
 
 def find_neighbors(
-    rows: Matrix, cells: Sequence[Sequence[int]], languages: Sequence[int], progress: Reporter
+    rows: RoughRows, cells: Sequence[Sequence[int]], languages: Sequence[int], workers: Workers
 ) -> list[list[int]]:
     """Each row's neighbours, best first, and as many in each language, so that these mix."""
     members: dict[int, list[int]] = {}
     for row, own_cells in enumerate(cells):
         for cell in own_cells:
             members.setdefault(cell, []).append(row)
-    groups = [part for group in members.values() for part in _dealt(group)]
+    searches = [
+        (group, list(others))
+        for cell in sorted(members.values(), key=len)  # so that the workers get equal shares
+        for group in _dealt(cell)
+        for _, others in groupby(group, languages.__getitem__)
+    ]
     share = min(NEIGHBORS, 2 + len(rows) // 100) // (max(languages) + 1) or 1
-    found: list[list[dict[int, float]]] = [[{} for _ in rows] for _ in range(max(languages) + 1)]
-    for done, group in enumerate(groups, 1):
-        for language, run in groupby(group, languages.__getitem__):
-            others = list(run)
-            products = DotProducts(rows[other] for other in others)
-            for row in group:
-                scores = products.with_vector(rows[row])
-                best = _best(scores, share + 1)
-                found[language][row].update(
-                    (others[i], scores[i]) for i in best if others[i] != row
-                )
-        progress(Progress("finding neighbours", done, len(groups)))
+    tasks = [(rows[group], rows[others], share + 1) for group, others in searches]
+    found: list[list[dict[int, int]]] = [[{} for _ in cells] for _ in range(max(languages) + 1)]
+    for (group, others), answers in zip(searches, workers.map(RoughRows.nearest, tasks)):
+        scores = found[languages[others[0]]]
+        for row, best in zip(group, answers):
+            scores[row].update(zip(map(others.__getitem__, best), best.values()))
+            scores[row].pop(row, None)
     return [_in_turn(each, share) for each in zip(*found)]
 
 
-def _in_turn(languages: Iterable[dict[int, float]], count: int) -> list[int]:
+def _in_turn(languages: Iterable[dict[int, int]], count: int) -> list[int]:
     """The best of each language, then the second best of each, and so on."""
-    rankings = (nlargest(count, scores, key=scores.__getitem__) for scores in languages)
+    rankings = (sorted(each, key=each.__getitem__, reverse=True)[:count] for each in languages)
     return [row for rank in zip_longest(*rankings) for row in rank if row is not None]
+
+
+def _parts(count: int) -> list[range]:
+    return [range(count)[at : at + _WORDS_PER_TASK] for at in range(0, count, _WORDS_PER_TASK)]
 
 
 def _dealt(group: list[int]) -> list[list[int]]:
     """An overfull cell in several parts, since the work in one grows as the square of its size."""
     parts = -(-len(group) // _LARGEST_CELL)
     return [group[start::parts] for start in range(parts)]
-
-
-def _best(scores: list[float], count: int) -> list[int]:
-    return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[:count]
