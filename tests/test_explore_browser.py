@@ -1,19 +1,24 @@
 """The page in real Chromium. These need playwright, and chromium on the PATH."""
 
 import itertools
+import os
 import shutil
+import subprocess
 import tempfile
 import unittest
+from functools import partial
 from pathlib import Path
 
 from skipgram.explore import write_page
 from skipgram.tokenize import Tokenizer
+from skipgram.vectors.subwords import Subwords
 from tests.support import peer, run_command
 from tests.test_explore import topics
 from tests.test_queries import ROYALS, model_of
 
 AWKWARD = ["</script>", "<!--<script>", "<img src=x onerror=alert(1)>", "${title}", "__proto__"]
-WORDS = ["ሰላም", "ខ្មែរ", "ọ̀rọ̀", *AWKWARD, *(f"word{i}" for i in range(112))]
+SPELLINGS = ["knowledge", "king's", "ዶ/ር", "us", "US", "ọkọ", "ọkọ̀", "100%"]
+WORDS = ["ሰላም", "ខ្មែរ", "ọ̀rọ̀", *AWKWARD, *SPELLINGS, *(f"word{i}" for i in range(104))]
 
 # Notes where the canvas really draws each label, whatever the page believes.
 WATCH_LABELS = """
@@ -40,7 +45,8 @@ class BrowserTest(unittest.TestCase):
         driver = playwright.sync_playwright().start()
         cls.addClassCleanup(driver.stop)
         flags = ["--disable-background-networking"]
-        browser = driver.chromium.launch(executable_path=chromium, args=flags)
+        cls.launch = partial(driver.chromium.launch, executable_path=chromium, args=flags)
+        browser = cls.launch()
         cls.addClassCleanup(browser.close)
         cls.page = browser.new_page(reduced_motion="reduce", offline=True)
         cls.page.add_init_script(WATCH_LABELS)
@@ -53,17 +59,28 @@ class BrowserTest(unittest.TestCase):
         cls.addClassCleanup(shutil.rmtree, cls.folder)
         cls.model = model_of(
             dict(zip(WORDS, topics(8, 15, 12))),
+            subwords=Subwords(),
             corpus={"license": "<b>CC0</b>"},
             metrics={"loss_history_train": [3, 2, 1], "loss_history_val": [3, 2.5, 2.4]},
         )
         write_page(cls.model, cls.folder / "page.html", title="</title><i>Mine")
+        # In two languages, word i lies beside its translation, and "word1" and up are in both.
+        rows, stamp = topics(8, 15, 12), {"alignment": "same", "sentence_vector": "sum"}
+        english = dict(zip(["peace", "khmer", *(f"word{i}" for i in range(1, 119))], rows))
+        write_page(
+            model_of(dict(zip(WORDS, rows)), settings=stamp),
+            cls.folder / "taught.html",
+            other=model_of(english, settings=stamp),
+            names=["Tigrinya", "English"],
+        )
 
     def tearDown(self):
         self.assertEqual(self.troubles, [])
 
-    def open(self, name="page.html", width=1300):
-        self.page.set_viewport_size({"width": width, "height": 800})
-        self.page.goto((self.folder / name).as_uri())
+    def open(self, name="page.html", width=1300, height=800, address=""):
+        self.page.goto("about:blank")
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.goto((self.folder / name).as_uri() + address)
 
     def enter(self, box, text):
         self.page.fill(box, text)
@@ -175,3 +192,120 @@ class BrowserTest(unittest.TestCase):
         self.enter("#search", "king")
         self.assertEqual(self.texts("#neighbors h3"), ["Nearest in English", "Nearest in Setswana"])
         self.assertEqual(self.texts("#neighbors .second bdi"), ["kgosi", "monna", "man"])
+        self.assertEqual(self.texts(".gloss"), [], "only a taught model's words are glossed")
+
+    def test_no_box_answers_for_another_word(self):
+        self.open()
+        before = self.texts("#current, #heat bdi")
+        for box in ("#search", "#heat-add", "#analogy-a"):
+            for typed in ("owl", "know", "ọkọ́"):
+                self.enter(box, typed)
+                self.assertEqual(self.page.input_value(box), typed)
+                self.assertIn(f"“{typed}” is not among", self.texts(f"{box}-options li")[0])
+        self.assertEqual(self.texts("#current, #heat bdi"), before)
+
+    def test_the_closest_spelling_wins(self):
+        self.open()
+        for typed, word in (("US", "US"), ("us", "us"), ("Ọkọ̀", "ọkọ̀"), ("oko", "ọkọ")):
+            self.enter("#search", typed)
+            self.assertEqual(self.texts("#current"), [word])
+
+    def test_addresses_as_people_write_them(self):
+        typed = {"0/Knowledge": "knowledge", "0/king%27s": "king's", "0/ዶ/ር": "ዶ/ር", "100%": "100%"}
+        for address, word in typed.items():
+            self.open(address=f"#{address}")
+            self.assertEqual(self.texts("#notice, #current"), ["", word])
+        self.open(address="#0/owl")
+        self.assertEqual(self.texts("#notice"), ["“owl” is not among these words."])
+
+    def test_typing_through_an_input_method(self):
+        self.open()
+        before, browser = self.texts("#current"), self.page.context.new_cdp_session(self.page)
+        self.page.focus("#search")
+        for text in ("ስ", "ሰ", "ሰል", "ሰላ", "ሰላም"):  # as "selam" is typed
+            caret = {"selectionStart": len(text), "selectionEnd": len(text)}
+            browser.send("Input.imeSetComposition", {"text": text, **caret})
+        self.assertEqual(self.texts("#word [role=option]"), ["ሰላም"])
+        browser.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter"})
+        self.assertEqual(self.texts("#current"), before, "that Enter ends the composition")
+        browser.send("Input.insertText", {"text": "ሰላም"})
+        self.assertEqual(self.page.input_value("#search"), "ሰላም")
+        self.page.keyboard.press("Enter")
+        self.assertEqual(self.texts("#current"), ["ሰላም"])
+
+    def test_an_analogy_keeps_its_languages_and_its_answers_in_view(self):
+        self.open("taught.html")
+        for box in "abc":
+            self.page.fill(f"#analogy-{box}", "word1")
+        suggestions = self.page.locator("#analogy-c-options").bounding_box()
+        answers = self.page.locator("#answers").bounding_box()
+        self.assertLessEqual(suggestions["y"] + suggestions["height"], answers["y"])
+        for key in ("ArrowDown", "Enter", "Enter", "Enter"):
+            self.page.press("#analogy-c", key)
+        languages = self.texts("#analogy .wordbox > small")
+        self.assertEqual(languages, ["Tigrinya", "Tigrinya", "English"])
+        self.assertEqual(len(self.texts("#answers .second")), 5)
+
+    def test_a_full_heat_map_shows_its_numbers_and_keeps_its_words(self):
+        self.open()
+        self.page.click("#heat-clear")
+        for word in WORDS[-13:]:
+            self.enter("#heat-add", word)
+        self.assertEqual(self.texts("#heat bdi"), WORDS[-13:-1])
+        self.assertTrue(all(self.texts("#heat td")))
+        self.assertIn("Remove one", self.texts("#heat-notice")[0])
+
+    def test_the_map_shows_what_enter_will_pick(self):
+        self.open()
+        for key in ("+", "ArrowLeft", "ArrowUp"):
+            self.page.press("#map", key)
+        labelled, aimed = [word for word, *_ in self.labels()], self.texts("#aimed")
+        self.assertTrue(self.page.is_visible("#keys"))
+        self.assertIn(aimed[0], labelled)
+        self.page.keyboard.press("Enter")
+        self.assertEqual(self.texts("#current"), aimed)
+
+    def test_a_taught_word_has_its_translation_beside_it(self):
+        self.open("taught.html", address="#0/ሰላም")
+        self.assertRegex(self.texts("#meaning")[0], r"^peace, \w+$")
+        self.assertEqual(len(self.texts("#neighbors .gloss")), 7)
+        for word in WORDS[:8]:
+            self.enter("#search", word)
+            translation = self.texts("#neighbors .second bdi")[0]
+            self.assertIn(translation, [word for word, *_ in self.labels()[:2]])
+
+    def test_a_double_click_is_one_action(self):
+        self.open()
+        first = self.texts("#neighbors bdi")[:1]
+        self.page.dblclick("#neighbors button")
+        self.assertEqual(self.texts("#current"), first)
+        compared = self.texts("#heat bdi")
+        self.page.dblclick("#heat button")
+        self.assertEqual(self.texts("#heat bdi"), compared[1:])
+
+    def test_a_phone_on_its_side_shows_the_word_and_the_map(self):
+        for width, height in ((667, 375), (844, 390)):
+            self.open(width=width, height=height)
+            self.page.locator("#neighbors button").last.click()
+            for part in ("#current", "#map"):
+                box = self.page.locator(part).bounding_box()
+                self.assertTrue(box["y"] >= 0 and box["y"] + box["height"] <= height, box)
+
+    def test_it_promises_no_unseen_words_and_names_a_missing_font(self):
+        self.open()
+        self.assertIn("no vectors on this page", self.texts("#about dd"))
+        self.assertNotIn("built from subwords", self.texts("#about dd"))
+        write_page(model_of({"ሰላም": [1, 0], "peace": [0, 1]}), path := self.folder / "ti.html")
+        latin = subprocess.check_output(["fc-match", "-f", "%{file}", "sans:lang=en"], text=True)
+        (fonts := self.folder / "fonts").mkdir()
+        shutil.copy(latin, fonts)
+        (settings := fonts / "fonts.conf").write_text(
+            f"<fontconfig><dir>{fonts}</dir></fontconfig>"
+        )
+        with self.launch(env={**os.environ, "FONTCONFIG_FILE": str(settings)}) as browser:
+            (page := browser.new_page(offline=True)).goto(path.as_uri())
+            [notice] = page.locator("header .notice").all_text_contents()
+        self.assertIn("Noto Sans Ethiopic", notice)
+        if subprocess.check_output(["fc-list", ":lang=ti-er"]):
+            self.open("ti.html")
+            self.assertEqual(self.texts("header .notice"), [])

@@ -12,13 +12,21 @@ import sys
 from skipgram.cli import asking
 from skipgram.explore import LIMIT, check_page_path, write_page
 from skipgram.neighbors import load
-from skipgram.progress import Meter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     asking.add_models(parser)
     parser.add_argument("-o", "--output", required=True, metavar="PAGE.html", help="what to write")
-    parser.add_argument("--title", help="the page's heading (default: from the language)")
+    parser.add_argument(
+        "--title", help="the page's heading (default: from the language)", type=asking.typed_text
+    )
+    parser.add_argument(
+        "--names",
+        nargs=2,
+        type=asking.typed_text,
+        metavar="NAME",
+        help="what to call two languages or models",
+    )
     parser.add_argument(
         "--limit",
         type=asking.count,
@@ -31,14 +39,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     paths = asking.model_paths(options)
     check_page_path(options.output, paths)
-    model, *others = models = list(map(load, paths))
+    models = [load(path, contexts=False) for path in paths]
     shown = write_page(
-        model,
+        models[0],
         options.output,
-        other=others[0] if others else None,
+        other=models[1] if len(models) > 1 else None,
         title=options.title,
+        names=options.names,
         limit=options.limit,
-        progress=Meter(),
+        progress=True,
     )
     total, size = sum(map(len, models)), os.path.getsize(options.output) / 1e6
     words = f"{total:,}" if shown == total else f"the {shown:,} most frequent of {total:,}"

@@ -3,51 +3,61 @@
 import html
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import Template
 
-from skipgram.errors import SkipgramError
-from skipgram.explore.contents import page_contents
+from skipgram.bilingual import Alignment, storage
+from skipgram.card import language_name
+from skipgram.errors import SkipgramError, whole_number
+from skipgram.explore.contents import default_names, page_contents
+from skipgram.explore.one_space import check_aligned
 from skipgram.io.atomic import FilePath, check_output, write_atomically
 from skipgram.io.guard import Kind
-from skipgram.neighbors import WordVectors
-from skipgram.progress import Reporter, silent
-from skipgram.vectors.lookup import check_same_space
+from skipgram.neighbors import ModelSource, as_model
+from skipgram.progress import ProgressOption, as_reporter
 
 __all__ = ["write_page"]
 
 LIMIT = 20_000
 _PAGE = Kind("an explorer page", lambda start: b'<script id="contents" type' in start)
 _SOURCES = Path(__file__).parent / "page"
-_SCRIPTS = ("dom", "model", "wordbox", "viewport", "labels", "map", "heatmap", "about", "main")
+_SCRIPTS = "dom model spelling wordbox viewport labels map heatmap about fonts main"
 
 
 def write_page(
-    model: WordVectors,
+    model: ModelSource | Alignment,
     path: FilePath,
     *,
-    other: WordVectors | None = None,
+    other: ModelSource | None = None,
     title: str | None = None,
+    names: Sequence[str] | None = None,
     limit: int = LIMIT,
-    progress: Reporter = silent,
+    progress: ProgressOption = None,
 ) -> int:
     """Write the page for the `limit` most frequent words, and return how many it holds.
 
-    `other` is a second language in the same space, which shares the map and the limit.
+    Two languages share the map and the limit. Give them as an alignment or its folder, or as
+    `model` and `other` in the same space. `names` says what the page calls them.
     """
-    models = [model] if other is None else [model, other]
-    check_same_space(model, models[-1])
-    if limit < len(models):
-        raise SkipgramError(f"a limit of {limit} leaves nothing to show; raise it")
-    check_page_path(path)
-    contents = page_contents(models, limit, progress)
-    page = Template(_source("page.html")).substitute(
-        title=html.escape(title or contents["title"]),
-        style=_source("style.css"),
+    models = [as_model(source, contexts=False) for source in _sources(model, other)]
+    limit = whole_number("limit", limit, len(models))
+    if names is not None and (isinstance(names, str) or len(set(names)) != len(models)):
+        raise SkipgramError(f"`names` needs a different name for each of {len(models)} models")
+    check_page_path(path, [file for each in models for file in each.record.inputs])
+    if len(models) > 1:
+        check_aligned(*models)
+    contents = page_contents(models, names or default_names(models), limit, as_reporter(progress))
+    spoken = list(filter(None, names or dict.fromkeys(map(language_name, models))))
+    heading = (
+        f"{' and '.join(spoken)} word vectors" if len(spoken) == len(models) else "Word vectors"
+    )
+    page = Template(_page_file("page.html")).substitute(
+        title=html.escape(title or heading),
+        style=_page_file("style.css"),
         # With no "<" in the data, no word can end its script element or open a comment.
         contents=json.dumps(contents, ensure_ascii=False).replace("<", "\\u003c"),
-        script="\n".join(_source(f"{name}.js") for name in _SCRIPTS),
+        script="\n".join(_page_file(f"{name}.js") for name in _SCRIPTS.split()),
     )
     with write_atomically(path, _PAGE) as file:
         file.write(page.encode(errors="backslashreplace"))
@@ -55,10 +65,22 @@ def write_page(
 
 
 def check_page_path(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
-    check_output(path, inputs, kind=_PAGE)
     if not os.fspath(path).lower().endswith((".html", ".htm")):
         raise SkipgramError(f"{path}: a browser would not open this; end the name with .html")
+    check_output(path, inputs, kind=_PAGE)
 
 
-def _source(name: str) -> str:
+def _sources(model: ModelSource | Alignment, other: ModelSource | None) -> list[ModelSource]:
+    if isinstance(model, Alignment):
+        both: list[ModelSource] = [model.source, model.target]
+    elif isinstance(model, str | os.PathLike) and os.path.isdir(model):
+        both = [os.path.join(model, name) for name in (storage.SOURCE, storage.TARGET)]
+    else:
+        return [model] if other is None else [model, other]
+    if other is not None:
+        raise SkipgramError("an alignment holds two models already; leave out `other`")
+    return both
+
+
+def _page_file(name: str) -> str:
     return (_SOURCES / name).read_text(encoding="utf-8")

@@ -1,45 +1,75 @@
 """What the page is told: words, vectors, places on the map, and the facts about each model."""
 
-import struct
+import re
+import sys
+import unicodedata
+from array import array
 from base64 import b64encode
-from collections.abc import Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, product
 from math import isfinite
+from pathlib import PurePath
 from typing import Any
 
 from skipgram.card import describe, language_name
 from skipgram.explore.layout import lay_out
+from skipgram.languages.diacritics import strip_diacritics
 from skipgram.linalg import Vector, unit
+from skipgram.linalg.lanes import to_steps
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Reporter
 
+UNNAMED = ("Source", "Target")
 _CURVES = {"loss_history_train": "training", "loss_history_val": "held out"}
-_VARIABLE_LETTERS = [*map(chr, range(0x1200, 0x13A0)), *"’‘ʼ`\u00ad\u200c\u200d"]
+# Letters that people type in place of others: Ge'ez, Arabic, apostrophes and joiners.
+_VARIABLE_LETTERS = (
+    "".join(map(chr, [*range(0x1200, 0x13A0), *range(0x620, 0x6D4)])) + "’‘ʼʻ`\u200c\u200d"
+)
+_SCRIPT = re.compile(r"CJK|.+?(?= CAPITAL| SMALL| LETTER| SYLLAB| CHARACTER)")  # starts a name
+_SCRIPT_SHARE = 0.05  # of the letters; a reader needs no font for a stray word
 
 
-def page_contents(models: Sequence[WordVectors], limit: int, progress: Reporter) -> dict[str, Any]:
+def page_contents(
+    models: Sequence[WordVectors], names: Sequence[str], limit: int, progress: Reporter
+) -> dict[str, Any]:
     # Each language has an equal share of the limit, and the larger takes what the other leaves.
     spare = max(0, limit // len(models) - min(map(len, models)))
     chosen = [model.record.rows_by_frequency()[: limit // len(models) + spare] for model in models]
-    vectors = [[model.vectors[row] for row in rows] for model, rows in zip(models, chosen)]
-    names = [name for model in models if (name := language_name(model))]
-    if len(set(names)) == len(models):
-        title = f"{' and '.join(names)} word vectors"
-    else:
-        title, names = "Word vectors", ["Source", "Target"]
+    vectors = [[unit(model.vectors[row]) for row in rows] for model, rows in zip(models, chosen)]
+    words = [model.words[row] for model, rows in zip(models, chosen) for row in rows]
     return {
-        "title": title,
         "languages": list(map(_language, models, names, chosen)),
-        "words": [model.words[row] for model, rows in zip(models, chosen) for row in rows],
+        "taught": len(models) > 1 and models[0].record.settings.get("sentence_vector") == "sum",
+        "words": words,
+        "bareLetters": _changes(strip_diacritics, "".join(words).lower()),
+        "scripts": _scripts(words),
         "dim": models[0].dim,
-        "vectors": b64encode(b"".join(map(_shorts, chain.from_iterable(vectors)))).decode(),
+        "vectors": _shorts(chain.from_iterable(vectors)),
         "places": [(round(p.real, 3), round(p.imag, 3)) for p in lay_out(vectors, progress)],
     }
 
 
+def default_names(models: Sequence[WordVectors]) -> Sequence[str]:
+    """Each model's language or else its own name, of the first kind that tells them apart."""
+    choices = product(*([*filter(None, [language_name(m), *_own_names(m)])] for m in models))
+    return next((names for names in choices if len(set(names)) == len(models)), UNNAMED)
+
+
+def _own_names(model: WordVectors) -> list[str]:
+    """From its file, the file that it was aligned from, and its corpus."""
+    record = model.record
+    files = [*record.inputs[:1], record.settings.get("name"), *record.corpus.get("files", ())[:1]]
+    stems = (PurePath(file).name.partition(".")[0] for file in files if isinstance(file, str))
+    return [stem for stem in stems if stem.title() not in UNNAMED]
+
+
 def _language(model: WordVectors, name: str, rows: Sequence[int]) -> dict[str, Any]:
-    counts, metrics, fold = model.record.counts, model.record.metrics, model.tokenizer.fold
-    letters = set(_VARIABLE_LETTERS).union(*(model.words[row] for row in rows))
+    counts, metrics = model.record.counts, model.record.metrics
+    spelled = "".join(model.words[row] for row in rows)
+    facts = describe(model)
+    facts["Model"] = [fact for fact in facts["Model"] if fact[0] != "unseen words"]
+    facts["Model"].append(("unseen words", "no vectors on this page"))
     curves = {label: metrics.get(key) for key, label in _CURVES.items()}
     return {
         "name": name,
@@ -47,10 +77,14 @@ def _language(model: WordVectors, name: str, rows: Sequence[int]) -> dict[str, A
         "shown": len(rows),
         "total": len(model),
         "counts": counts and [counts[row] for row in rows],
-        "folds": {letter: fold(letter) for letter in sorted(letters) if fold(letter) != letter},
-        "facts": describe(model),
+        "folds": _changes(model.tokenizer.fold, _VARIABLE_LETTERS + spelled + spelled.upper()),
+        "facts": facts,
         "curves": {label: losses for label, losses in curves.items() if _is_curve(losses)},
     }
+
+
+def _changes(change: Callable[[str], str], letters: str) -> dict[str, str]:
+    return {letter: change(letter) for letter in sorted(set(letters)) if change(letter) != letter}
 
 
 def _is_curve(losses: object) -> bool:
@@ -59,6 +93,25 @@ def _is_curve(losses: object) -> bool:
     return all(isinstance(loss, int | float) and isfinite(loss) for loss in losses)
 
 
-def _shorts(vector: Vector) -> bytes:
-    """The direction in 16-bit integers, which keeps cosines right to about four decimals."""
-    return struct.pack(f"<{len(vector)}h", *[round(32767 * value) for value in unit(vector)])
+def _scripts(words: Iterable[str]) -> dict[str, str]:
+    """The scripts that a reader needs fonts for, each with its commonest letters.
+
+    >>> _scripts(["ሰላም", "ሰብ", "yes"])
+    {'Ethiopic': 'ሰላምብ', 'Latin': 'yes'}
+    """
+    counts = Counter("".join(words))
+    scripts: dict[str, str] = {}
+    for letter, _ in counts.most_common():
+        if name := _SCRIPT.match(unicodedata.name(letter, "")):
+            script = name[0].title().replace("Cjk", "CJK")
+            scripts[script] = scripts.get(script, "") + letter
+    least = _SCRIPT_SHARE * counts.total()
+    return {name: own[:8] for name, own in scripts.items() if sum(counts[x] for x in own) >= least}
+
+
+def _shorts(directions: Iterable[Vector]) -> str:
+    """Little-endian 16-bit integers, which keep cosines right to about four decimals."""
+    shorts = array("h", to_steps(chain.from_iterable(directions), 1 / 32767))
+    if sys.byteorder == "big":
+        shorts.byteswap()
+    return b64encode(shorts).decode()

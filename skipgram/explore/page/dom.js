@@ -21,6 +21,7 @@ function shape(tag, attributes = {}, ...children) {
 }
 
 const hint = (text) => element("p", { class: "hint" }, text);
+const notAmongWords = (text) => `“${text}” is not among these words.`;
 
 // The second language, or the second curve, takes the second colour.
 const tone = (position) => (position ? "second" : "");
@@ -28,4 +29,9 @@ const tone = (position) => (position ? "second" : "");
 // A word, kept apart from the writing direction of what surrounds it.
 function wordLabel(id) {
   return element("bdi", { lang: languageOf(id).code }, words[id]);
+}
+
+function glossLabel(id) {
+  const text = glosses(id).join(", ");
+  return text && element("span", { class: "gloss", lang: languages[1].code, dir: "auto" }, text);
 }

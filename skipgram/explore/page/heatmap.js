@@ -1,11 +1,10 @@
 // The cosines between chosen words. It follows the current word until the reader edits it.
 
 const MOST_COMPARED = 12;
-const MOST_WITH_NUMBERS = 8; // beyond this the cells are too narrow, and a tooltip has the number
 
 class HeatMap {
-  constructor(table) {
-    Object.assign(this, { table, suggested: [], chosen: null });
+  constructor(table, notice) {
+    Object.assign(this, { table, notice, suggested: [], chosen: null });
   }
 
   get ids() {
@@ -19,8 +18,18 @@ class HeatMap {
 
   // With null, go back to following the current word.
   choose(ids) {
-    this.chosen = ids && [...new Set(ids)].slice(-MOST_COMPARED);
+    this.chosen = ids;
     this.draw();
+  }
+
+  add(id) {
+    if (this.ids.includes(id)) {
+      this.notice.textContent = `“${words[id]}” is here already.`;
+    } else if (this.ids.length === MOST_COMPARED) {
+      this.notice.textContent = `${MOST_COMPARED} words fit. Remove one to add “${words[id]}”.`;
+    } else {
+      this.choose([...this.ids, id]);
+    }
   }
 
   draw() {
@@ -29,6 +38,8 @@ class HeatMap {
       element("tr", {}, this.heading(id, i), ...this.ids.map((other) => this.cell(id, other))),
     );
     this.table.replaceChildren(element("tr", {}, element("th"), ...numbers), ...rows);
+    this.table.style.setProperty("--columns", rows.length);
+    this.notice.textContent = "";
   }
 
   heading(id, position) {
@@ -37,7 +48,7 @@ class HeatMap {
       (this.table.querySelectorAll("button")[position] ?? byId("heat-follow")).focus();
     };
     const attributes = { title: `Remove ${words[id]}`, onclick: remove };
-    const button = element("button", attributes, position + 1, wordLabel(id));
+    const button = element("button", attributes, position + 1, wordLabel(id), glossLabel(id));
     return element("th", { scope: "row", class: tone(languageOf(id).position) }, button);
   }
 
@@ -50,6 +61,6 @@ class HeatMap {
       title: `${words[id]}, ${words[other]}: ${score.toFixed(3)}`,
     };
     const number = score.toFixed(2).replace("0.", ".").replace("1.00", "1");
-    return element("td", attributes, this.ids.length > MOST_WITH_NUMBERS ? "" : number);
+    return element("td", attributes, number);
   }
 }

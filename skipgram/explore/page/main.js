@@ -2,7 +2,7 @@
 
 const NEIGHBORS = bilingual ? 7 : 12;
 const map = new WordMap(byId("map"), select);
-const heat = new HeatMap(byId("heat"));
+const heat = new HeatMap(byId("heat"), byId("heat-notice"));
 
 const addressOf = (id) => `#${languageOf(id).position}/${encodeURIComponent(words[id])}`;
 let current;
@@ -13,31 +13,50 @@ function select(id) {
   location.hash = addressOf(id);
 }
 
+// People type and edit addresses too, so any spelling of the word will do, escaped or not.
 function followAddress() {
   if (addressOf(current) === location.hash) return;
-  const id = words.findIndex((_, other) => addressOf(other) === location.hash);
-  show(id < 0 ? openingWord() : id);
-  if (id < 0) map.view.flyTo(places);
-  else map.visit();
+  const [, position, text] = unescaped(location.hash).match(/^#?(?:([01])\/)?(.*)/s);
+  const language = languages[position];
+  const spelled = text ? matches(text, 0, language).spelled : [];
+  const id = spelled.find((other) => languageOf(other) === language) ?? spelled[0];
+  show(id ?? openingWord());
+  if (id !== undefined) return map.visit();
+  byId("notice").textContent = text && notAmongWords(text);
+  map.view.flyTo(places);
+}
+
+function unescaped(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text; // a per cent sign that stands for itself
+  }
 }
 
 function show(id) {
   current = id;
   const own = languageOf(id);
-  const rankings = languages.map((language) => nearest(vectorOf(id), language, NEIGHBORS, [id]));
   const count = own.counts && `count in the text: ${grouped(own.counts[rankOf(id)])}`;
+  byId("notice").textContent = "";
   byId("current").replaceChildren(wordLabel(id));
+  byId("meaning").replaceChildren(glossLabel(id));
   byId("frequency").textContent = [bilingual && own.name, count].filter(Boolean).join(" · ");
-  byId("neighbors").replaceChildren(
-    ...languages.flatMap(({ name, position }) => [
-      element("h3", { class: tone(position) }, bilingual ? `Nearest in ${name}` : "Nearest words"),
-      ranking(rankings[position]),
-    ]),
-  );
+  byId("word").scrollTop = 0;
+
+  const rankings = languages.map((language) => nearest(vectorOf(id), language, NEIGHBORS, [id]));
+  const lists = languages.flatMap(({ name, position }) => [
+    element("h3", { class: tone(position) }, bilingual ? `Nearest in ${name}` : "Nearest words"),
+    ranking(rankings[position]),
+  ]);
+  byId("neighbors").replaceChildren(...lists);
+
+  // The best of each language, then the second best, with translations first.
+  const turns = own.position ? rankings : [...rankings].reverse();
   const best = (most) =>
-    [id, ...rankings.flatMap((hits) => hits.slice(0, most).map((hit) => hit.id))];
-  map.mark(best(bilingual ? 5 : 10));
-  heat.suggest(best(bilingual ? 3 : 5));
+    Array.from({ length: most }, (_, rank) => turns.flatMap((hits) => hits[rank]?.id ?? [])).flat();
+  map.mark([id, ...best(bilingual ? 5 : 10)]);
+  heat.suggest([id, ...best(bilingual ? 3 : 5)]);
 }
 
 function ranking(hits) {
@@ -53,7 +72,8 @@ function ranking(hits) {
       onmouseleave: () => map.point(null),
     };
     const number = element("span", { class: "score" }, score.toFixed(3));
-    return element("li", {}, element("button", attributes, wordLabel(id), number));
+    const button = element("button", attributes, wordLabel(id), glossLabel(id), number);
+    return element("li", {}, button);
   });
   return element("ol", { class: "ranking" }, ...items);
 }
@@ -84,9 +104,11 @@ function setUpAnalogy() {
     const unknown = boxes.find((box) => box.id === undefined && box.text);
     const ids = boxes.map((box) => box.id);
     let result = hint("For example, man is to king as woman is to queen.");
-    if (unknown) result = hint(`“${unknown.text}” is not among these words.`);
+    if (unknown) result = hint(notAmongWords(unknown.text));
     else if (boxes.every((box) => box.text)) result = ranking(analogy(...ids, 5));
-    byId("answers").replaceChildren(result);
+    const respelled = boxes.filter(({ id, text }) => id !== undefined && words[id] !== text);
+    const notes = respelled.map(({ id, text }) => hint(`“${text}” is read as “${words[id]}”.`));
+    byId("answers").replaceChildren(result, ...notes);
   }
   byId("analogy").addEventListener("input", answer);
   answer();
@@ -98,7 +120,7 @@ new WordBox(byId("search"), (id, box) => {
 });
 new WordBox(byId("heat-add"), (id, box) => {
   box.clear();
-  heat.choose([...heat.ids, id]);
+  heat.add(id);
 });
 byId("heat-follow").onclick = () => heat.choose(null);
 byId("heat-clear").onclick = () => heat.choose([]);
@@ -106,6 +128,10 @@ byId("zoom-in").onclick = () => map.view.zoom(1.8);
 byId("zoom-out").onclick = () => map.view.zoom(1 / 1.8);
 byId("zoom-all").onclick = () => map.view.flyTo(places);
 byId("about").append(...languages.flatMap(aboutSections));
+byId("summary").after(...fontNotices());
+// The first click of two changes the page, so the second would land on another word.
+const isRepeat = (event) => event.detail > 1 && !event.target.closest("#zoom");
+addEventListener("click", (event) => isRepeat(event) && event.stopPropagation(), { capture: true });
 addEventListener("hashchange", followAddress);
 showSummary();
 setUpAnalogy();

@@ -9,11 +9,16 @@ class WordMap {
     this.view = new Viewport(canvas, {
       onMove: () => this.redraw(),
       onPoint: (point) => this.point(point && this.wordAt(point, 8)),
-      onChoose: (point, reach) => {
-        const id = this.wordAt(point, reach);
+      onChoose: (point) => {
+        const id = this.wordAt(point, 14);
         if (id !== null) onPick(id);
       },
+      onEnter: () => onPick(this.middleWord()),
     });
+    canvas.addEventListener("focus", () => this.useKeys(canvas.matches(":focus-visible")));
+    canvas.addEventListener("keydown", () => this.useKeys(true));
+    canvas.addEventListener("pointerdown", () => this.useKeys(false));
+    canvas.addEventListener("blur", () => this.useKeys(false));
     // With one language, colour only helps you to keep your bearings: it goes round the middle.
     const { x, y } = this.view;
     const turn = ([left, top]) => Math.atan2(top - y, left - x) / (2 * Math.PI) + 0.5;
@@ -30,12 +35,18 @@ class WordMap {
     this.redraw();
   }
 
-  // Go to the first marked word, with the nearer two thirds of its neighbours in view.
+  // Go to the first marked word, with the next and the nearer two thirds of all in view.
   visit() {
     const [[x, y], ...others] = this.marked.map((id) => places[id]);
-    const gaps = others.map(([left, top]) => Math.hypot(left - x, top - y)).sort((a, b) => a - b);
-    const reach = 1.2 * (gaps[Math.floor(gaps.length / 1.5)] ?? 1);
+    const gaps = others.map(([left, top]) => Math.hypot(left - x, top - y));
+    const most = [...gaps].sort((a, b) => a - b)[Math.floor(gaps.length / 1.5)];
+    const reach = gaps.length ? Math.max(1.2 * most, gaps[0]) : 1;
     this.view.flyTo([[x - reach, y - reach], [x + reach, y + reach]]);
+  }
+
+  useKeys(inUse) {
+    byId("keys").hidden = !inUse;
+    this.redraw();
   }
 
   point(id) {
@@ -46,9 +57,15 @@ class WordMap {
     this.redraw();
   }
 
-  wordAt([x, y], reach) {
-    const label = this.labels.at(x, y);
-    if (label) return label.id;
+  wordAt(point, reach) {
+    return this.labels.at(...point)?.id ?? this.dotNear(point, reach);
+  }
+
+  middleWord() {
+    return this.dotNear([this.view.width / 2, this.view.height / 2], Infinity);
+  }
+
+  dotNear([x, y], reach) {
     let found = null;
     places.forEach((place, id) => {
       const [left, top] = this.view.toScreen(place);
@@ -79,11 +96,14 @@ class WordMap {
       return x >= 0 && y >= 0 && x <= view.width && y <= view.height;
     };
     const visible = byInterest.filter(inView);
+    this.aimed = byId("keys").hidden ? null : this.middleWord(); // what Enter would pick
+    byId("aimed").textContent = words[this.aimed] ?? "";
     this.drawDots(visible);
     this.drawMarks();
-    this.labels.place(new Set([...this.marked.filter(inView), ...visible]), this);
+    const first = [...this.marked, this.aimed].filter((id) => id !== null && inView(id));
+    this.labels.place(new Set([...first, ...visible]), first, this);
     const inked = bilingual ? [] : this.marked;
-    this.labels.draw((id) => (inked.includes(id) ? ink : this.color(id, true)), paper);
+    this.labels.draw((id) => (inked.includes(id) ? ink : this.color(id, true)), paper, this.spots);
   }
 
   color(id, forText) {
@@ -124,6 +144,8 @@ class WordMap {
     pen.globalAlpha = 1;
     marked.forEach((id, position) => pen.fill(this.circle(id, position ? 3 : 5)));
     if (this.pointed in spots) pen.stroke(this.circle(this.pointed, 7));
+    pen.lineWidth = 2.5;
+    if (this.aimed in spots) pen.stroke(this.circle(this.aimed, 9));
   }
 
   circle(id, radius) {

@@ -17,8 +17,6 @@ const byFrequency = words.map((_, id) => id).sort((a, b) => rankOf(a) - rankOf(b
 // The very commonest words, such as "the", say little about a region of the map, so they go last.
 const dull = Math.floor(words.length / 100);
 const byInterest = [...byFrequency.slice(dull), ...byFrequency.slice(0, dull)];
-let keys; // folded at the first search, so that the page opens sooner
-const keyOf = (id) => (keys ??= words.map((word, other) => fold(word, languageOf(other))))[id];
 
 function decodeVectors(text) {
   const bytes = atob(text);
@@ -58,46 +56,8 @@ function analogy(a, b, c, count) {
   return nearest(y.map((value, k) => value + z[k] - x[k]), language, count, [a, b, c]);
 }
 
-// What all spellings of a word share. It also drops accents, which are hard to type.
-function fold(word, language) {
-  const letters = Array.from(word.normalize("NFC"), (letter) => language.folds[letter] ?? letter);
-  return letters.join("").toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-}
-
-// Words for what was typed: itself, its other spellings, then words that start with it or hold it.
-function matches(text, count) {
-  const typed = text.normalize("NFC");
-  const folded = languages.map((language) => fold(text, language));
-  const tiers = [[], [], [], []];
-  for (const id of byFrequency) {
-    const key = folded[languageOf(id).position];
-    const at = keyOf(id).indexOf(key);
-    if (at >= 0) tiers[words[id] === typed ? 0 : keyOf(id) === key ? 1 : at === 0 ? 2 : 3].push(id);
-  }
-  tiers[0].sort((a, b) => a - b); // for a word of both languages, the first language first
-  return { ids: tiers.flat().slice(0, count), same: tiers[0][0] ?? tiers[1][0] };
-}
-
-function nearSpellings(text, count) {
-  const folded = languages.map((language) => fold(text, language));
-  const most = text.length > 4 ? 2 : 1;
-  return byFrequency
-    .filter((id) => Math.abs(keyOf(id).length - folded[languageOf(id).position].length) <= most)
-    .map((id) => ({ id, edits: editDistance(keyOf(id), folded[languageOf(id).position]) }))
-    .filter(({ edits }) => edits <= most && edits < text.length)
-    .sort((a, b) => a.edits - b.edits)
-    .slice(0, count)
-    .map(({ id }) => id);
-}
-
-function editDistance(first, second) {
-  let above = Array.from({ length: second.length + 1 }, (_, j) => j);
-  for (let i = 0; i < first.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < second.length; j++) {
-      row.push(Math.min(row[j] + 1, above[j + 1] + 1, above[j] + (first[i] !== second[j])));
-    }
-    above = row;
-  }
-  return above[second.length];
+// On a taught model, the teacher's nearest words say what a word means to those who cannot read it.
+function glosses(id) {
+  if (!contents.taught || languageOf(id).position) return [];
+  return nearest(vectorOf(id), languages[1], 2, []).map((hit) => words[hit.id]);
 }

@@ -4,13 +4,14 @@ const MARGIN = 45; // pixels kept free round whatever is fitted into view
 const DEEPEST_ZOOM = 600;
 
 class Viewport {
-  constructor(canvas, { onMove, onPoint, onChoose }) {
-    Object.assign(this, { canvas, onMove, onPoint, onChoose, pointers: new Map(), travelled: 0 });
+  constructor(canvas, { onMove, onPoint, onChoose, onEnter }) {
+    Object.assign(this, { canvas, onMove, onChoose, onPoint, onEnter });
+    Object.assign(this, { pointers: new Map(), travelled: 0 });
     this.framed = places; // kept in view through a resize, until the reader moves the map
     canvas.addEventListener("pointerdown", (event) => this.grab(event));
     canvas.addEventListener("pointermove", (event) => this.drag(event));
-    canvas.addEventListener("pointerup", (event) => this.release(event));
-    canvas.addEventListener("pointercancel", (event) => this.pointers.delete(event.pointerId));
+    canvas.addEventListener("lostpointercapture", (event) => this.pointers.delete(event.pointerId));
+    canvas.addEventListener("click", (event) => this.click(event));
     canvas.addEventListener("pointerleave", () => onPoint(null));
     canvas.addEventListener("wheel", (event) => this.scroll(event), { passive: false });
     canvas.addEventListener("keydown", (event) => this.press(event));
@@ -86,9 +87,8 @@ class Viewport {
     this.zoom(reach(x, y) / reach(oldX, oldY), ...other);
   }
 
-  release({ pointerId, offsetX, offsetY }) {
-    const isClick = this.pointers.delete(pointerId) && this.travelled < 6;
-    if (isClick) this.onChoose([offsetX, offsetY], 14);
+  click({ offsetX, offsetY }) {
+    if (this.travelled < 6) this.onChoose([offsetX, offsetY]);
   }
 
   scroll(event) {
@@ -107,7 +107,7 @@ class Viewport {
       "=": () => this.zoom(1.5),
       "-": () => this.zoom(1 / 1.5),
       0: () => this.flyTo(places),
-      Enter: () => this.onChoose([this.width / 2, this.height / 2], Infinity),
+      Enter: () => this.onEnter(),
     }[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

@@ -4,15 +4,17 @@ const SUGGESTIONS = 8;
 
 class WordBox {
   constructor(input, onPick) {
-    Object.assign(this, { input, onPick, ids: [], active: -1, id: undefined });
+    Object.assign(this, { input, onPick, ids: [], active: -1 });
     this.list = element("ul", { id: `${input.id}-options`, role: "listbox", hidden: "" });
+    this.tag = element("small", { id: `${input.id}-language` });
     const wrapper = element("div", { class: "wordbox" });
     input.replaceWith(wrapper);
-    wrapper.append(input, this.list);
+    wrapper.append(input, this.tag, this.list);
     const attributes = {
       role: "combobox",
       "aria-autocomplete": "list",
       "aria-controls": this.list.id,
+      "aria-describedby": this.tag.id,
       "aria-expanded": false,
       autocomplete: "off",
       autocapitalize: "none",
@@ -31,17 +33,18 @@ class WordBox {
     return this.input.value.trim();
   }
 
+  // Only a word that the text spells is chosen unasked: "owl" must not become "knowledge".
   suggest() {
-    const { ids, same } = this.text ? matches(this.text, SUGGESTIONS) : { ids: [] };
-    const missing = this.text !== "" && !ids.length;
-    this.id = same;
-    this.ids = missing ? nearSpellings(this.text, SUGGESTIONS) : ids;
+    const { text, language } = this;
+    const { ids, spelled } = text ? matches(text, SUGGESTIONS, language) : { ids: [], spelled: [] };
+    this.hold(spelled[0]);
+    this.ids = text && !ids.length ? nearSpellings(text, SUGGESTIONS) : ids;
     this.options = this.ids.map((id) => this.option(id));
-    const note = `Not among these words.${this.ids.length ? " Did you mean:" : ""}`;
-    const notes = missing ? [element("li", { class: "hint", role: "status" }, note)] : [];
+    const note = `${notAmongWords(text)}${this.ids.length ? " Did you mean:" : ""}`;
+    const notes = spelled.length ? [] : [element("li", { class: "hint", role: "status" }, note)];
     this.list.replaceChildren(...notes, ...this.options);
-    this.open(this.text !== "");
-    this.activate(ids.length ? 0 : -1);
+    this.open(text !== "");
+    this.activate(spelled.length ? 0 : -1);
   }
 
   option(id) {
@@ -50,12 +53,14 @@ class WordBox {
       "li",
       { id: `${this.list.id}-${id}`, role: "option", onclick: () => this.pick(id) },
       wordLabel(id),
+      glossLabel(id),
       element("small", { class: tone(position) }, bilingual ? name : ""),
     );
   }
 
   press(event) {
-    if (event.isComposing) return; // the keys belong to an input method, as for typing Ge'ez
+    // These keys belong to an input method, as for typing Ge'ez. Safari says so only by the code.
+    if (event.isComposing || event.keyCode === 229) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
       const { active, ids: { length } } = this;
@@ -74,6 +79,7 @@ class WordBox {
     this.active = position;
     this.options.forEach((option, i) => option.setAttribute("aria-selected", i === position));
     this.input.setAttribute("aria-activedescendant", this.options[position]?.id ?? "");
+    this.options[position]?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   open(isOpen) {
@@ -81,8 +87,17 @@ class WordBox {
     this.input.setAttribute("aria-expanded", isOpen);
   }
 
-  pick(id) {
+  // The word that the box stands for, or undefined.
+  hold(id) {
     this.id = id;
+    const language = bilingual && id !== undefined ? languageOf(id) : {};
+    this.tag.textContent = language.name ?? "";
+    this.tag.className = tone(language.position);
+  }
+
+  pick(id) {
+    this.hold(id);
+    this.language = languageOf(id); // it wins from now on, where both languages have a word
     this.input.value = words[id];
     this.open(false);
     this.onPick(id, this);
@@ -90,6 +105,7 @@ class WordBox {
 
   clear() {
     this.input.value = "";
-    this.id = undefined;
+    this.language = undefined;
+    this.hold(undefined);
   }
 }
