@@ -31,5 +31,8 @@ class AlignedWords:
         candidates = self._alignment.candidates(known or word, CANDIDATES)
         return Gloss(word, "aligned", [candidates[0][0]], candidates) if candidates else None
 
+    def alone(self, gloss: Gloss) -> Gloss:
+        return gloss
+
     def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
         return [word for gloss in glosses for word in gloss.words]

@@ -48,6 +48,9 @@ class WordModel(Protocol):
     def guess(self, word: str, is_name: bool) -> Gloss | None:
         """A gloss for when all else has failed."""
 
+    def alone(self, gloss: Gloss) -> Gloss:
+        """The gloss of a word that is asked for by itself."""
+
     def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
         """The words of one clause's glosses, in the order to write them."""
 
@@ -66,6 +69,8 @@ class Glosser:
         glosses: list[Gloss] = []
         for sentence in sentences_of(words):
             for number, (clause, last) in enumerate(self._clauses(sentence)):
+                if len(words) == 1 and not last.ends_sentence:
+                    clause = list(map(self._model.alone, clause))
                 text = " ".join(self._model.arrange(clause) or [gloss.source for gloss in clause])
                 if number == 0 and _opens_with_capital(sentence):
                     text = capitalise(text)

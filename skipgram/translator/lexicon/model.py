@@ -19,11 +19,14 @@ MOST_WORDS = 4  # that one source word can become
 LIKELY = 0.13  # the rate that a word after the first needs,
 LIKELY_TOGETHER = 0.3  # or that it and those below it need, as when never, don't and not share one
 WEAK = 0.04  # a word with a lower rate than this is worse than none
-NAME_DOUBT, STEM_DOUBT = 1.5, 10  # a name's likeness passes the one, plus the other times its rate
-CAPITAL = 3  # what a capital adds to the likeness, where it opens a sentence
+# Terms in the log odds that an unseen word is a name.
+NAME_PRIOR = -1.5
+CAPITAL_WEIGHT = 3  # for a capital at the start of a sentence; elsewhere a capital settles it
+STEM_WEIGHT = -10  # times the rate of the translation that its stem suggests
 SAME_NAME = 0.75  # the share of letters that two spellings of one name have in common
 COMMON_SHARE = 0.02  # of the source vocabulary: words seen so often that their rates are sure
 SMALL_WORDS = 80  # the commonest target words, which go with any other
+FILLER_WORDS = 12  # the commonest of all, which are grammar and no part of a word's meaning
 
 
 class LexiconTables(NamedTuple):
@@ -46,6 +49,7 @@ class LearnedLexicon:
         self._common = set(tables.words[: int(COMMON_SHARE * len(tables.words))])
         self._order = WordOrder(tables.followers)
         self._small = {word for word, _ in self._order.counts.most_common(SMALL_WORDS)}
+        self._filler = {word for word, _ in self._order.counts.most_common(FILLER_WORDS)}
 
     def recall(self, word: str) -> Gloss | None:
         known = self._spellings.find(self.tokenizer.fold(word))
@@ -57,21 +61,28 @@ class LearnedLexicon:
         return Gloss(word, "learned", self._choose(ranked), ranked) if ranked else None
 
     def guess(self, word: str, is_name: bool) -> Gloss | None:
+        """An unseen word is either a name, to be spelled out, or a new form of a known stem."""
         key = self.tokenizer.fold(word)
         ranked = self._rank(key)
-        best, rate = ranked[0] if ranked else ("", 0.0)
+        translation, rate = ranked[0] if ranked else ("", 0.0)
+        if not is_name and self._name_log_odds(word, translation, rate) <= 0:
+            return Gloss(word, "stem", self._choose(ranked), ranked) if rate >= WEAK else None
         name = self.tables.names.transliterate(key)
-        doubt = NAME_DOUBT + (0 if best.lower() in self._small else STEM_DOUBT * rate)
-        if is_name or self.tables.names.likeness(key) + CAPITAL * is_capitalised(word) > doubt:
-            # It may yet be a known name with an affix.
-            if SequenceMatcher(None, name or key, best.lower()).ratio() < SAME_NAME:
-                return Gloss(word, "name", [capitalise(name)], ranked) if name else None
-        elif rate < WEAK:
-            return None
-        return Gloss(word, "stem", self._choose(ranked), ranked)
+        if SequenceMatcher(None, name or key, translation.lower()).ratio() >= SAME_NAME:
+            return Gloss(word, "stem", self._choose(ranked), ranked)  # a known name, with an affix
+        return Gloss(word, "name", [capitalise(name)], ranked) if name else None
+
+    def alone(self, gloss: Gloss) -> Gloss:
+        """The gloss without filler: "child", where a sentence would get "of the child"."""
+        if gloss.step not in ("learned", "stem", "compound"):
+            return gloss
+        rates = dict(gloss.candidates)
+        first = gloss.words[:1] or list(rates)[:1]
+        sure = (word for word in gloss.words[1:] if rates.get(word, SURE) >= SURE)
+        return gloss._replace(words=[*first, *(word for word in sure if word not in self._filler)])
 
     def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
-        """A doubtful word that several source words bring is written once."""
+        """An unsure word that several source words bring is written once."""
         sure = [self._sure_words(gloss) for gloss in glosses]
         written = set(chain.from_iterable(sure))
         words = []
@@ -107,6 +118,12 @@ class LearnedLexicon:
             owners.update({part: (owner, 1 / len(own)) for part in own})
         return owners
 
+    def _name_log_odds(self, word: str, translation: str, rate: float) -> float:
+        """prior + spelling + capital + stem. Any word brings small words, so they are no stem."""
+        spelling = self.tables.names.likeness(self.tokenizer.fold(word))
+        stem = 0 if translation.lower() in self._small else rate
+        return NAME_PRIOR + spelling + CAPITAL_WEIGHT * is_capitalised(word) + STEM_WEIGHT * stem
+
     def _rank(self, word: str) -> list[tuple[str, float]]:
         """The likeliest target words. The first is the one that says most: "book" before "a"."""
         ranked: list[tuple[str, float]] = [*self.rates(word).most_common(CANDIDATES)]
@@ -127,8 +144,8 @@ class LearnedLexicon:
     def _sure_words(self, gloss: Gloss) -> Sequence[str]:
         if gloss.step not in ("learned", "stem") or not gloss.words:
             return gloss.words
-        doubtful = gloss.words[0].lower() in self._small and gloss.candidates[0][1] < SURE
-        return [] if doubtful else gloss.words[:1]
+        unsure = gloss.words[0].lower() in self._small and gloss.candidates[0][1] < SURE
+        return [] if unsure else gloss.words[:1]
 
     def _go_together(self, first: str, second: str) -> bool:
         small = first.lower() in self._small or second.lower() in self._small

@@ -1,17 +1,16 @@
 """Learn the lexicon's tables from sentence pairs."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Sequence
 
-from skipgram.languages.spelling import tidy
 from skipgram.progress import Reporter, silent
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.lexicon.model import LearnedLexicon, LexiconTables
 from skipgram.translator.lexicon.names import Choice, Names, learn_names
 from skipgram.translator.lexicon.order import count_followers
 from skipgram.translator.lexicon.rates import WordPair, learn_rates
-from skipgram.translator.text import Word, is_capitalised, script_of, sentences_of, split_line
+from skipgram.translator.lexicon.words import read_words
+from skipgram.translator.text import is_capitalised, script_of
 
 
 def learn_lexicon(
@@ -20,55 +19,19 @@ def learn_lexicon(
     progress: Reporter = silent,
     workers: int | None = None,
 ) -> LearnedLexicon:
-    sources = [split_line(tokenizer, source)[1] for source, _ in pairs]
-    targets = [split_line(tokenizer, target)[1] for _, target in pairs]
-    forms = _usual_forms(targets)
-    clauses = [list(_clauses(target, forms)) for target in targets]
-    word_pairs = [
-        ([tokenizer.fold(word.text) for word in source], list(chain(*target)))
-        for source, target in zip(sources, clauses)
-    ]
-    counts = Counter(word for source, _ in word_pairs for word in source)
+    aligned, clauses, capitalised = read_words(pairs, tokenizer)
+    counts = Counter(word for source, _ in aligned for word in source)
     tables = LexiconTables(
         [word for word, _ in counts.most_common()],
-        learn_rates(word_pairs, progress, workers),
-        count_followers(chain.from_iterable(clauses)),
+        learn_rates(aligned, progress, workers),
+        count_followers(clauses),
         Names({}, {}),
     )
     lexicon = LearnedLexicon(tables, tokenizer)
     if script_of(counts) != lexicon.script:
-        capitalised = set(
-            map(tokenizer.fold, filter(is_capitalised, _usual_forms(sources).values()))
-        )
-        names = learn_names(_name_choices(word_pairs, capitalised, lexicon), tables.words)
+        names = learn_names(_name_choices(aligned, capitalised, lexicon), tables.words)
         lexicon.tables = tables._replace(names=names)
     return lexicon
-
-
-def _usual_forms(lines: Sequence[Sequence[Word]]) -> dict[str, str]:
-    """For each word, how it is written when it does not open a sentence."""
-    inside: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    openers: Counter[str] = Counter()
-    for line in lines:
-        for first, *rest in sentences_of(line):
-            openers[first.text] += 1
-            for word in rest:
-                inside[tidy(word.text)][word.text] += 1
-    # Of the words that only open sentences, the rare ones are mostly names, and the others not.
-    forms = {
-        tidy(word): word.lower() if count > 2 and is_capitalised(word) else word
-        for word, count in openers.items()
-    }
-    return forms | {key: tally.most_common(1)[0][0] for key, tally in inside.items()}
-
-
-def _clauses(line: Sequence[Word], forms: dict[str, str]) -> Iterator[list[str]]:
-    clause = []
-    for word in line:
-        clause.append(forms[tidy(word.text)])
-        if word.mark or word is line[-1]:
-            yield clause
-            clause = []
 
 
 def _name_choices(
