@@ -14,6 +14,7 @@ class Profile(NamedTuple):
     # nothing, it is optional). They apply to lower-case text in NFD.
     variants: str = ""
     abbreviations: str = ""  # words whose dot ends no sentence
+    prefixes: str = ""  # that make forms of a word, such as its plural
     glottal: str = ""  # a pattern for the apostrophes that are letters even at the edge of a word
     dotless_i: bool = False  # whether I is the capital of ı, and İ that of i
 
@@ -31,6 +32,7 @@ _ROUNDED = "ቈቆ ቍቁ ቘቖ ቝቑ ኰኮ ኵኩ ዀኾ ዅኹ ጐጎ ጕ�
 _THROAT = same_rows("ሐ", "ሀ") + same_rows("ኀ", "ሀ") + same_rows("ዐ", "አ")
 _THROAT += "ሃሀ ሓሀ ኃሀ ኻሀ ኣአ ዓአ ሗኋ "
 _CIRCUMFLEX = "\u0302"  # dictionaries write ê and ô; most writers do not
+_NOUN_CLASSES = "mo ba me le ma se di bo lo"
 _DOT_BELOW = "\u0329\u0323 \u0331\u0323 \u0332\u0323 \u0327\u0323"  # also a line or a cedilla
 # Arabic keyboards give Arabic's kaf, yeh and digits, which look much like Persian's.
 _KAF = "\u0643\u06a9 " + " ".join(chr(0x660 + digit) + chr(0x6F0 + digit) for digit in range(10))
@@ -40,8 +42,8 @@ PROFILES = (
     Profile("ti", "tigrinya tigrigna tir ትግርኛ", _ROUNDED + "አኣ"),
     Profile("am", "amharic amh አማርኛ", _ROUNDED + _THROAT),
     Profile("km", "khmer cambodian khm ខ្មែរ"),
-    Profile("tn", "setswana tswana tsn", _CIRCUMFLEX, "ngk moh mor"),
-    Profile("nso", "sepedi pedi northern-sotho", _CIRCUMFLEX, "ngk mna mdi moh"),
+    Profile("tn", "setswana tswana tsn", _CIRCUMFLEX, "ngk moh mor", _NOUN_CLASSES),
+    Profile("nso", "sepedi pedi northern-sotho", _CIRCUMFLEX, "ngk mna mdi moh", _NOUN_CLASSES),
     Profile("yo", "yoruba yorùbá yor", _DOT_BELOW),
     Profile("its", "itsekiri isekiri", _DOT_BELOW),
     Profile("en", "english eng", abbreviations="jr sr gen gov sen rep col capt lt mt fig"),
@@ -56,7 +58,7 @@ PROFILES = (
     Profile("tt", "tatar tat", dotless_i=True),
     Profile("kk", "kazakh kaz", dotless_i=True),
     Profile("zza", "zazaki zaza diq", dotless_i=True),
-    Profile("fa", "persian farsi dari fas per pes prs فارسی", _KAF_AND_YEH),
+    Profile("fa", "persian farsi dari fas per pes prs فارسی", _KAF_AND_YEH, prefixes="می نمی"),
     Profile("ur", "urdu urd اردو", _KAF_AND_YEH),
     Profile("ku", "kurdish sorani kur ckb kmr sdh", _KAF_AND_YEH),
     Profile("pa", "punjabi panjabi pan pnb", _KAF_AND_YEH),
@@ -64,8 +66,8 @@ PROFILES = (
     Profile("bal", "balochi baluchi", _KAF_AND_YEH),
     Profile("ks", "kashmiri kas", _KAF_AND_YEH),
     Profile("ps", "pashto pus pbt پښتو", _KAF),  # its yehs are different letters
+    Profile("ar", "arabic ara arb العربية", prefixes="و ب ل ال وال بال لل"),
     # The rules of their scripts are all that these need.
-    Profile("ar", "arabic ara arb العربية"),
     Profile("si", "sinhala sinhalese sin"),
     Profile("ml", "malayalam mal"),
     Profile("my", "burmese myanmar mya bur"),
