@@ -13,10 +13,12 @@ from skipgram.io import records
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, Vector, dot, mean, unit
 from skipgram.vectors.lookup import WordTable
-from skipgram.vectors.queries import Query, Terms, checked_topn, query_from
+from skipgram.vectors.queries import Query, Terms, asked_vector, checked_topn, query_from
 from skipgram.vectors.sentences import SentenceEncoder, Text, each_text, one_text
 
 Ranking = list[tuple[str, float]]
+
+_USUAL_FORMS = 30  # few words have more among their neighbours, so one search is mostly enough
 
 
 def cosine(x: Vector, y: Vector) -> float:
@@ -57,7 +59,7 @@ class WordVectors(WordTable):
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine between two words: 1 for the same direction, about 0 for unrelated ones."""
-        return cosine(self[first], self[second])
+        return cosine(asked_vector(self, first), asked_vector(self, second))
 
     def most_similar(
         self,
@@ -67,14 +69,23 @@ class WordVectors(WordTable):
         *,
         among: Iterable[str] | None = None,
         restrict_vocab: int | None = None,
+        forms: bool = True,
     ) -> Ranking:
         """The words nearest to the sum of `positive` less `negative`, other than those given.
 
         Each is a word, a vector, or a list of words, vectors and (word, weight) pairs. Answers can
-        be kept to those `among` some words, or to the `restrict_vocab` commonest.
+        be kept to those `among` some words, or to the `restrict_vocab` commonest. Without `forms`,
+        the given words' other forms are passed over too.
         """
         query = query_from(self, positive, negative)
-        return self._nearest([query], topn, self._allowed_rows(among, restrict_vocab))[0]
+        allowed = self._allowed_rows(among, restrict_vocab)
+        if forms:
+            return self._nearest([query], topn, allowed)[0]
+        return self._nearest_apart(query, topn, allowed)[0]
+
+    def neighbors_and_forms(self, word: str, topn: int = 10) -> tuple[Ranking, Ranking]:
+        """`most_similar(word, forms=False)`, and the forms that it passed over."""
+        return self._nearest_apart(query_from(self, word), topn)
 
     def most_similar_many(self, queries: Iterable[Terms], *, topn: int = 10) -> list[Ranking]:
         """`most_similar` for each query."""
@@ -89,7 +100,7 @@ class WordVectors(WordTable):
         """The word that fits least with the others."""
         if isinstance(words, str) or len(words) < 2:
             raise SkipgramError("give a list of several words to find the odd one among")
-        return words[odd_one_out([self[word] for word in words])]
+        return words[odd_one_out([asked_vector(self, word) for word in words])]
 
     def sentence_vector(self, sentence: Text) -> list[float]:
         """A unit vector for a string or a list of words, in which frequent words count for less."""
@@ -151,6 +162,22 @@ class WordVectors(WordTable):
             [(self.words[row], score) for row, score in hits if row not in query.rows][:topn]
             for query, hits in zip(queries, found)
         ]
+
+    def _nearest_apart(
+        self, query: Query, topn: int, allowed: Sequence[int] | None = None
+    ) -> tuple[Ranking, Ranking]:
+        stems = set().union(*map(self.stems, query.words))
+        depth = checked_topn(topn) + _USUAL_FORMS
+        while True:
+            others: Ranking = []
+            forms: Ranking = []
+            (hits,) = self._nearest([query], depth, allowed)
+            for word, score in hits:
+                if len(others) < topn:
+                    (others if stems.isdisjoint(self.stems(word)) else forms).append((word, score))
+            if len(others) == topn or len(hits) < depth:
+                return others, forms
+            depth *= 4
 
 
 def load(path: FilePath, *, limit: int | None = None, contexts: bool = True) -> WordVectors:

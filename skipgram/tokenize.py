@@ -13,6 +13,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -132,6 +133,10 @@ class Tokenizer:
         """
         return self.rules.fold(word)
 
+    def fold_loosely(self, word: str) -> str:
+        """`fold`, without case or variants even where the tokenizer keeps them apart."""
+        return self._caseless.fold(word) if self.keep_case else self.fold(word)
+
     def with_phrases(self, phrases: Iterable[str]) -> "Tokenizer":
         """The same rules, which also join the two words of each of these phrases.
 
@@ -189,6 +194,10 @@ class Tokenizer:
             tokenizer.rules.vocabulary = words
         keys = {tokenizer.fold(word) for word in words if GLUE in word} if tokenizer.phrases else ()
         return tokenizer.with_phrases(p for p in tokenizer.phrases if tokenizer.fold(p) in keys)
+
+    @cached_property
+    def _caseless(self) -> Orthography:
+        return Orthography(self.rules.orthography.profile)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_settings, (self.settings(),)

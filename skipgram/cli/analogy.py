@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     model = asking.load_model(options)
     a, b, c = words = options.a, options.b, options.c
-    ranking = model.analogy(a, b, c, topn=options.topn)
+    ranking = model.analogy(*map(model.meant_by, words), topn=options.topn)
     answer = asking.ranked_answer(model, f"{a} is to {b} as {c} is to", words, ranking)
     if options.json:
         asking.print_json(answer)

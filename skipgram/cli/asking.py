@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from skipgram.errors import SkipgramError
@@ -67,7 +67,7 @@ def load_model(options: argparse.Namespace) -> WordVectors:
 
 def split_text(model: WordVectors, text: str) -> list[str]:
     """The words of a sentence, or the one word that `text` is."""
-    if text in model:
+    if model.find(text) is not None:
         return [text]
     words = model.tokenizer.tokens(text)
     if len(words) > 1 or (words and " " in text):
@@ -82,15 +82,18 @@ def vector_of(model: WordVectors, words: list[str]) -> Vector:
 
 
 def describe_unknown(model: WordVectors, words: Iterable[str]) -> Answer:
-    """Which of the words were built from subwords, and which had to be left out."""
+    """Which words were read with other diacritics, built from subwords, or left out."""
     unknown = [word for word in dict.fromkeys(words) if word not in model]
-    built = [word for word in unknown if model.get(word) is not None]
-    return {"from_subwords": built, "left_out": [word for word in unknown if word not in built]}
+    read_as = {word: meant for word in unknown if (meant := model.meant_by(word)) != word}
+    built = [word for word in unknown if word not in read_as and model.get(word) is not None]
+    left_out = [word for word in unknown if word not in read_as and word not in built]
+    return {"read_as": read_as, "from_subwords": built, "left_out": left_out}
 
 
 def remark(answer: Answer) -> str:
     labels = {"from_subwords": "unseen, built from subwords", "left_out": "unknown, left out"}
-    notes = [f"{label}: {', '.join(answer[key])}" for key, label in labels.items() if answer[key]]
+    notes = [f"{word} read as {meant}" for word, meant in answer["read_as"].items()]
+    notes += [f"{label}: {', '.join(answer[key])}" for key, label in labels.items() if answer[key]]
     return f"  ({'; '.join(notes)})" if notes else ""
 
 
@@ -99,8 +102,10 @@ def ranked_answer(model: WordVectors, query: str, words: Iterable[str], ranking:
     return {"query": query, **describe_unknown(model, words), "neighbors": neighbors}
 
 
-def print_ranking(answer: Answer) -> None:
+def print_ranking(answer: Answer, forms: Sequence[tuple[str, float]] = ()) -> None:
     lines = [f"{hit['score']:8.4f}  {hit['word']}" for hit in answer["neighbors"]]
+    if forms:
+        lines.append("  forms:  " + ", ".join(f"{word} {score:.4f}" for word, score in forms))
     print(answer["query"] + remark(answer), *lines, sep="\n", flush=True)
 
 

@@ -1,5 +1,6 @@
 """List the words nearest to each WORD, by cosine. A WORD in quotes may be a whole sentence.
 
+A word's own forms, such as its plural, are shown on a line apart.
 With no WORD, read one query a line from standard input, or from a prompt on a terminal.
 
 examples:
@@ -15,7 +16,8 @@ from contextlib import suppress
 from skipgram.cli import asking
 from skipgram.errors import SkipgramError, UnknownWordError
 from skipgram.files.text import typed_lines
-from skipgram.neighbors import WordVectors
+from skipgram.neighbors import Ranking, WordVectors
+from skipgram.vectors.queries import Term
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +48,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="list likely context words and their probabilities (softmax and sgd models)",
     )
+    instead.add_argument(
+        "--no-forms", dest="forms", action="store_false", help="leave out the words' own forms"
+    )
     instead.add_argument("--vector", action="store_true", help="print the query's own vector")
     asking.add_limit(parser)
     asking.add_json(parser)
@@ -58,12 +63,9 @@ def run(options: argparse.Namespace) -> None:
         return
     prompted = not options.words and sys.stdin.isatty()
     answers, failures = [], 0
-    queries = options.words or (
-        _prompt() if prompted else filter(None, map(str.strip, typed_lines()))
-    )
-    for query in queries:
+    for query in options.words or (_prompt() if prompted else _piped()):
         try:
-            answer = _answer(model, query, options)
+            answer, forms = _answer(model, query, options)
         except UnknownWordError as error:
             if len(options.words) == 1:
                 raise
@@ -73,26 +75,34 @@ def run(options: argparse.Namespace) -> None:
         if options.json and options.words:
             answers.append(answer)
         else:
-            _show(answer, options)
+            _show(answer, forms, options)
     if answers:
         asking.print_json(answers)
     if failures and not prompted:
         sys.exit(1)
 
 
-def _answer(model: WordVectors, query: str, options: argparse.Namespace) -> asking.Answer:
+def _answer(
+    model: WordVectors, query: str, options: argparse.Namespace
+) -> tuple[asking.Answer, Ranking]:
+    """The answer, and the forms of the word to show apart from it."""
     words = asking.split_text(model, query)
     vector = asking.vector_of(model, words)
     if options.vector:
-        return {"query": query, **asking.describe_unknown(model, words), "vector": list(vector)}
-    known = [word for word in words if model.get(word) is not None]
+        return {"query": query, **asking.describe_unknown(model, words), "vector": list(vector)}, []
+    known = [model.meant_by(word) for word in words if model.get(word) is not None]
+    forms: Ranking = []
     if options.contexts:
         ranking = model.predict_output_word(known, options.topn)
+    elif len(words) == 1 and options.forms and not options.json:
+        ranking, forms = model.neighbors_and_forms(known[0], options.topn)
     else:  # a word of no weight adds nothing to the query, but is still no answer to it
-        ranking = model.most_similar(
-            [(vector, 1), *((word, 0) for word in known)], (), options.topn
-        )
-    return asking.ranked_answer(model, query, words, ranking)
+        terms: list[Term] = [(vector, 1), *((word, 0) for word in known)]
+        ranking = model.most_similar(terms, (), options.topn, forms=options.forms)
+    answer = asking.ranked_answer(model, query, words, ranking)
+    if options.json:
+        answer["forms"] = [hit for hit, _ in ranking if any(model.are_forms(hit, w) for w in known)]
+    return answer, forms
 
 
 def _answer_sum(model: WordVectors, options: argparse.Namespace) -> None:
@@ -101,7 +111,8 @@ def _answer_sum(model: WordVectors, options: argparse.Namespace) -> None:
             "--contexts and --vector take plain words, not --positive or --negative"
         )
     positive = [*options.words, *options.positive]
-    ranking = model.most_similar(positive, options.negative, options.topn)
+    added, subtracted = (list(map(model.meant_by, words)) for words in (positive, options.negative))
+    ranking = model.most_similar(added, subtracted, options.topn, forms=options.forms)
     query = " - ".join([" + ".join(positive), *options.negative]).strip()
     answer = asking.ranked_answer(model, query, [*positive, *options.negative], ranking)
     if options.json:
@@ -110,7 +121,7 @@ def _answer_sum(model: WordVectors, options: argparse.Namespace) -> None:
         asking.print_ranking(answer)
 
 
-def _show(answer: asking.Answer, options: argparse.Namespace) -> None:
+def _show(answer: asking.Answer, forms: Ranking, options: argparse.Namespace) -> None:
     if options.json:
         asking.print_json(answer)
     elif options.vector:
@@ -118,7 +129,11 @@ def _show(answer: asking.Answer, options: argparse.Namespace) -> None:
             print(answer["query"] + remark, file=sys.stderr)
         print(*(f"{value:.6g}" for value in answer["vector"]), flush=True)
     else:
-        asking.print_ranking(answer)
+        asking.print_ranking(answer, forms)
+
+
+def _piped() -> Iterator[str]:
+    return filter(None, map(str.strip, typed_lines()))
 
 
 def _prompt() -> Iterator[str]:

@@ -54,7 +54,7 @@ def stems(word: str, profile: Profile = GENERAL) -> set[str]:
     >>> sorted(stems("walked"))
     ['walk', 'walke', 'walked']
     """
-    word = strip_diacritics(word)
+    word = GLUE.join(strip_diacritics(word).split())
     head, glue, last = word.rpartition(GLUE)
     if not last[:1].isalpha() or is_unspaced(last[0]) or len(last) > _LONGEST_WORD:
         return {word}

@@ -52,6 +52,11 @@ class WordTable:
         row = self.row(word)
         return self._spellings.row_but_for_marks(word) if row is None else row
 
+    def meant_by(self, word: str) -> str:
+        """The word that stands in for one typed with other diacritics. Any other means itself."""
+        row = self.find(word)
+        return word if row is None or word in self else self.words[row]
+
     def get(self, word: str) -> Vector | None:
         """The vector of `word`, from subwords if need be, or None if it can have none."""
         if (row := self.find(word)) is not None:
@@ -68,6 +73,16 @@ class WordTable:
         """How often training saw `word`: 0 outside the vocabulary, None if no counts were kept."""
         row, counts = self.row(word), self.record.counts
         return None if counts is None else 0 if row is None else counts[row]
+
+    def stems(self, word: str) -> set[str]:
+        """Its possible stems. Two words that share one are taken for forms of one word."""
+        from skipgram.languages.forms import stems
+
+        return stems(self.tokenizer.fold_loosely(word), self.tokenizer.rules.orthography.profile)
+
+    def are_forms(self, first: str, second: str) -> bool:
+        """Whether two words look like forms of one, as "walks" and "walked" do."""
+        return not self.stems(first).isdisjoint(self.stems(second))
 
     def near_spellings(self, word: str) -> list[str]:
         """Up to three words of the vocabulary that `word` may be a slip for."""

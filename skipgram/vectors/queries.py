@@ -1,5 +1,6 @@
 """Turn what a caller asks about (words, vectors, sums of them) into one vector."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from math import hypot, isfinite
 from typing import Any, NamedTuple
@@ -14,7 +15,8 @@ Terms = str | Vector | Iterable[Term]
 
 class Query(NamedTuple):
     vector: Vector
-    rows: set[int]  # of the words that it was made from, which are no answer to it
+    words: list[str]  # that it was made from
+    rows: set[int]  # of those words, which are no answer to it
 
 
 def query_from(table: WordTable, positive: Terms, negative: Terms = ()) -> Query:
@@ -22,18 +24,26 @@ def query_from(table: WordTable, positive: Terms, negative: Terms = ()) -> Query
     terms = [*_weighted(positive, 1), *_weighted(negative, -1)]
     if not terms:
         raise SkipgramError("there is nothing to look for; give a word or a vector")
-    total, rows = [0.0] * table.dim, set()
+    total = [0.0] * table.dim
+    words = [term for term, _ in terms if isinstance(term, str)]
     for term, weight in terms:
         if isinstance(term, str):
-            if (row := table.row(term)) is not None:
-                rows.add(row)
-            term = unit(table[term])
+            term = unit(asked_vector(table, term))
         elif len(term) != table.dim:
             raise SkipgramError(f"the vector has {len(term)} numbers; this model has {table.dim}")
         total = [so_far + weight * float(value) for so_far, value in zip(total, term)]
     if not isfinite(hypot(*total)):
         raise SkipgramError("the vector holds NaN or infinity; give finite numbers")
-    return Query(total, rows)
+    return Query(total, words, {row for row in map(table.find, words) if row is not None})
+
+
+def asked_vector(table: WordTable, word: str) -> Vector:
+    """`table[word]`, with a warning if it is the vector of a word with other diacritics."""
+    if (meant := table.meant_by(word)) != word:
+        warnings.warn(
+            f"{word!r} is not in the vocabulary, so it is read as {meant!r}", stacklevel=4
+        )
+    return table[meant]
 
 
 def checked_topn(topn: int) -> int:

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from skipgram.languages.diacritics import diacritics, strip_diacritics
 from skipgram.languages.phrases import GLUE
-from skipgram.languages.spelling import Orthography
 from skipgram.tokenize import Tokenizer
 
 
@@ -20,14 +19,11 @@ class Spellings:
     """
 
     def __init__(self, tokenizer: Tokenizer, keys: list[str], counts: Sequence[int] | None) -> None:
-        self._fold, self._counts = tokenizer.fold, counts
-        self._rows = _first_rows(keys)
+        self._fold, self._loose_fold = tokenizer.fold, tokenizer.fold_loosely
+        self._counts, self._rows = counts, _first_rows(keys)
         # A model that tells "US" from "us" still finds "Paris" for one who types "paris".
-        self._loose_fold, self._loose_keys, self._loose_rows = self._fold, keys, self._rows
-        if tokenizer.keep_case:
-            self._loose_fold = Orthography(tokenizer.rules.orthography.profile).fold
-            self._loose_keys = list(map(self._loose_fold, keys))
-            self._loose_rows = _first_rows(self._loose_keys)
+        self._loose_keys = list(map(self._loose_fold, keys)) if tokenizer.keep_case else keys
+        self._loose_rows = _first_rows(self._loose_keys) if tokenizer.keep_case else self._rows
 
     def row(self, word: str) -> int | None:
         """Under another case, encoding or variant spelling, or as a phrase typed with spaces."""
