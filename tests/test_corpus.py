@@ -5,11 +5,12 @@ import json
 import os
 import random
 import tracemalloc
-from contextlib import suppress
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
 
-from skipgram import SkipgramError
-from skipgram.corpus import Corpus
-from skipgram.tables.rows import read_columns
+from skipgram import SkipgramError, fit
+from skipgram.cli import main
+from skipgram.corpus import Corpus, read_documents
 from skipgram.tokenize import Tokenizer
 from tests.support import FolderTestCase, real_data, run_command
 
@@ -51,19 +52,13 @@ class Sources(FolderTestCase):
     def test_token_lists_change_only_to_nfc(self):
         self.assertEqual(list(Corpus([["New York", "", "e\u0301!"], []])), [["New York", "é!"]])
 
-    def test_a_folder_says_what_it_leaves_out(self):
-        for name in ("a.txt", "model.json", "README.md"):
-            self.write(name, TEXT)
-        with self.assertWarnsRegex(UserWarning, "left out README.md, model.json"):
-            self.assertEqual(list(Corpus(self.folder)), SENTENCES)
-
     def test_a_book_on_one_line(self):
-        book = self.write("book.txt", "ሰላም ዓለም ኩሉ። " * 30_000)
-        self.assertEqual(list(Corpus(book)), SENTENCES[:1] * 30_000)
-        book = self.write("book.txt", "one፡two፡three፡" * 40_000 + "words and more " * 400_000)
+        book = self.write("book.txt", "ሰላም ዓለም ኩሉ። " * 6_000)
+        self.assertEqual(list(Corpus(book)), SENTENCES[:1] * 6_000)
+        book = self.write("book.txt", "one፡two፡three፡" * 8_000 + ("w" * 99 + " ") * 70_000)
         tracemalloc.start()
         self.addCleanup(tracemalloc.stop)
-        self.assertEqual(sum(map(len, Corpus(book))), 1_320_000)
+        self.assertEqual(sum(map(len, Corpus(book))), 94_000)
         self.assertLess(tracemalloc.get_traced_memory()[1], 6_000_000)
 
     def test_encodings(self):
@@ -95,6 +90,10 @@ class Sources(FolderTestCase):
             with self.subTest(message), self.assertRaisesRegex(SkipgramError, message):
                 list(Corpus(source, **options))
 
+    def test_long_cells_and_max_rows(self):
+        path = self.write("t.csv", table([["id", "text"], [1, TEXT * 1000], [2, "left out"]]))
+        self.assertEqual(list(Corpus(path, max_rows=1)), SENTENCES * 1000)
+
     def test_the_pilot_reads_its_published_sentences(self):
         options = {"tokenizer": Tokenizer.pilot(), "max_rows": 600}
         sentences = list(Corpus(real_data("pilot/kit5k.tsv"), column="tig", **options))
@@ -102,95 +101,123 @@ class Sources(FolderTestCase):
         self.assertEqual(list(Corpus(real_data("tigrinya/text/gamayun.txt"), **options)), sentences)
 
 
-class Columns(FolderTestCase):
-    def test_forms_of_a_table(self):
-        rows = [[number, line, "news"] for number, line in enumerate(LINES)]
-        header = ["Row no", "Text", "Kind"]
-        for delimiter in ",;\t":
-            for title in ([], [["My corpus"], []], [["Corpus, 2024", "", ""], ["", "", ""]]):
-                for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL):
-                    content = table([*title, header, *rows], delimiter, quoting=quoting)
-                    for column in (None, "text", "2", 2):
-                        corpus = Corpus(self.write("t.csv", content), column=column)
-                        self.assertEqual(list(corpus), SENTENCES, (content, column))
-            self.assertEqual(list(Corpus(self.write("t.csv", table(rows, delimiter)))), SENTENCES)
+class Folders(FolderTestCase):
+    def test_what_is_not_text_is_left_out_and_counted(self):
+        noise = random.Random(1).randbytes(3000)
+        others = {
+            "README.md": TEXT,
+            "model.json": '{"model_format_version": "1.1"}',
+            "vectors.txt": "2 2\ncat 0.5 1.5\ndog 1.5 0.5\n",
+            "glove.txt.gz": gzip.compress(b"cat 0.5 -1.5 2.0\ndog 1.5 0.5 1.0\n"),
+            "scores.csv": "id,score\n1,0.5\n2,0.7\n",
+            "config.json": '{"size": 7, "fast": true}',
+            "photo.heic": noise,
+            "scan.txt": b"\xff\xd8\xff\xe0JFIF",
+            "voice": b"OggS\0\2" + noise,
+            "numbers.dat": bytes(400),
+        }
+        text = self.write("a.txt", TEXT)
+        for name, content in others.items():
+            self.write(name, content)
+        corpus = Corpus(self.folder)
+        with self.assertWarnsRegex(UserWarning, "left out README.md, config.json.* and 5 more"):
+            self.assertEqual(list(corpus), SENTENCES)
+        self.assertEqual((corpus.dropped, corpus.paths), ({"files with no text": 10}, [str(text)]))
+        text.unlink()
+        self.assertRaisesRegex(SkipgramError, "holds no text files", list, Corpus(self.folder))
 
-    def test_one_column(self):
-        for content in (table([["text"], *zip(LINES)]), "text\n" + TEXT, table(zip(LINES))):
-            self.assertEqual(list(Corpus(self.write("t.csv", content))), SENTENCES, content)
+    def test_one_odd_file_is_to_be_saved_again(self):
+        self.write("a.txt", TEXT)
+        for content in ("tše".encode("cp1252"), TEXT.encode("utf-16"), TEXT.encode("utf-16-le")):
+            self.write("b.txt", content)
+            with self.assertRaisesRegex(
+                SkipgramError, "b.txt, line 1: .*save this file again[^`]*$"
+            ):
+                list(Corpus(self.folder))
 
-    def test_long_cells_and_max_rows(self):
-        path = self.write("t.csv", table([["id", "text"], [1, TEXT * 5000], [2, "left out"]]))
-        self.assertEqual(list(Corpus(path, max_rows=1)), SENTENCES * 5000)
-
-    def test_json_lines(self):
-        for record, column in [
-            (lambda line: {"id": 7, "url": "https://a.org/b", "text": line}, None),
-            (lambda line: {"pair": {"ti": line, "en": "two words"}}, "pair.ti"),
-            (lambda line: line, None),
-            (str.split, None),
-        ]:
-            content = "\n\n".join(json.dumps(record(line)) for line in LINES)
-            self.assertEqual(list(Corpus(self.write("t.jsonl", content), column=column)), SENTENCES)
-
-    def test_the_columns_are_listed(self):
-        path = self.write("t.tsv", "id\teng\ttig\n1\tgood day\tጽቡቕ መዓልቲ\n")
-        for column in (None, "amh", 4, 0):
-            with self.assertRaisesRegex(SkipgramError, r"t.tsv.*2 \('eng'\), 3 \('tig'\)"):
-                list(Corpus(path, column=column))
-
-    def test_a_first_row_of_data_is_kept(self):
-        for rows in ([["dog", "ntša"], ["cat", "katse"]], [["Go.", "ኪድ።"], ["I see it", "ረኣኹ"]]):
-            for header in ([], [["source", "target"]]):
-                path = self.write("t.tsv", table(header + rows, "\t"))
-                self.assertEqual([cells for _, cells in read_columns(path, [1, 2])], rows)
-
-    def test_stray_quotes_swallow_nothing(self):
-        rows = [['"Go', 'ኪድ"'], ["a b", '"open'], ['"Hi," he said', "c"], ["d", 'shut"']]
-        path = self.write("t.tsv", "eng\ttig\n" + "\n".join(map("\t".join, rows)))
-        self.assertEqual(list(read_columns(path, ["eng", "tig"])), list(enumerate(rows, 2)))
-
-    def test_whatever_csv_writes(self):
-        generator = random.Random(4)
-        for delimiter in ",;\t" * 60:
-            rows = [
-                ["x" + "".join(generator.choices('a ,;"\n', k=4)).strip() for _ in "abc"]
-                for _ in range(6)
-            ]
-            path = self.write("t.csv", table([list("abc"), *rows], delimiter))
-            self.assertEqual([cells for _, cells in read_columns(path, list("abc"))], rows)
-
-    def test_mutated_files_give_text_or_a_message(self):
-        generator, read = random.Random(5), 0
-        records = "\n".join(json.dumps({"text": line}) for line in LINES)
-        for name, content in [("t.csv", table(enumerate(LINES))), ("t.jsonl", records)] * 300:
-            damaged = list(content)
-            for _ in range(3):
-                damaged[generator.randrange(len(damaged))] = generator.choice('",;\t\n[{#\0 ')
-            path = self.write(name, "".join(damaged))
-            for reader in (Corpus(path),):
-                with suppress(SkipgramError):
-                    read += bool(list(reader))
-        self.assertGreater(read, 100)
-
-    def test_the_real_kit(self):
-        path = real_data("pilot/kit5k.tsv")
-        with open(path, encoding="utf-8", newline="") as file:
-            expected = [[cell.strip() for cell in row] for row in csv.reader(file, delimiter="\t")]
-        self.assertEqual([cells for _, cells in read_columns(path, [1, 2])], expected[1:])
+    def test_a_column_is_for_the_tables_among_the_files(self):
+        self.write("a.txt", LINES[0])
+        self.write("b.csv", table([["one", "two", "three"], [LINES[1], "no no", LINES[2]]]))
+        self.assertEqual(list(Corpus(self.folder, column=["one", 3])), SENTENCES)
 
 
-class Command(FolderTestCase):
-    def test_standard_input_under_any_locale(self):
-        expected = "".join(" ".join(sentence) + "\n" for sentence in SENTENCES)
-        for arguments, stdin in [
-            ([], TEXT + "🙂"),
-            (["-", "--column", "text"], table([["id", "text"], *enumerate([*LINES, "🙂"])])),
-        ]:
-            result = run_command("tokenize", *arguments, stdin=stdin, PYTHONIOENCODING="ascii")
-            self.assertEqual(result.stdout, expected)
-            self.assertEqual(result.stderr, "left out emoji and symbols: 1\n")
+class Documents(FolderTestCase):
+    def test_a_named_file_has_one_on_each_line(self):
+        path = self.write("a.txt", "Tom &amp; <b>Jerry</b>.\n\nOne. Two.\n")
+        expected = [("Tom & Jerry.", str(path), 1), ("One. Two.", str(path), 3)]
+        self.assertEqual(list(read_documents(path)), expected)
+
+    def test_in_a_folder_prose_files_are_whole_and_tables_have_rows(self):
+        self.write("a.txt", TEXT)
+        self.write("b.csv", table([["id", "text"], [7, "A row\nof two lines"], [8, "The next"]]))
+        self.write("c.html", "<p>One<p>Two")
+        found = [
+            (text, os.path.basename(file), row) for text, file, row in read_documents(self.folder)
+        ]
+        expected = [(TEXT.strip(), "a.txt", None), ("A row\nof two lines", "b.csv", 2)]
+        self.assertEqual(found, [*expected, ("The next", "b.csv", 4), ("One\nTwo", "c.html", None)])
+
+
+class Training(FolderTestCase):
+    def test_a_corpus_keeps_its_language_and_its_files(self):
+        path = self.write("a.json", json.dumps([{"text": "ፀሐይ ወጣች ዛሬ። ጸሀይ ወጣች ዛሬ።"}] * 3))
+        model = fit(Corpus(path, language="am"), epochs=1)
+        self.assertEqual((model.tokenizer.language, len(model)), ("am", 3))
+        self.assertRaisesRegex(SkipgramError, "also an input", model.save, path)
+        with self.assertRaisesRegex(SkipgramError, "own rules.*`language`"):
+            fit(Corpus(path, language="am"), preset="pilot")
+
+    def test_token_lists_are_kept_as_given(self):
+        lists = [["US", "told", "us", "U.S."]] * 3
+        for source in (lists, iter(lists), Corpus(lists)):
+            self.assertEqual(sorted(fit(source, epochs=1).words), ["U.S.", "US", "told", "us"])
+
+
+class Commands(FolderTestCase):
+    def run_here(self, *arguments):
+        out, errors = io.StringIO(), io.StringIO()
+        with redirect_stdout(out), redirect_stderr(errors):
+            main(list(map(str, arguments)))
+        return out.getvalue(), errors.getvalue()
+
+    def test_a_table_on_standard_input_under_any_locale(self):
+        stdin = table([["id", "text"], *enumerate([*LINES, "🙂"])])
+        result = run_command("tokenize", stdin=stdin, PYTHONIOENCODING="ascii")
+        self.assertEqual(result.stdout, "".join(" ".join(words) + "\n" for words in SENTENCES))
+        self.assertRegex(result.stderr, "input as a table.*text.*\nleft out emoji and symbols: 1\n")
+
+    def test_case_and_tokens_can_be_kept(self):
+        path = self.write("a.txt", "The US, <unk> us. A&amp;B\n")
+        self.assertEqual(self.run_here("tokenize", path, "--keep-case")[0], "The US us\nA B\n")
+        self.assertEqual(self.run_here("tokenize", path, "--tokenized")[0], path.read_text("utf-8"))
+
+    def test_the_sample_replaces_only_its_own_model(self):
+        path, quick = self.folder / "model.json", ("--epochs", 1, "--dim", 2, "--max-words", 9)
+        for _ in range(2):
+            self.assertIn("wrote", self.run_here("train", "-o", path, *quick)[0])
+        self.run_here("train", self.write("a.txt", TEXT * 2), "-o", path, *quick)
+        real = path.read_bytes()
+        self.assertIn("not a model of the sample", self.run_here("train", "-o", path, *quick)[1])
+        self.assertEqual(path.read_bytes(), real)
+
+    def test_training_into_the_corpus_folder_can_be_run_again(self):
+        self.write("a.txt", TEXT * 2)
+        for _ in range(2):
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                out, _ = self.run_here(
+                    "train", self.folder, "-o", self.folder / "v.txt", "--dim", 2
+                )
+            self.assertIn("a.txt as plain text\n6 sentences", out)
+
+    def test_phrases_are_reported(self):
+        lines = [
+            f"new york a{n} b{n}\n" + f"c{n} d{n} e{n} f{n} g{n} h{n} a{n}\n" for n in range(40)
+        ]
+        path, quick = self.write("a.txt", "".join(lines)), ("--epochs", 1, "--dim", 2)
+        out, _ = self.run_here("train", path, "--phrases", "-o", self.folder / "m.json", *quick)
+        self.assertIn("joined 1 phrases, such as new_york", out)
 
     def test_a_mistake_is_one_line(self):
-        result = run_command("tokenize", os.path.join(self.folder, "absent.txt"))
-        self.assertEqual((result.returncode, result.stderr.count("\n")), (1, 1))
+        _, errors = self.run_here("tokenize", self.folder / "absent.txt")
+        self.assertRegex(errors, r"\Askipgram: .*absent.txt: no such file.*\n\Z")

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from skipgram.cli.text_options import add_text_options, text_options
 from skipgram.corpus import Corpus
+from skipgram.corpus.inputs import PLAIN_TEXT
 from skipgram.errors import SkipgramError
-from skipgram.files.text import numbered_lines
 from skipgram.tokenize import Tokenizer
 
 
@@ -27,18 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if options.preset and (options.words or options.sentencepiece):
-        raise SkipgramError("the pilot has its own rules; leave out --words and --sentencepiece")
+    for name in ("words", "sentencepiece", "keep_case", "tokenized"):
+        if options.preset and getattr(options, name):
+            raise SkipgramError(f"`preset` brings its own rules for text; leave out `{name}`")
     corpus = Corpus(
         [Path(name) for name in options.files or ["-"]],
         tokenizer=Tokenizer.pilot() if options.preset else None,
         **text_options(options),
     )
     if options.sentencepiece:
-        lines = numbered_lines(corpus.blocks(), "the text")
-        sys.stdout.writelines(corpus.tokenizer.rules.rewrite(line) + "\n" for _, line in lines)
+        lines = (line for row in corpus.rows() for line in row.split("\n"))
+        sys.stdout.writelines(corpus.tokenizer.rules.rewrite(line) + "\n" for line in lines)
     else:
         sys.stdout.writelines(" ".join(sentence) + "\n" for sentence in corpus)
-    if corpus.dropped:
-        counts = "; ".join(f"{kind}: {count:,}" for kind, count in corpus.dropped.items())
+    if corpus.read_as.keys() - {PLAIN_TEXT} and not options.column:
+        print(*corpus.summary(), sep="\n", file=sys.stderr)
+    if dropped := +corpus.dropped:
+        counts = "; ".join(f"{kind}: {count:,}" for kind, count in dropped.items())
         print(f"left out {counts}", file=sys.stderr)

@@ -15,8 +15,9 @@ from pathlib import Path
 from skipgram import io
 from skipgram.cli.refine import print_figures
 from skipgram.cli.text_options import add_text_options, text_options
-from skipgram.corpus.training_text import TrainingText
+from skipgram.corpus.training_text import SAMPLE_MODEL, TrainingText
 from skipgram.graph import read_graph
+from skipgram.io.guard import check_output
 from skipgram.neighbors import WordVectors, load
 from skipgram.progress import Meter, Progress
 from skipgram.solvers.settings import SOFTMAX_WORDS, SOLVER_DEFAULTS, Settings, asked_for
@@ -35,7 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--window", type=int, help="context words on each side (default: by solver, 2 to 10)")
     add("--min-count", type=int, help="leave out rarer words (default: 5, less for a small corpus)")
     add("--max-words", type=int, help="keep only so many of the commonest words")
-    add("--deduplicate", action="store_true", help="count a repeated sentence once")
+    add(
+        "--deduplicate",
+        action=argparse.BooleanOptionalAction,
+        help="count a repeated sentence once, or every time (default: once, if it is a footer)",
+    )
+    add("--phrases", action="store_true", help="join words that belong together, as in new_york")
     add("--subwords", action=argparse.BooleanOptionalAction, help="use spelling too (default: yes)")
 
     add = parser.add_argument_group("training").add_argument
@@ -81,10 +87,13 @@ def run(options: argparse.Namespace) -> None:
         dataset=options.dataset,
         preset=options.preset,
         start=start.record if start else None,
+        phrases=options.phrases,
         progress=meter,
         **text_options(options),
     )
-    io.check_writable(options.output, [*text.inputs, "/dev/stdin"])
+    io.check_writable(options.output, [*options.corpus, *text.rule_files, "/dev/stdin"])
+    if not (options.corpus or options.dataset) and io.format_for(options.output) == "json":
+        check_output(options.output, kind=SAMPLE_MODEL)
     if text.credit:
         meter(Progress("{dataset_name}: {source} ({license})".format_map(text.credit)))
     settings |= {"graph": graph, "add_words": options.add_words, "workers": options.workers}
@@ -94,6 +103,10 @@ def run(options: argparse.Namespace) -> None:
     _print_neighbors(model)
     if graph:
         print_figures(model.record.metrics)
+    for line in text.corpus.summary():
+        print(line)
+    if phrases := text.tokenizer.phrases:
+        print(f"joined {len(phrases):,} phrases, such as {', '.join(phrases[:3])}")
     _print_summary(model, options.output, time.perf_counter() - began)
 
 

@@ -1,5 +1,7 @@
 """Users' text, from wherever they keep it."""
 
-from skipgram.corpus.reader import Corpus, Source
+from skipgram.corpus.documents import Document, read_documents
+from skipgram.corpus.reader import Corpus
+from skipgram.corpus.sources import Source
 
-__all__ = ["Corpus", "Source"]
+__all__ = ["Corpus", "Document", "Source", "read_documents"]

@@ -2,26 +2,35 @@
 
 import os
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import IO, Any, NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.files.text import suffix_of
+from skipgram.files.archives import is_hidden
 
-# What lies beside a corpus in its folder without being part of it.
-_NOT_TEXT = r"""(?x)\.(json|bin|vec|model|vocab|npy|pkl|py|pyc|ipynb|sh|html?|xml|ya?ml|toml|ini|db
-    |pdf|rtf|docx?|xlsx?|pptx?|od[ts]|zip|tar|tgz|bz2|xz|7z|parquet|png|jpe?g|gif|svg|mp[34]|wav|bak)"""
-_NOTES = r"(?i)(readme|licen[cs]e|copying)(\.\w+)?"
+Source = str | os.PathLike[str] | IO[Any] | Iterable[str | os.PathLike[str] | Sequence[str]]
+
+_FILE_NAME = r"(?i)\S+\.(txt|csv|tsv|jsonl|docx|xlsx|conllu|usfm|srt|vtt|gz|bz2|xz|zip)"
 
 
-def sort_out(source: Any) -> tuple[list[Any], Iterable[Any]]:
+class Input(NamedTuple):
+    file: str | IO[Any]
+    folder: str | None = None  # in which it was found, if it was not named itself
+
+
+class Contents(NamedTuple):
+    files: list[Input]
+    items: Iterable[Any] = ()  # strings and lists of tokens
+    is_token_lists: bool = False
+
+
+def sort_out(source: Any) -> Contents:
     """The files that `source` names, or else the strings and token lists that it holds."""
     if isinstance(source, str | os.PathLike):
-        return _find_files(source), ()
+        return Contents(_find_files(source))
     if hasattr(source, "read"):
-        return [source], ()
+        return Contents([Input(source)])
     if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
         raise SkipgramError(
             f"a corpus is a path, or strings, or lists of tokens, not {type(source).__name__}"
@@ -33,15 +42,17 @@ def sort_out(source: Any) -> tuple[list[Any], Iterable[Any]]:
     if head and (_is_path(head[0]) or (isinstance(source, Sequence) and _all_files(source))):
         head += items
         if all(isinstance(item, str | os.PathLike) for item in head):
-            return [file for path in head for file in _find_files(path)], ()
-    return [], source if isinstance(source, Sequence) else chain(head, items)
+            return Contents([file for path in head for file in _find_files(path)])
+    if isinstance(source, Sequence):
+        return Contents([], source, not any(isinstance(item, str) for item in source))
+    return Contents([], chain(head, items), not any(isinstance(item, str) for item in head))
 
 
 def _is_path(item: object) -> bool:
     """A string is a path only if it looks like one, lest a word happen to be a file's name."""
     if not isinstance(item, str):
         return isinstance(item, os.PathLike)
-    if re.fullmatch(r"(?i)\S+\.(txt|csv|tsv|jsonl|gz)", item[:1000]) and "://" not in item:
+    if re.fullmatch(_FILE_NAME, item[:1000]) and "://" not in item:
         return True
     return bool(re.search(r"\w[/\\]|[/\\.]\w", item[:1000])) and os.path.exists(item)
 
@@ -50,24 +61,15 @@ def _all_files(items: Iterable[object]) -> bool:
     return all(isinstance(item, str) and os.path.isfile(item) for item in items)
 
 
-def _find_files(path: str | os.PathLike[str]) -> list[str]:
-    """The file itself, or the text files in and below a folder, in the order of their names."""
+def _find_files(path: str | os.PathLike[str]) -> list[Input]:
+    """The file itself, or the files in and below a folder, in the order of their names."""
     path = os.fspath(path)
     if not os.path.isdir(path):
         if path != "-" and not os.path.exists(path):
             raise SkipgramError(_not_found(path))
-        return [path]
-    files: list[str] = []
-    skipped: list[str] = []
-    for file in _walk(path, set()):
-        other = re.fullmatch(_NOT_TEXT, suffix_of(file))
-        (skipped if other or re.fullmatch(_NOTES, os.path.basename(file)) else files).append(file)
-    if not files:
-        raise SkipgramError(f"{path} holds no text files; put .txt, .csv, .tsv or .jsonl in it")
-    if skipped:
-        names = ", ".join(os.path.relpath(file, path) for file in skipped[:5])
-        more = f" and {len(skipped) - 5} more" if len(skipped) > 5 else ""
-        warnings.warn(f"{path}: left out {names}{more}; name a file to have it read", stacklevel=2)
+        return [Input(path)]
+    if not (files := [Input(file, path) for file in _walk(path, set())]):
+        raise SkipgramError(f"{path} holds no files; put some text in it")
     return files
 
 
@@ -81,7 +83,7 @@ def _walk(folder: str, visited: set[str]) -> Iterator[str]:
         raise SkipgramError(f"cannot read {folder}: {error.strerror}") from None
     for name in names:
         path = os.path.join(folder, name)
-        if name.startswith((".", "~$", "__MACOSX")) or name.endswith("~"):
+        if is_hidden(name):
             continue
         if os.path.isdir(path):
             yield from _walk(path, visited)

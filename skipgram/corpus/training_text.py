@@ -7,17 +7,26 @@ from typing import Any
 
 from skipgram.corpus import Corpus, Source
 from skipgram.errors import SkipgramError
+from skipgram.io.guard import Kind
 from skipgram.progress import Progress, Reporter, silent
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.record import Record
 
 _PILOT_ROWS = 600
-_RULES = ("language", "words", "sentencepiece")
+_RULE_FILES = ("words", "sentencepiece")
+_RULES = ("language", "keep_case", "tokenized", *_RULE_FILES)
+_SAMPLE_NAME = "the Tigrinya sample of skipgram"
 _SAMPLE_CREDIT = {
-    "dataset_name": "the Tigrinya sample of skipgram",
+    "dataset_name": _SAMPLE_NAME,
     "source": "model-written, and not checked by a speaker",
     "license": "MIT",
 }
+
+# A run on the sample is a trial, or a slip, and may replace only another like it.
+SAMPLE_MODEL = Kind(
+    "a model of the sample, which is what training with no corpus makes",
+    lambda start: _SAMPLE_NAME.encode() in start,
+)
 
 
 def sample_path() -> Path:
@@ -32,11 +41,12 @@ class TrainingText:
 
     def __init__(
         self,
-        source: Source | None,
+        source: Source | Corpus | None,
         *,
         dataset: str | None = None,
         preset: str | None = None,
         start: Record | None = None,
+        phrases: bool | None = None,
         progress: Reporter = silent,
         **reading: Any,
     ) -> None:
@@ -47,6 +57,8 @@ class TrainingText:
         if start and source is None and dataset is None:
             raise SkipgramError("`start` goes on with new text; name the corpus too")
         reading = {name: value for name, value in reading.items() if value is not None}
+        if isinstance(source, Corpus):
+            reading = source.options | reading
         self.credit: dict[str, str] = {}
         suggested: dict[str, Any] = {}
         if dataset is not None:
@@ -55,9 +67,9 @@ class TrainingText:
             from skipgram.corpus.datasets import fetch  # only this path uses the network
 
             found = fetch(dataset, tests=False, progress=progress)
-            self.credit = found.metadata
             source, suggested = found.paths, {"language": found.language}
-            if "sentencepiece" not in reading:
+            self.credit = found.metadata
+            if not (reading.get("sentencepiece") or reading.get("tokenized")):
                 suggested["words"] = found.words
         elif source is None:
             source, suggested, self.credit = sample_path(), {"language": "ti"}, _SAMPLE_CREDIT
@@ -67,25 +79,54 @@ class TrainingText:
         elif start and start.tokenizer:
             suggested = {"tokenizer": Tokenizer.from_settings(start.tokenizer)}
         if fixed := suggested.get("tokenizer"):
-            _refuse_other_rules(fixed, reading, "`preset`" if preset else "`start`")
-        self._corpus = Corpus(source, **suggested | reading)
-        self.tokenizer = self._corpus.tokenizer
-        self.dropped = self._corpus.dropped
-        self.files = [os.path.basename(path) for path in self._corpus.paths]
-        rule_files = [reading[name] for name in ("words", "sentencepiece") if name in reading]
-        self.inputs = [os.path.abspath(path) for path in [*self._corpus.paths, *rule_files]]
+            option = "`preset`" if preset else "`start`"
+            _refuse_other_rules(fixed, {**reading, "phrases": phrases}, option)
+        elif "tokenizer" in reading:
+            _refuse_other_rules(reading["tokenizer"], reading, "the corpus")
+        if phrases and "sentencepiece" in reading:
+            raise SkipgramError(
+                "`phrases` joins words, and `sentencepiece` cuts them; give only one"
+            )
+        self.corpus = Corpus(source, **suggested | reading)
+        self.tokenizer = self.corpus.tokenizer
+        self.dropped = self.corpus.dropped
+        self._finds_phrases = phrases and not self.tokenizer.phrases
+        self.rule_files = [reading[name] for name in _RULE_FILES if name in reading]
+
+    @property
+    def files(self) -> list[str]:
+        return [os.path.basename(path) for path in self.corpus.paths]
+
+    @property
+    def inputs(self) -> list[str]:
+        """What no output may replace."""
+        return [os.path.abspath(path) for path in [*self.corpus.paths, *self.rule_files]]
 
     def read(self, report: Reporter) -> Iterator[list[str]]:
-        """The sentences, once."""
-        for number, sentence in enumerate(self._corpus, 1):
+        """The sentences, once. Finding phrases changes `tokenizer`."""
+        sentences = self._reported(report)
+        if self._finds_phrases:
+            from skipgram.corpus.phrases import with_phrases
+
+            self.tokenizer, sentences = with_phrases(sentences, self.tokenizer)
+        return sentences
+
+    def _reported(self, report: Reporter) -> Iterator[list[str]]:
+        for number, sentence in enumerate(self.corpus, 1):
             if number % 20_000 == 0:
-                done = min(self._corpus.fraction_read or 0, 0.99)
+                done = min(self.corpus.fraction_read or 0, 0.99)
                 report(Progress("reading", done, 1, f"{number:,} sentences"))
             yield sentence
 
 
-def _refuse_other_rules(tokenizer: Tokenizer, reading: dict[str, Any], option: str) -> None:
-    for name in _RULES:
-        agrees = name == "language" and Tokenizer(reading.get(name)).language == tokenizer.language
-        if name in reading and not agrees:
-            raise SkipgramError(f"{option} brings its own rules for text; leave out `{name}`")
+def _refuse_other_rules(fixed: Tokenizer, reading: dict[str, Any], owner: str) -> None:
+    agrees = {
+        "language": Tokenizer(reading.get("language")).language == fixed.language,
+        "keep_case": fixed.keep_case,
+        "tokenized": fixed.tokenized,
+        "phrases": fixed.phrases,
+        "tokenizer": "tokenizer" in reading and reading["tokenizer"].settings() == fixed.settings(),
+    }
+    for name in (*_RULES, "phrases", "tokenizer"):
+        if reading.get(name) and not agrees.get(name):
+            raise SkipgramError(f"{owner} brings its own rules for text; leave out `{name}`")

@@ -6,6 +6,7 @@ from itertools import repeat
 from random import Random
 from typing import Any
 
+from skipgram.corpus.repeats import without_boilerplate
 from skipgram.corpus.training_text import TrainingText
 from skipgram.errors import SkipgramError
 from skipgram.progress import Progress, Reporter
@@ -27,6 +28,9 @@ def prepare(
     if asked.get("deduplicate"):
         distinct = Sentences(dict.fromkeys(map(tuple, sentences)))
         dropped["repeated sentences"], sentences = len(sentences) - len(distinct), distinct
+    elif "deduplicate" not in asked and "preset" not in asked:
+        kept = without_boilerplate(sentences, spellings)
+        dropped["copies of much-repeated sentences"], sentences = len(sentences) - len(kept), kept
     min_count = asked.get("min_count") or min_count_for(len(sentences.tokens))
     name = text.files[0] if len(text.files) == 1 else "the corpus"
     if "preset" in asked:

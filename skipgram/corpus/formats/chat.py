@@ -1,0 +1,131 @@
+"""Chat exports: the messages alone. No sender's name is kept, even inside a message."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from skipgram.corpus.formats import Passage
+from skipgram.errors import SkipgramError
+from skipgram.files.text import TextFile, numbered_lines
+
+LARGEST_JSON = 1 << 28  # characters; such an export is read whole
+
+_DATE = r"\d{1,4}[./-] ?\d\d?(?:[./-] ?\d{1,4})?\.?"
+_HALF_DAY = r"(?:[^\s\d\]:-]{1,12}\s?){0,2}"  # PM, p. m., ከሰዓት
+_TIME = rf"{_HALF_DAY}\d\d?[:.h]\d\d(?:[:.]\d\d)?\s?{_HALF_DAY}"
+_STAMP = rf"(?:{_DATE}[,،]?\s{_TIME}|{_TIME}[,،]?\s{_DATE})"
+_HEAD = rf"""(?x) \s* (?:
+      (?: \[{_STAMP}\] | {_STAMP}\s?[-–] ) \s (?: ([^:"“]{{1,60}}) :(?:\s|$) )?  # WhatsApp, Signal
+    | \[? (?:{_DATE}\s)? \d\d?:\d\d(?::\d\d)? \]? \s (?: <([^<>]{{1,40}})> | [*-][*!-]* \s )  # IRC
+    | ([^\[\]]{{1,60}}), \s \[{_STAMP}\]:? \s* $  # copied from Telegram
+)"""
+_JSON_KEYS = r'"(?:participants|guild)":|"type": *"\w+_(?:chat|group|supergroup|channel|messages)"'
+_DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F)])
+# What the program wrote. An iPhone starts such a message with U+200E, in any language.
+_NOTICE = r"""(?x) \s* (?: <[^<>]*> | null
+    | \S+\.\w{3,4} \s \([^()]*\) | .*\.vcf \s \([^()]*\)
+    | (?:This\ message\ was|You)\ deleted (?:\ this\ message)? \.? | Missed\ \w+\ call
+    | (?:image|video|audio|sticker|GIF|document|Contact\ card)\ omitted
+    | location:\ http\S+ ) \s*"""
+_MENTION = "\u2068[^\u2069]{1,60}\u2069"
+_EDITED = r" <[^<>]+ [^<>]+>$"
+
+
+def is_chat(start: str) -> bool:
+    if start.startswith("{"):
+        return bool(
+            re.search(_JSON_KEYS, start) and re.search(r'"(messages|chats)": *[\[{]', start)
+        )
+    if not re.search(r"\d[:.h]\d\d", start[:500]):
+        return False
+    lines = [line for line in start.translate(_DIRECTION_MARKS).split("\n") if line.strip()]
+    heads = [head for line in lines if (head := re.match(_HEAD, line))]
+    begins = any(re.match(_HEAD, line) for line in lines[:3])
+    return begins and 4 * sum(bool(head.lastindex) for head in heads) >= min(len(heads), 4)
+
+
+def read(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
+    is_json = file.peek().lstrip().startswith("{")
+    messages, senders = [], set()
+    for number, sender, text in _json_messages(file) if is_json else _messages(file):
+        senders.add(sender)
+        if text.strip():
+            messages.append((number, text))
+        else:
+            dropped["notices and attachments"] += 1
+    return without_names(messages, senders, dropped)
+
+
+def without_names(
+    messages: Iterable[Passage], senders: set[str], dropped: Counter[str]
+) -> Iterator[Passage]:
+    """Messages less the senders' whole names, and the names that WhatsApp marks as mentions."""
+    names = sorted((name.strip("~ \u202f\xa0") for name in senders), key=len, reverse=True)
+    whole = [rf"{re.escape(name)}(?!\w)" for name in names if len(name) > 2]
+    pattern = re.compile(rf"(?<!\w)@?(?:{'|'.join([_MENTION, *whole])})")
+    for number, text in messages:
+        text, found = pattern.subn("", text)
+        dropped["senders' names"] += found
+        yield number, text
+
+
+def _messages(file: TextFile) -> Iterator[tuple[int, str, str]]:
+    """The line, sender and text of each. A line with no time goes on with the message above."""
+    first, sender = 0, ""
+    lines: list[str] = []
+    for number, marked in numbered_lines(file, file.name):
+        line = marked.translate(_DIRECTION_MARKS)
+        if head := re.match(_HEAD, line):
+            if first or lines:
+                yield first, sender, "\n".join(lines)
+            first, sender, lines = number, head[head.lastindex] if head.lastindex else "", []
+            line = line[head.end() :]
+            if not sender or marked.partition(f"{sender}: ")[2].startswith("\u200e"):
+                continue
+        if line.strip() and not re.fullmatch(_NOTICE, line):
+            lines.append(re.sub(_EDITED, "", line))
+    yield first, sender, "\n".join(lines)
+
+
+def _json_messages(file: TextFile) -> Iterator[tuple[int, str, str]]:
+    """As Telegram, Messenger and Discord export them. A message's number stands for its line."""
+    import json
+
+    blocks, size = [], 0
+    for block in file:
+        blocks.append(block)
+        if (size := size + len(block)) > LARGEST_JSON:
+            raise SkipgramError(
+                f"{file.name} has over {LARGEST_JSON:,} characters; export a shorter period"
+            )
+    try:
+        export = json.loads("".join(blocks))
+        chats = export["chats"]["list"] if "chats" in export else [export]
+        for number, message in enumerate(chain(*(chat["messages"] for chat in chats)), 1):
+            yield number, *_sender_and_text(message)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise SkipgramError(
+            f"{file.name}: this chat is damaged ({error}); export it again"
+        ) from None
+
+
+def _sender_and_text(message: dict[str, Any]) -> tuple[str, str]:
+    if "sender_name" in message:
+        return _unescaped(message["sender_name"]), _unescaped(message.get("content", ""))
+    if author := message.get("author"):
+        return author.get("nickname") or author["name"], message["content"]
+    text = message.get("text", "")
+    pieces = [text] if isinstance(text, str) else text
+    pieces = [{"text": piece} if isinstance(piece, str) else piece for piece in pieces]
+    said = (piece["text"] for piece in pieces if piece.get("type") != "mention_name")
+    return message.get("from") or "", "".join(said)
+
+
+def _unescaped(text: str) -> str:
+    """Messenger writes each byte of UTF-8 as a character."""
+    try:
+        return text.encode("latin-1").decode()
+    except UnicodeError:
+        return text

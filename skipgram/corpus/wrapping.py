@@ -1,0 +1,130 @@
+"""Join the lines of prose that was wrapped to a width, since a line's end would end a sentence.
+
+A line is full if the next line's first word would not have fitted on it. Text is wrapped where
+nearly every line that does not end a sentence is full, and sentences end at other places than
+the margin. Lists, and sentences that have a line each and no stop, show neither sign.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from skipgram.languages.shapes import is_unspaced
+
+NARROWEST, WIDEST = 20, 132  # columns
+_STRETCH = 4000  # characters that are judged together, since a file may join many documents
+_FULL = 0.85  # of the width: type is not all one size, so the lines from a PDF vary
+_MOSTLY = 0.75
+_MOST_LINES_TO_A_STOP = 15
+_LONGEST_WORD = 20
+
+_STOP = r"""(?:[.!?…።፧។៕।॥؟۔。！？။]|፡፡|::)["'”’»)\]]*"""
+_ITEM = r"[-*•–·▪●■] |\d{1,2}[.)] "
+_HYPHENS = ("-", "\u2010", "\xad")
+
+
+class Unwrapper:
+    """Unwraps one file, learning from its words which hyphens belong to them.
+
+    >>> print(Unwrapper().unwrap('''Mvuvi alikwenda ziwani asubuhi na
+    ... mapema. Watoto wake wawili wali-
+    ... mfuata nyuma.'''))
+    Mvuvi alikwenda ziwani asubuhi na mapema. Watoto wake wawili walimfuata nyuma.
+    """
+
+    def __init__(self) -> None:
+        self.lines_joined = 0
+        self._words: set[str] = set()
+        self._hyphens_kept = 0  # less those taken out, among the words that were seen whole
+
+    def stream(self, blocks: Iterable[str]) -> Iterator[str]:
+        """Unwrap a long text, in stretches that end with a sentence or a paragraph."""
+        held = ""
+        for block in blocks:
+            held += block
+            if len(held) > WIDEST * (held.count("\n") + 1):
+                yield held
+                held = ""
+            start, stretches = 0, []
+            while len(held) - start > 3 * _STRETCH:
+                middle, end = start + _STRETCH, start + 2 * _STRETCH
+                stop = re.compile(rf"(?:{_STOP}|\n) *\n").search(held, middle, end)
+                end = stop.end() if stop else held.find("\n", end) + 1 or len(held)
+                stretches.append(self.unwrap(held[start:end]))
+                start = end
+            yield "".join(stretches)
+            held = held[start:]
+        yield self.unwrap(held)
+
+    def unwrap(self, text: str) -> str:
+        lines = text.split("\n")
+        breaks = _wrapped_lines(lines, text)
+        if not breaks:
+            return text
+        self.lines_joined += len(breaks)
+        self._words.update(re.findall(r"[^\s.,;:!?()\"“”፡-፨]+", text.lower()))
+        joined = [lines[0]]
+        for number, (line, following) in enumerate(pairwise(lines)):
+            if number in breaks:
+                joined[-1:] = self._ending(line.strip(), following.strip()), following.strip()
+            else:
+                joined += "\n", following
+        return "".join(joined)
+
+    def _ending(self, line: str, following: str) -> str:
+        """The line, ready to have the following one put after it."""
+        if line.endswith(_HYPHENS) and line[-2:-1].strip(" -"):
+            return line if self._keeps_hyphen(line, following) else line[:-1]
+        return line if is_unspaced(line[-1]) and is_unspaced(following[0]) else f"{line} "
+
+    def _keeps_hyphen(self, line: str, following: str) -> bool:
+        """As the word is spelt elsewhere in the text or, failing that, as most such words are."""
+        if line.endswith("\xad"):
+            return False
+        head, tail = line.split()[-1].lstrip('("“'), re.split(r"[\s.,;:!?)\"”፡-፨]", following)[0]
+        if head[-2:-1].isdigit() or not tail[:1].isalpha() or (tail.istitle() and len(tail) > 1):
+            return True
+        with_it, without = (f"{a}{tail}".lower() in self._words for a in (head, head[:-1]))
+        self._hyphens_kept += with_it - without
+        return with_it if with_it != without else self._hyphens_kept > 0
+
+
+def _wrapped_lines(lines: list[str], text: str) -> set[int]:
+    """The numbers of the lines that go on in the next."""
+    lengths = sorted(filter(None, map(len, map(str.rstrip, lines))))
+    width = lengths[len(lengths) * 9 // 10] if lengths else 0  # a few lines may stick out
+    if not NARROWEST <= width <= WIDEST:
+        return set()
+    at_ends = len(re.findall(rf"(?m){_STOP} *$", text))
+    if at_ends > 0.9 * len(lengths):  # the usual corpus, found quickly
+        return set()
+
+    ends_sentence = re.compile(rf"{_STOP}\s*$").search
+    full, short, stops_at_margin = set(), 0, 0
+    for number in _lines_of_prose(lines):
+        line, following = lines[number].rstrip(), lines[number + 1].strip()
+        if re.match(_ITEM, following) and len(line) < width * _FULL:
+            continue
+        word = following[:_LONGEST_WORD].partition(" ")[0]
+        if _FULL * width <= len(line) + 1 + len(word) and len(line) <= width / _FULL:
+            full.add(number)
+            stops_at_margin += bool(ends_sentence(line))
+        elif 3 * len(line) > width and not ends_sentence(line):  # shorter ones are headings
+            short += 1
+    running_on = [number for number in full if not ends_sentence(lines[number])]
+    stops_within = len(re.findall(rf"(?<=\D\D){_STOP}(?!\w)|[።។。]", text)) - stops_at_margin
+    capitals = sum(lines[number + 1].split()[0].istitle() for number in running_on)
+    is_wrapped = (
+        len(running_on) >= _MOSTLY * (len(running_on) + short)
+        and stops_within > max(stops_at_margin, len(running_on) / _MOST_LINES_TO_A_STOP)
+        and capitals < _MOSTLY * len(running_on)
+    )
+    return {n for n in full if not re.match(_ITEM, lines[n + 1].lstrip())} if is_wrapped else set()
+
+
+def _lines_of_prose(lines: list[str]) -> Iterator[int]:
+    """The number of each line but the last, in each paragraph that has a stop."""
+    blanks = [number for number, line in enumerate(lines) if not line.strip()]
+    for before, after in pairwise([-1, *blanks, len(lines)]):
+        if re.search(rf"(?<=\D){_STOP}", " ".join(lines[before + 1 : after])):
+            yield from range(before + 1, after - 1)
