@@ -9,12 +9,12 @@ examples:
 
 import argparse
 import os
-from functools import partial
 
 from skipgram.bilingual import Alignment, evaluate_lexicon, load_alignment
 from skipgram.cli import asking, scoring
 from skipgram.errors import SkipgramError
 from skipgram.neighbors import load
+from skipgram.tables.lexicons import as_lexicon
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +51,9 @@ def _scorers(options: argparse.Namespace) -> dict[str, scoring.Scorer]:
     scorers = scoring.model_scorers([alignment.source, alignment.target], options)
     return {
         **scorers,
-        "lexicon": partial(
-            evaluate_lexicon, alignment, subwords=options.subwords, encoding=options.encoding
+        "lexicon": lambda path: evaluate_lexicon(
+            alignment,
+            as_lexicon(path, **scoring.reading("lexicon", options)),
+            subwords=options.subwords,
         ),
     }

@@ -11,6 +11,7 @@ from typing import Any
 
 from skipgram import io
 from skipgram.cli import asking
+from skipgram.cli.table_options import GRAPH, add_columns, columns_given
 from skipgram.graph import read_graph, refine
 from skipgram.graph.refinement import STRENGTH
 from skipgram.neighbors import load
@@ -53,11 +54,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--seed", type=int, default=42, help="(default: 42)")
     asking.add_json(parser)
+    add_columns(parser, GRAPH)
 
 
 def run(options: argparse.Namespace) -> None:
     io.check_writable(options.output, [options.model, options.graph])
-    graph = read_graph(options.graph, encoding=options.encoding)
+    graph = read_graph(options.graph, encoding=options.encoding, **columns_given(options, GRAPH))
     settings = {name: getattr(options, name) for name in _SETTINGS}
     model = refine(load(options.model), graph, progress=Meter(), **settings)
     model.save(options.output)

@@ -7,6 +7,15 @@ from functools import partial
 from typing import Any
 
 from skipgram.cli.asking import count
+from skipgram.cli.table_options import (
+    ANALOGIES,
+    GRAPH,
+    LEXICON,
+    PAIRS,
+    SIMILARITY,
+    add_columns,
+    columns_given,
+)
 from skipgram.errors import SkipgramError
 from skipgram.evaluate import evaluate_analogies, evaluate_similarity
 from skipgram.graph import evaluate_coherence, read_graph
@@ -22,6 +31,14 @@ TESTS = {
     "analogies": "score lines of `a b c d`, under `: section` lines",
     "graph": "score Coherence@k on an edge list or a UniMorph table",
     "lexicon": "score translations between two languages, from rows of word, translation",
+    "pairs": "score how often a sentence finds its translation, among sentence pairs",
+}
+_COLUMNS = {
+    "similarity": SIMILARITY,
+    "analogies": ANALOGIES,
+    "graph": GRAPH,
+    "lexicon": LEXICON,
+    "pairs": PAIRS,
 }
 _HEADINGS = {
     "spearman": "Spearman",
@@ -48,18 +65,35 @@ def add_tests(parser: argparse.ArgumentParser, tests: Sequence[str]) -> None:
         "-k", type=count, default=10, help="the nearest words that --graph looks at (default: 10)"
     )
     parser.add_argument("--encoding", default="utf-8", help="of the test files (default: utf-8)")
+    add_columns(parser, *(_COLUMNS[test] for test in tests))
+
+
+def reading(test: str, options: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments that say how to read this kind of test."""
+    return {"encoding": options.encoding, **columns_given(options, _COLUMNS[test])}
 
 
 def model_scorers(models: Sequence[WordVectors], options: argparse.Namespace) -> dict[str, Scorer]:
     model, target = models[0], models[1] if len(models) > 1 else None
-    shared = {"subwords": options.subwords, "encoding": options.encoding}
     if options.subwords and not any(each.record.subwords or each.record.unseen for each in models):
         raise SkipgramError(f"{options.model} has no subwords; leave out --subwords")
     return {
-        "similarity": partial(evaluate_similarity, model, other=target, **shared),
-        "analogies": partial(evaluate_analogies, model, progress=Meter(), **shared),
+        "similarity": partial(
+            evaluate_similarity,
+            model,
+            other=target,
+            subwords=options.subwords,
+            **reading("similarity", options),
+        ),
+        "analogies": partial(
+            evaluate_analogies,
+            model,
+            progress=Meter(),
+            subwords=options.subwords,
+            **reading("analogies", options),
+        ),
         "graph": lambda path: evaluate_coherence(
-            model, read_graph(path, encoding=options.encoding), k=options.k, progress=Meter()
+            model, read_graph(path, **reading("graph", options)), k=options.k, progress=Meter()
         ),
     }
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from skipgram.evaluate.files import Question, read_questions
+from skipgram.evaluate.files import Question, Test, read_questions
 from skipgram.evaluate.matching import Matcher
-from skipgram.io.atomic import FilePath
-from skipgram.neighbors import WordVectors
-from skipgram.progress import Progress, Reporter, silent
+from skipgram.neighbors import ModelSource, WordVectors, as_model
+from skipgram.progress import Progress, ProgressOption, as_reporter
+from skipgram.tables.columns import ColumnName
 
 
 class AnalogyScore(NamedTuple):
@@ -23,25 +23,27 @@ class AnalogyScore(NamedTuple):
 
 
 def evaluate_analogies(
-    model: WordVectors,
-    path: FilePath,
+    model: ModelSource,
+    path: Test,
     *,
     subwords: bool = False,
+    column: Sequence[ColumnName] | None = None,
     encoding: str = "utf-8",
-    progress: Reporter = silent,
+    progress: ProgressOption = None,
 ) -> AnalogyScore:
-    """Score a file of `a b c d` lines, skipping questions with a word outside the vocabulary.
+    """Score a file or a list of (a, b, c, d), skipping questions with an unknown word.
 
     With `subwords`, a, b and c may get vectors from their spelling. The answer must still be in
     the vocabulary, or it could never be found.
     """
-    questions = read_questions(path, encoding)
+    report, questions = as_reporter(progress), read_questions(path, encoding, column)
+    model = as_model(model, contexts=False)
     places: list[float | None] = []
     sections: dict[str, list[float | None]] = {}
     for question, place in zip(questions, _places(model, questions, subwords)):
         places.append(place)
         sections.setdefault(question.section, []).append(place)
-        progress(Progress("analogies", len(places), len(questions)))
+        report(Progress("analogies", len(places), len(questions)))
     scores = {name: _score(section, {}) for name, section in sections.items() if name}
     return _score(places, scores)
 

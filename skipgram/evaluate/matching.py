@@ -7,24 +7,26 @@ from skipgram.neighbors import WordVectors
 
 
 class Matcher:
-    """Folds case and takes the first word that matches, as gensim does.
+    """A model trained here is asked by its own spelling rules, as it lists each word only once.
 
-    A model that carries its own spelling rules is matched by those instead, since it lists each
-    word under only one of its spellings.
+    For any other, case is folded and the first word that matches is taken, as gensim does.
     """
 
     def __init__(self, model: WordVectors, *, subwords: bool) -> None:
         self._model = model
         self._subwords = subwords
-        self._fold = model.tokenizer.fold if model.record.tokenizer else _fold_case
         self._first: dict[str, int] = {}
         # For each row, the first row that holds the same word.
         self.same = [
-            self._first.setdefault(self._fold(word), row) for row, word in enumerate(model.words)
+            row if model.record.tokenizer else self._first.setdefault(_fold_case(word), row)
+            for row, word in enumerate(model.words)
         ]
 
     def row(self, word: str) -> int | None:
-        return self._first.get(self._fold(word))
+        if self._model.record.tokenizer:
+            return self._model.find(word)
+        key = _fold_case(word)
+        return self._first.get(key, self._first.get(key.replace(" ", "_")))  # as phrases are kept
 
     def direction(self, word: str) -> Vector | None:
         if (row := self.row(word)) is not None:

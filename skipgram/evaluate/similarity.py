@@ -5,11 +5,12 @@ from itertools import groupby
 from statistics import correlation
 from typing import NamedTuple
 
-from skipgram.evaluate.files import read_rated_pairs
+from skipgram.evaluate.files import Test, read_rated_pairs
 from skipgram.evaluate.matching import Matcher
-from skipgram.io.atomic import FilePath
 from skipgram.linalg import dot
-from skipgram.neighbors import WordVectors
+from skipgram.neighbors import ModelSource, as_model
+from skipgram.progress import Progress, ProgressOption, as_reporter
+from skipgram.tables.columns import ColumnName
 from skipgram.vectors.lookup import check_same_space
 
 
@@ -24,27 +25,36 @@ class SimilarityScore(NamedTuple):
 
 
 def evaluate_similarity(
-    model: WordVectors,
-    path: FilePath,
+    model: ModelSource,
+    path: Test,
     *,
-    other: WordVectors | None = None,
+    other: ModelSource | None = None,
     subwords: bool = False,
+    first_column: ColumnName | None = None,
+    second_column: ColumnName | None = None,
+    score_column: ColumnName | None = None,
     encoding: str = "utf-8",
+    progress: ProgressOption = None,
 ) -> SimilarityScore:
-    """Score a file of `word word rating` rows, skipping pairs with a word outside the vocabulary.
+    """Score a file or a list of (word, word, rating), skipping pairs with an unknown word.
 
     With `subwords`, such words get vectors from their spelling. With `other`, a model in the same
     space, the second word of each pair is looked up there.
     """
-    check_same_space(model, other or model)
-    pairs = read_rated_pairs(path, encoding)
-    left = Matcher(model, subwords=subwords)
-    right = left if other is None else Matcher(other, subwords=subwords)
+    report = as_reporter(progress)
+    pairs = read_rated_pairs(path, encoding, first_column, second_column, score_column)
+    model = as_model(model, contexts=False)
+    left = right = Matcher(model, subwords=subwords)
+    if other is not None:
+        other = as_model(other, contexts=False)
+        check_same_space(model, other)
+        right = Matcher(other, subwords=subwords)
     cosines, ratings = [], []
-    for first, second, rating in pairs:
+    for done, (first, second, rating) in enumerate(pairs, 1):
         if (x := left.direction(first)) and (y := right.direction(second)):
             cosines.append(round(dot(x, y), 12))  # so that equal cosines tie
             ratings.append(rating)
+        report(Progress("similarity", done, len(pairs)))
     return SimilarityScore(
         spearman=_pearson(ranks(cosines), ranks(ratings)),
         pearson=_pearson(cosines, ratings),

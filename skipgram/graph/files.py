@@ -8,7 +8,7 @@ from unicodedata import normalize
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile
 from skipgram.graph.edges import Graph, Group
-from skipgram.io.atomic import FilePath
+from skipgram.io.guard import FilePath
 from skipgram.tables.cells import Row, cell_at, quoted_row
 from skipgram.tables.column import Column, as_number
 from skipgram.tables.columns import WORDS, ColumnName, Content, Role, choose
@@ -31,7 +31,10 @@ _NODES = Content(
     lambda column: bool(column.values) and not (column.is_aside() or _has_features(column)),
     [Column.has_words, *WORDS.preferences],
 )
-_WEIGHTS = Content("weights", lambda column: column.has_numbers() and not column.heading)
+_WEIGHTS = Content(
+    "weights",
+    lambda column: column.has_numbers() and not (column.heading or column.is_row_number()),
+)
 
 
 def read_graph(
@@ -75,11 +78,10 @@ def as_graph(graph: GraphSource) -> Graph:
 
 def _chosen_rows(table: Table, given: Sequence[ColumnName | None]) -> Iterator[Row]:
     first, second, weight = given
-    weights = _WEIGHTS._replace(fits=lambda c: _WEIGHTS.fits(c) and not c.is_row_number())
     roles = [
         Role("first_column", first, _FIRST, _NODES),
         Role("second_column", second, _SECOND, _NODES),
-        Role("weight_column", weight, _WEIGHT, weights, required=False),
+        Role("weight_column", weight, _WEIGHT, _WEIGHTS, required=False),
     ]
     return table.select(choose(table, roles))
 
@@ -95,9 +97,10 @@ def _plain_rows(table: Table) -> Iterator[Row]:
 def _is_list(table: Table) -> bool:
     """Whether it has words and their counts, where edges have two words or two ids."""
     filled = [column for column in table.columns if column.values]
-    return len(filled) == 2 and sum(column.has_words() for column in filled) == 1 == sum(
-        all(as_number(value) is not None for value in column.values) for column in filled
-    )
+    return len(filled) == 2 and {(c.has_words(), c.has_numbers()) for c in filled} == {
+        (True, False),
+        (False, True),
+    }
 
 
 def _has_features(column: Column) -> bool:

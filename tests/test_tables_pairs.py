@@ -1,0 +1,260 @@
+"""Sentence pairs and lexicons, in the forms that people keep them in."""
+
+import csv
+import io
+import json
+import zipfile
+from unicodedata import normalize
+
+from skipgram import SkipgramError
+from skipgram.tables.lexicons import as_lexicon, facing
+from skipgram.tables.pairs import paths_in, read_pairs
+from skipgram.tokenize import Tokenizer
+from tests.support import FolderTestCase, real_data
+from tests.test_tables import json_lines, table, workbook
+
+PAIRS = [
+    ("Ee, ntša e a ja.", "Yes, the dog eats."),
+    ("Ee, katse e a taboga.", "Yes, the cat runs."),
+    ("Ee, pitse e a robala.", "Yes, the horse sleeps."),
+]
+REVERSED = [pair[::-1] for pair in PAIRS]
+
+
+def tmx(rows, *codes, source="*all*"):
+    variant = '<tuv xml:lang="{}"><seg>{}</seg></tuv>'.format
+    units = "".join(f"<tu>{''.join(map(variant, codes, row))}</tu>\n" for row in rows)
+    return f'<tmx version="1.4"><header srclang="{source}"/><body>{units}</body></tmx>'
+
+
+class Pairs(FolderTestCase):
+    def read(self, content, name="pairs.csv", **options):
+        return read_pairs(self.write(name, content), **options)
+
+    def aligned(self):
+        sides = zip(("a.tn", "a.en"), zip(*PAIRS))
+        return [self.write(name, "\n".join(lines) + "\n") for name, lines in sides]
+
+    def test_forms(self):
+        for name, content in [
+            ("p.tsv", table(PAIRS, "\t")),
+            ("p.txt", table(PAIRS)),
+            ("p.txt", "\n".join(map(" ||| ".join, PAIRS))),
+            ("p.tsv", table([(f"MRK 1:{n}", *pair) for n, pair in enumerate(PAIRS)], "\t")),
+            ("p.tsv", table([("farm animals", *pair) for pair in PAIRS], "\t")),
+            ("p.csv", table([("target", "source"), *REVERSED])),
+            ("p.csv", table([("topic", "source", "target"), *(("pets", *p) for p in PAIRS)])),
+            ("p.csv", table([("source", "text", "translation"), *(("A book", *p) for p in PAIRS)])),
+            ("p.csv", table([("Tswana", "English", "notes"), *((*p, p[1]) for p in PAIRS)])),
+            ("p.jsonl", json_lines({"translation": {"tn": a, "en": b}} for a, b in PAIRS)),
+            ("p.json", json.dumps(PAIRS, indent=1)),
+            ("p.xlsx", workbook([("tsn", "eng"), *PAIRS])),
+            ("p.tmx", tmx(PAIRS, "tn", "en")),
+            ("p.xml", tmx(REVERSED, "EN-GB", "tn-ZA", source="tn-ZA")),
+        ]:
+            self.assertEqual(self.read(content, name), PAIRS, content)
+        self.assertEqual(read_pairs(iter(PAIRS)), PAIRS)
+
+    def test_naming_one_side_or_the_language_settles_the_other(self):
+        forms = {"p.csv": table([("eng", "tsn"), *REVERSED]), "p.tmx": tmx(REVERSED, "en", "tn")}
+        sources = [self.write(*form) for form in forms.items()] + [self.aligned()[::-1]]
+        for source in sources:
+            self.assertEqual(read_pairs(source), REVERSED)
+            for options in (
+                {"source_column": "tsn"},
+                {"target_column": "eng"},
+                {"source_column": 2},
+                {"target_column": "1"},
+                {"language": "Setswana"},
+            ):
+                self.assertEqual(read_pairs(source, **options), PAIRS, (source, options))
+
+    def test_three_languages_are_a_doubt(self):
+        rows = [(b, b.upper(), a) for a, b in PAIRS]
+        codes = ("en", "zu", "tn")
+        for name, content in (("p.csv", table([codes, *rows])), ("p.tmx", tmx(rows, *codes))):
+            with self.assertRaisesRegex(SkipgramError, "en.*zu.*tn.*`source_column`"):
+                self.read(content, name)
+            self.assertEqual(
+                self.read(content, name, source_column="tn", target_column="en"), PAIRS
+            )
+
+    def test_several_inputs_face_the_same_way_and_each_is_described(self):
+        first = self.write("a.csv", table([("tsn", "eng"), *PAIRS]))
+        second = self.write("b.csv", table([("English", "Setswana"), *REVERSED]))
+        said = []
+        self.assertEqual(
+            read_pairs([first, second, *self.aligned()], progress=said.append), PAIRS * 3
+        )
+        self.assertRegex(said[0].stage, r"a.csv: 3 pairs .* 1 \('tsn'\) to 2 \('eng'\)$")
+        self.assertIn("turned round", said[1].stage)
+        self.assertIn("aligned lines", said[2].stage)
+
+    def test_aligned_files(self):
+        source, target = self.aligned()
+        with zipfile.ZipFile(packed := self.folder / "both.zip", "w") as archive:
+            for path in (source, target):
+                archive.write(path, path.name)
+            archive.writestr("README", "From a public corpus.")
+        self.assertEqual(read_pairs(packed, language="tn"), PAIRS)
+        with self.assertRaisesRegex(SkipgramError, "a.tn has no pairs"):
+            read_pairs(source)
+        with self.assertRaisesRegex(SkipgramError, "a.tn has 3 lines and .*b.en has 2"):
+            read_pairs([source, self.write("b.en", "One.\nTwo.\n")])
+
+    def test_a_gap_in_aligned_files_shifts_nothing(self):
+        for gap in range(3):
+            lines = ["" if n == gap else pair[1] for n, pair in enumerate(PAIRS)]
+            paths = [self.aligned()[0], self.write("b.en", "\n".join(lines) + "\n")]
+            with self.assertWarnsRegex(UserWarning, f"line {gap + 1}: left out"):
+                self.assertEqual(read_pairs(paths), PAIRS[:gap] + PAIRS[gap + 1 :])
+
+    def test_markup_is_dropped(self):
+        expected = [("ng'ombe wa", "Tom & Jerry")]
+        self.assertEqual(self.read("ng&apos;ombe <b>wa</b>\tTom &amp; Jerry\n"), expected)
+        row = ("<bpt>{\\b</bpt>ng'ombe<ept>}</ept> <hi>wa</hi>", "Tom &amp; Jerry")
+        self.assertEqual(self.read(tmx([row], "sw", "en"), "p.tmx"), expected)
+
+    def test_unusable_rows_are_counted(self):
+        options = {"tokens": Tokenizer().tokens, "most_words": 20}
+        for row, fault in [(("Kgomo.", "..."), "no words"), (("a " * 21, "b"), "over 20")]:
+            with self.assertWarnsRegex(UserWarning, f"line 4 and 1 more.*{fault}"):
+                self.assertEqual(self.read(table([*PAIRS, row, row], "\t"), **options), PAIRS)
+        with self.assertWarnsRegex(UserWarning, "number 4 and 1 more"):
+            self.assertEqual(read_pairs([*PAIRS, ("a", None), (float("nan"), "b")]), PAIRS)
+
+    def test_mistakes_are_named(self):
+        plain, numbered = table(PAIRS, "\t"), table([(n, *p) for n, p in enumerate(PAIRS)])
+        for content, options, message in [
+            ("", {}, "no pairs"),
+            ("id,text\n1,a b\n2,c d\n", {}, "no second column"),
+            (plain + "a\tb\tc\n", {}, "line 4: 3 cells"),
+            (numbered, {"source_column": 1, "target_column": 2}, "holds numbers"),
+            (plain, {"source_column": 1, "target_column": 1}, "the same"),
+            (plain, {"source_column": "tig"}, "no column 'tig'"),
+            ("ខ្ញុំចង់ទៅផ្សារនៅថ្ងៃនេះ។\tI want to go.\n", {"tokens": Tokenizer().tokens}, "`words`"),
+        ]:
+            with self.subTest(message), self.assertRaisesRegex(SkipgramError, message):
+                self.read(content, **options)
+        for source in ([("a", "b", "c")], [("a", "b"), "cd"], [(1, 2)], 7, io.StringIO("a\tb")):
+            with self.assertRaises(SkipgramError):
+                read_pairs(source)
+
+    def test_the_paths_among_arguments(self):
+        self.assertEqual(paths_in("a", ["b", "c"], PAIRS, {"d": "e"}, None), ["a", "b", "c"])
+
+    def test_the_real_kit_agrees_with_csv(self):
+        with open(path := real_data("pilot/kit5k.tsv"), encoding="utf-8", newline="") as file:
+            _, *rows = csv.reader(file, delimiter="\t")
+        self.assertEqual(read_pairs(path), [tuple(" ".join(c.split()) for c in r) for r in rows])
+
+    def test_a_first_row_of_real_data_is_not_taken_for_a_header(self):
+        for read, name in [
+            (read_pairs, "pairs/tigrinya/travis.tsv"),
+            (as_lexicon, "lexicons/english-setswana.tsv"),
+            (as_lexicon, "lexicons/english-tigrinya.tsv"),
+        ]:
+            rows = read(real_data(name))
+            for start in range(0, len(rows) - 9, 23):
+                part = rows[start : start + 9]
+                self.assertEqual(read(self.write("p.tsv", table(part, "\t"))), part)
+
+
+ENTRIES = [("a lot", "thata"), ("dog", "ntša"), ("dog", "mpša"), ("water", "metsi")]
+TOOLBOX = r"""\_sh v3.0 400 MDF
+
+\lx kgomo
+\ps n
+\ge cow ; head_of_cattle
+\gn koei
+\xv Kgomo e a ja.
+\se kgomo ya maši
+\de dairy
+  cow
+
+\lx podi
+\ge goat
+\gn bok
+"""
+LIFT = """<?xml version="1.0" encoding="UTF-8"?>
+<lift version="0.13"><entry><lexical-unit><form lang="tn"><text>kgomo</text></form>
+<form lang="tn-fonipa"><text>qʰʊmʊ</text></form></lexical-unit>
+<sense><gloss lang="en"><text>cow</text></gloss>{}
+<example><form lang="tn"><text>Kgomo e a ja.</text></form></example></sense>
+<sense><definition><form lang="en"><text>an <span>ox</span></text></form></definition></sense>
+</entry><entry dateDeleted="2020-01-01"/></lift>"""
+
+
+class Lexicons(FolderTestCase):
+    def read(self, content, name="words.txt", **options):
+        return as_lexicon(self.write(name, content), **options)
+
+    def test_the_forms_that_people_save(self):
+        rows = list(map("\t".join, ENTRIES))
+        for content in [
+            "\n".join(rows),
+            "\ufeff" + "\r\n".join(["English\tSetswana", *rows, "", rows[0]]),
+            "\n".join(["English\tSekgalagadi", *rows]),
+            "\n".join(["My words", "# a note", "source word\ttranslation", *rows]),
+            table([("target", "source"), *(entry[::-1] for entry in ENTRIES)], ";"),
+            normalize("NFD", "\n".join(rows).replace("\t", ", ")),
+            "\n".join([rows[0] + "\tan adverb", *rows[1:]]),
+            "\n".join(["#\ten\ttn", *(f"{n}\t{row}" for n, row in enumerate(rows))]),
+            table([("Headword", "Part of Speech", "Gloss"), *((a, "n", b) for a, b in ENTRIES)]),
+            table([(a, tag, b) for (a, b), tag in zip(ENTRIES, ["adv", "n", "n.", "v"])]),
+            table([("source", "word", "translation"), *((b * 2, a, b) for a, b in ENTRIES)]),
+            json.dumps({"a lot": "thata", "dog": ["ntša", "mpša"], "water": "metsi"}),
+        ]:
+            self.assertEqual(self.read(content), ENTRIES, content)
+        self.assertEqual(self.read("dog ntša\nwater  metsi\n"), ENTRIES[1::2])
+
+    def test_collections(self):
+        self.assertEqual(as_lexicon({"ja": "eat"}), [("ja", "eat")])
+        self.assertEqual(as_lexicon({"dog": ["ntša", "mpša"]}), ENTRIES[1:3])
+        self.assertEqual(as_lexicon(map(list, ENTRIES * 2)), ENTRIES)
+        self.assertEqual((as_lexicon(None), as_lexicon(())), ([], []))
+        for lexicon in (["ja"], [("a", "b", "c")], {"a": 1}, 7):
+            with self.assertRaisesRegex(SkipgramError, "the lexicon"):
+                as_lexicon(lexicon)
+
+    def test_three_columns_of_words_are_a_doubt(self):
+        content = "dog\tinja\tntša\nwater\tamanzi\tmetsi\n"
+        with self.assertRaisesRegex(SkipgramError, "columns 1, 2, 3 .*`translation_column`"):
+            self.read(content)
+        self.assertEqual(self.read(content, word_column=1, translation_column=3), ENTRIES[1::2])
+
+    def test_toolbox(self):
+        cows = [("kgomo", "cow"), ("kgomo", "head of cattle"), ("kgomo ya maši", "dairy cow")]
+        self.assertEqual(self.read(TOOLBOX), [*cows, ("podi", "goat")])
+        with self.assertWarnsRegex(UserWarning, "line 8: left out"):
+            found = self.read(TOOLBOX, translation_column="\\gn")
+        self.assertEqual(found, [("kgomo", "koei"), ("podi", "bok")])
+        with self.assertRaisesRegex(SkipgramError, r"no \\gr fields.*ge, gn"):
+            self.read(TOOLBOX, translation_column="gr")
+
+    def test_lift(self):
+        self.assertEqual(self.read(LIFT.format("")), [("kgomo", "cow"), ("kgomo", "an ox")])
+        two = LIFT.format('<gloss lang="af"><text>koei</text></gloss>')
+        with self.assertRaisesRegex(SkipgramError, "en, af; choose one with `translation_column`"):
+            self.read(two, "words.lift")
+        self.assertEqual(self.read(two, translation_column="af"), [("kgomo", "koei")])
+
+    def test_a_phrase_that_could_be_cut_in_two_places_is_refused(self):
+        for text in ["dog ntša\ncat katse\na lot thata\n", "dog,ntša\ncat,katse\nyes, sir,ee\n"]:
+            with self.assertRaisesRegex(SkipgramError, "line 3: 3 cells"):
+                self.read(text)
+
+    def test_a_row_with_one_side_is_counted(self):
+        with self.assertWarnsRegex(UserWarning, "line 2 and 1 more"):
+            self.assertEqual(self.read("dog\tntša\ncat\t\n\tee\nwater\tmetsi\n"), ENTRIES[1::2])
+
+    def test_no_pairs(self):
+        for text in ["", "dog\ncat\n", "source\ttarget\n"]:
+            with self.assertRaisesRegex(SkipgramError, "no pairs"):
+                self.read(text)
+
+    def test_a_lexicon_is_turned_to_face_its_pairs(self):
+        entries = [("ntša", "dog"), ("katse", "cat")]
+        self.assertEqual(facing(entries, PAIRS, str.split), entries)
+        with self.assertWarnsRegex(UserWarning, "in reverse"):
+            self.assertEqual(facing([e[::-1] for e in entries], PAIRS, str.split), entries)
