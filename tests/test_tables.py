@@ -204,6 +204,10 @@ class NothingLost(FolderTestCase):
             content = json_lines([*({"text": line} for line in early), {"content": LATE}])
             self.assertEqual(texts(content, "t.jsonl"), [*early, LATE])
 
+    def test_a_body_that_is_empty_at_first(self):
+        content = table([["id", "title", "body"], *enumerate(MANY), [1, "A title", LATE]])
+        self.assertEqual(texts(content), [*MANY, "A title", LATE])
+
     def test_two_exports_joined(self):
         for early in (MANY, MANY[:2]):
             for second in (f"\ufefftext,id\n{LATE},1", f"ID,Date,Text\n1,today,{LATE}"):
@@ -214,7 +218,7 @@ class NothingLost(FolderTestCase):
     def test_what_cannot_be_placed_is_refused_with_its_line(self):
         numbered = list(enumerate(MANY))
         for name, content in [
-            ("t.csv", table([["id", "title", "body"], *numbered[1:], [1, "A title", LATE]])),
+            ("t.csv", table([["id", "title", "more"], *numbered[1:], [1, "A title", LATE]])),
             ("t.tsv", table([*numbered, [1, "Katse", LATE]], "\t")),
             ("t.tsv", table([*numbered, [LATE, 1]], "\t")),
             ("t.csv", table(numbered) + "Katse e a robala, gompieno."),

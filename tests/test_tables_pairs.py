@@ -69,6 +69,11 @@ class Pairs(FolderTestCase):
             ):
                 self.assertEqual(read_pairs(source, **options), PAIRS, (source, options))
 
+    def test_english_is_not_the_source_when_another_language_is(self):
+        self.assertEqual(
+            self.read(table([("English", "Xitsonga"), *REVERSED]), language="ts"), PAIRS
+        )
+
     def test_three_languages_are_a_doubt(self):
         rows = [(b, b.upper(), a) for a, b in PAIRS]
         codes = ("en", "zu", "tn")
@@ -86,7 +91,7 @@ class Pairs(FolderTestCase):
         self.assertEqual(
             read_pairs([first, second, *self.aligned()], progress=said.append), PAIRS * 3
         )
-        self.assertRegex(said[0].stage, r"a.csv: 3 pairs .* 1 \('tsn'\) to 2 \('eng'\)$")
+        self.assertRegex(said[0].stage, r"a.csv as a table.* 1 \('tsn'\) to 2 \('eng'\): 3 pairs$")
         self.assertIn("turned round", said[1].stage)
         self.assertIn("aligned lines", said[2].stage)
 
@@ -97,6 +102,12 @@ class Pairs(FolderTestCase):
                 archive.write(path, path.name)
             archive.writestr("README", "From a public corpus.")
         self.assertEqual(read_pairs(packed, language="tn"), PAIRS)
+        others = [
+            self.write(f"b{path.suffix}", f"One in {path.name}.") for path in (source, target)
+        ]
+        self.assertEqual(read_pairs([source, others[0], target, others[1]])[:3], PAIRS)
+        with self.assertRaisesRegex(SkipgramError, "neither .* is called 'zu'"):
+            read_pairs([source, target], source_column="zu")
         with self.assertRaisesRegex(SkipgramError, "a.tn has no pairs"):
             read_pairs(source)
         with self.assertRaisesRegex(SkipgramError, "a.tn has 3 lines and .*b.en has 2"):

@@ -123,8 +123,8 @@ def _question_rows(table: Table, given: Sequence[ColumnName] | None) -> Iterator
     places, sections = [], None
     if given or (table.header and len(table.columns) >= 4) or _is_wide(table):
         roles = [
-            Role("column", name, [f"((word|w) )?({number}|{letter})"], WORDS)
-            for number, letter, name in zip("1234", "abcd", given or [None] * 4)
+            Role("column", given[place] if given else None, [f"((word|w) )?({place + 1}|{letter})"], WORDS)
+            for place, letter in enumerate("abcd")
         ]
         *words, sections = choose(table, [*roles, Role("", None, _SECTION_NAMES, _SECTIONS, False)])
         places = [column and column.place for column in words]

@@ -4,15 +4,31 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Literal
+
+from skipgram.files.text import TextFile
 
 Line = tuple[int, str]
 Row = tuple[int, list[str]]
+# A table of words may be cut at spaces, and has comments. A line of prose may be a whole row.
+Holds = Literal["words", "sentences", "prose"]
 
 SAMPLE = 200  # the lines or rows from which a table's layout is judged
 MOST_LINES_IN_A_CELL = 200_000
 MOST_COLUMNS = 1000  # of a workbook, or keys in JSON
 BARS = "|||"  # between a sentence and its translation, as aligners take them
 _OPENED = r' *"([^"]*(?:""[^"]*)*)'
+
+
+def text_start(file: TextFile) -> str:
+    """The start of a file, by which to tell its form. A workbook has no such text."""
+    return "" if file.suffix == ".xlsx" else file.peek()
+
+
+def first_lines(file: TextFile) -> list[Line]:
+    """The lines of `text_start` that are not blank, up to a sample's worth."""
+    lines = enumerate(text_start(file).split("\n", SAMPLE)[:SAMPLE], 1)
+    return [(number, line) for number, line in lines if line.strip()]
 
 
 def take_sample(lines: Iterator[Line]) -> list[Line]:

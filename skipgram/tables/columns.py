@@ -38,10 +38,6 @@ class Role(NamedTuple):
     required: bool = True
 
 
-class NoColumnError(SkipgramError):
-    """No column of a table holds what is needed."""
-
-
 def choose(table: Table, roles: Sequence[Role]) -> list[Column | None]:
     """A column for each role. Roles that hold the same content take their columns in order."""
     chosen = [None if role.given is None else find(table, role.given) for role in roles]
@@ -121,7 +117,7 @@ def _only_reading(table: Table, free: list[Column], roles: list[Role]) -> list[C
             f"{table.name}: columns {listed(fitting)} could each hold {content.noun}; "
             f"choose with {options}"
         )
-    raise NoColumnError(
+    raise SkipgramError(
         f"{table.name} has no {'second ' * (len(fitting) == 1)}column of {content.noun}; "
         f"put tabs between the columns, or choose with {options} from {listed(table.columns)}"
     )

@@ -5,16 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from skipgram.tables.cells import BARS, Line, split_rows
+from skipgram.tables.cells import BARS, Holds, Line, split_rows
 from skipgram.tables.column import columns_of
 from skipgram.tables.header import answers_to, find_header, is_lone_heading
-
-__all__ = ["BARS", "WHOLE_LINE", "choose_delimiter", "find_delimiter", "is_punctuation"]
 
 WHOLE_LINE = "\0"  # the delimiter of a table that has one column
 
 
-def choose_delimiter(sample: Sequence[Line], holds: str, given: Sequence[str]) -> tuple[str, int]:
+def choose_delimiter(sample: Sequence[Line], holds: Holds, given: Sequence[str]) -> tuple[str, int]:
     """The delimiter of a table that starts with these lines, and its usual row's width."""
     if holds == "words":
         sample = [line for line in sample if not line[1].startswith(":")]  # analogies' sections
@@ -41,9 +39,11 @@ def find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
     """The delimiter that cuts these lines most evenly, if any does, and the usual row's width."""
     best: tuple[float, str | None, int] = (0, None, 1)
     for delimiter in ("\t", BARS, ";", ","):
-        if not any(delimiter in line for _, line in sample):
+        if not (first := next((line for _, line in sample if delimiter in line), "")):
             continue
-        widths = [len(cells) for _, cells in split_rows(sample, delimiter)]
+        widths = [
+            len(cells) for _, cells in split_rows(sample, delimiter, first.count(delimiter) + 1)
+        ]
         body = list(dropwhile((1).__eq__, widths))  # titles may come first
         cut = [width for width in body if width > 1]
         is_rare_in_prose = delimiter not in ",;"

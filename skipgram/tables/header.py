@@ -36,8 +36,13 @@ def find_header(rows: list[Row], width: int, named: Sequence[str], *, of_words: 
         cells, below = rows[index][1], rows[index + 1 :]
         if width == 1:
             return is_lone_heading(cells[0]) or (not of_words and _is_unlike(cells, below, False))
-        return _filled(cells) > 1 and (
-            has_usual_names(cells) or (len(cells) >= width and _is_unlike(cells, below, of_words))
+        if _filled(cells) < 2:
+            return False
+        names_text = not of_words and _are_names(cells) and any(map(is_lone_heading, cells))
+        return (
+            names_text
+            or has_usual_names(cells)
+            or (len(cells) >= width and _is_unlike(cells, below, of_words))
         )
 
     for index, (line, cells) in enumerate(rows[:MOST_TITLES]):
@@ -118,22 +123,29 @@ def _place_in(header: list[str], heading: str) -> int:
 
 def _is_unlike(cells: list[str], below: list[Row], of_words: bool) -> bool:
     """Whether the cells are short names, and one is unlike most of what stands below it."""
-    if not all(_NAME.fullmatch(cell) and len(cell.split()) <= 3 for cell in cells if cell):
+    if not _are_names(cells):
         return False
-    if any(as_number(cell) is not None for cell in cells):
-        return False
+    # A program's keys, above sentences. A word above its longer gloss would look the same.
+    are_keys = not of_words and all(re.fullmatch(r"[a-z_\d#]*", cell) for cell in cells)
 
     def differs(name: str, value: str) -> bool:
         is_number = not re.search(r"[^\W\d]", value)
         other_script = name.isascii() and max(value) >= "\u0370" and not re.search("[a-z]", value)
-        is_sentence = not of_words and len(value.split()) > 2
-        return is_number or other_script or (is_sentence and bool(re.fullmatch(r"[a-z_\d]+", name)))
+        is_sentence = are_keys and len(value.split()) > 2
+        return is_number or other_script or is_sentence
 
     columns = [(cell, values_at(below, place)) for place, cell in enumerate(cells)]
     return not any(values.count(name) > 1 + len(values) // 10 for name, values in columns) and any(
         2 * sum(differs(name, value) for value in values) > len(values)
         for name, values in columns
         if not _MISSING.fullmatch(name)
+    )
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    return all(
+        _NAME.fullmatch(cell) and len(cell.split()) <= 3 and as_number(cell) is None
+        for cell in filter(None, cells)
     )
 
 

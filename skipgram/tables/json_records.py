@@ -8,7 +8,8 @@ from typing import Any
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import LONGEST_ROW, TextFile
-from skipgram.tables.cells import MOST_COLUMNS, Row
+from skipgram.tables.cells import MOST_COLUMNS, Holds, Row, text_start
+from skipgram.tables.names import is_known
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 
@@ -19,17 +20,17 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # of an emoji, where a text was
 
 
 def is_json(file: TextFile) -> bool:
-    return file.suffix in SUFFIXES or bool(_START.match(file.peek()))
+    return file.suffix in SUFFIXES or bool(_START.match(text_start(file)))
 
 
-def json_rows(file: TextFile, header: list[str], *, lists_are_text: bool) -> Iterator[Row]:
+def json_rows(file: TextFile, header: list[str], holds: Holds) -> Iterator[Row]:
     """A row for each record. Keys are added to `header` as they appear, nested ones as `a.b`.
 
-    A record that is a list is a row of cells or, if `lists_are_text`, the words of one cell.
+    A record that is a list is a row of cells or, in prose, the words of one cell.
     """
     places: dict[str, int] = {}
-    for line, record in _records(file):
-        if isinstance(record, list) and not lists_are_text:
+    for line, record in _records(file, holds):
+        if isinstance(record, list) and holds != "prose":
             cells = [item.strip() if isinstance(item, str) else "" for item in record]
         else:
             fields: dict[str, list[str]] = {}
@@ -66,18 +67,18 @@ def _as_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else ""
 
 
-def _records(file: TextFile) -> Iterator[tuple[int, Any]]:
-    """The file's values, or those of the only list in its only object, as in {"data": [...]}."""
+def _records(file: TextFile, holds: Holds) -> Iterator[tuple[int, Any]]:
+    """The file's values. A lone object may wrap them, as {"data": [...]} does, or map words."""
     values = _values(file)
     first = list(islice(values, 2))
-    if len(first) == 1 and isinstance(wrapper := first[0][1], dict) and file.suffix != ".jsonl":
-        lists = [
-            value
-            for value in wrapper.values()
-            if isinstance(value, list) and value and all(isinstance(v, dict) for v in value)
-        ]
+    if len(first) == 1 and isinstance(first[0][1], dict) and file.suffix != ".jsonl":
+        line, whole = first[0]
+        lists = [v for v in whole.values() if v and isinstance(v, list) and isinstance(v[0], dict)]
         if len(lists) == 1:
-            return ((first[0][0], record) for record in lists[0])
+            return ((line, record) for record in lists[0])
+        if holds == "words" and not all(map(is_known, whole)):
+            listed = {key: v if isinstance(v, list) else [v] for key, v in whole.items()}
+            return ((line, [key, item]) for key, items in listed.items() for item in items)
     return chain(first, values)
 
 

@@ -8,7 +8,7 @@ from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile, files_in, numbered_lines
 from skipgram.progress import Progress, ProgressOption, as_reporter
-from skipgram.tables.cells import Row
+from skipgram.tables.cells import Row, text_start
 from skipgram.tables.column import Column
 from skipgram.tables.columns import ColumnName, Content, Role, choose, find, listed
 from skipgram.tables.sides import FilePath, LeftOut
@@ -46,7 +46,7 @@ def read_labelled(
         left_out.report(of_all="" if len(texts) > before else "no row is usable")
         if len(texts) == before:
             raise SkipgramError(f"{file.name} has no rows; give a text and its label on each")
-        report(Progress(f"{file.name}: {len(texts) - before:,} labelled texts from {how}"))
+        report(Progress(f"read {file.name} as {how}: {len(texts) - before:,} texts"))
     return texts, labels
 
 
@@ -54,7 +54,7 @@ def _rows(
     file: TextFile, given: Sequence[ColumnName], label: ColumnName | None
 ) -> tuple[Iterable[Row], str]:
     """Rows of a label and then the cells of its text, and how they were read."""
-    first = file.peek().lstrip().partition("\n")[0]
+    first = text_start(file).lstrip().partition("\n")[0]
     if _MARKED.search(first) and not re.match(r"__label__[^\s,]+,\S", first):
         return _marked_lines(file), "__label__ lines"
     table = Table(file, "sentences", [*given, label])

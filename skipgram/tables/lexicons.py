@@ -8,10 +8,11 @@ from unicodedata import normalize
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile
-from skipgram.tables import fieldwork
+from skipgram.tables.cells import text_start
 from skipgram.tables.columns import WORDS, ColumnName, Role, choose
 from skipgram.tables.sides import TARGET, FilePath, LeftOut, Pair, given_pairs, source_names
 from skipgram.tables.table import Table
+from skipgram.tables.toolbox import is_toolbox, toolbox_entries
 
 Lexicon = FilePath | Mapping[str, str | Iterable[str]] | Iterable[Sequence[str]]
 
@@ -99,10 +100,12 @@ def _items(lexicon: object) -> Iterator[object]:
 def _rows(
     file: TextFile, word: ColumnName | None, translation: ColumnName | None
 ) -> Iterable[tuple[int, Sequence[str]]]:
-    if fieldwork.is_lift(file):
-        return fieldwork.lift_entries(file, word, translation)
-    if fieldwork.is_toolbox(file):
-        return fieldwork.toolbox_entries(file, word, translation)
+    if file.suffix == ".lift" or "<lift" in text_start(file)[:500]:
+        from skipgram.tables.lift import lift_entries  # XML is slow to import
+
+        return lift_entries(file, word, translation)
+    if is_toolbox(file):
+        return toolbox_entries(file, word, translation)
     table = Table(file, "words", [word, translation])
     if not table.sample or len(table.columns) < 2:
         return ()

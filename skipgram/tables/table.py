@@ -3,19 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
-from typing import Literal
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, numbered_lines
 from skipgram.tables import json_records
-from skipgram.tables.cells import SAMPLE, Row, cell_at, split_rows, take_sample
+from skipgram.tables.cells import BARS, SAMPLE, Holds, Row, cell_at, split_rows, take_sample
 from skipgram.tables.column import Column, columns_of
-from skipgram.tables.delimiters import BARS, WHOLE_LINE, choose_delimiter
+from skipgram.tables.delimiters import WHOLE_LINE, choose_delimiter
 from skipgram.tables.header import Top, find_header, under_one_header
 from skipgram.tables.writing import as_written
-
-# A table of words may be cut at spaces, and has comments. A line of prose may be a whole row.
-Holds = Literal["words", "sentences", "prose"]
 
 _PREAMBLE = re.compile(r"\s*$|# |sep=.$")
 _COMMENT = re.compile(r'\s*$|\s*(#(?![\t,;]\w)|"# )|sep=.$')  # but "#" may head the row numbers
@@ -30,11 +26,11 @@ class Table:
         self.delimiter: str | None = None  # None in JSON and in workbooks
         given = [str(column) for column in given if column is not None]
         names = [name for name in given if not name.isdecimal()]
-        rows: Iterator[Row]
+        self._rows: Iterator[Row]
         if json_records.is_json(file):
             self.form = "JSON"
             keys: list[str] = []
-            rows = json_records.json_rows(file, keys, lists_are_text=holds == "prose")
+            rows = json_records.json_rows(file, keys, holds)
             top = Top([], keys, list(islice(rows, SAMPLE)))
             self._rows = chain(top.data, rows)
             width = max((len(cells) for _, cells in top.data), default=0)

@@ -8,7 +8,7 @@ from itertools import combinations
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile
 from skipgram.tables import json_records
-from skipgram.tables.cells import BARS, SAMPLE, Row, cell_at, split_rows
+from skipgram.tables.cells import BARS, Row, cell_at, first_lines, split_rows
 from skipgram.tables.column import Column, is_phrase
 from skipgram.tables.columns import ColumnName, find, listed, narrowed
 from skipgram.tables.delimiters import find_delimiter, is_punctuation
@@ -33,8 +33,7 @@ def is_table(file: TextFile) -> bool:
     """By its name or, since tables are saved as .txt and piped too, by its first lines."""
     if file.suffix in SUFFIXES or json_records.is_json(file):
         return True
-    lines = [line for line in file.peek().split("\n", SAMPLE)[:SAMPLE] if line.strip()]
-    sample = list(enumerate(lines, 1))
+    sample = first_lines(file)
     delimiter, width = find_delimiter(sample)
     if delimiter is None:
         return False
