@@ -11,7 +11,13 @@ from skipgram.errors import SkipgramError, UnknownWordError
 
 TYPE_CHECKING = False  # importing `typing` for this would double the time that this file takes
 if TYPE_CHECKING:
-    from skipgram.bilingual import Alignment, align, evaluate_lexicon, load_alignment
+    from skipgram.bilingual import (
+        Alignment,
+        align,
+        evaluate_lexicon,
+        evaluate_pairs,
+        load_alignment,
+    )
     from skipgram.evaluate import evaluate_analogies, evaluate_similarity
     from skipgram.graph import evaluate_coherence, read_graph, refine
     from skipgram.neighbors import WordVectors, load
@@ -31,6 +37,7 @@ __all__ = [
     "evaluate_analogies",
     "evaluate_coherence",
     "evaluate_lexicon",
+    "evaluate_pairs",
     "evaluate_similarity",
     "fit",
     "load",

@@ -34,14 +34,14 @@ class AlignedFolderTest(FolderTestCase):
         loaded.save(self.out)
         self.assertEqual(self.contents(), before)
 
-    def test_an_interrupted_save_never_mixes_two_runs(self):
+    def test_an_interrupted_save_leaves_the_old_folder_or_the_new(self):
         replace = os.replace
         for allowed in count():
             self.first.save(self.out)
-            before, calls = self.contents(), iter(range(allowed))
+            calls = count()
 
-            def interrupted(*paths, calls=calls):
-                if next(calls, None) is None:
+            def interrupted(*paths, calls=calls, allowed=allowed):
+                if next(calls) == allowed:
                     raise KeyboardInterrupt
                 replace(*paths)
 
@@ -50,9 +50,8 @@ class AlignedFolderTest(FolderTestCase):
                     self.second.save(self.out)
                 break
             except KeyboardInterrupt:
-                if self.contents() != before:
-                    with self.assertRaisesRegex(SkipgramError, "has no target.json"):
-                        load_alignment(self.out)
+                lexicons = self.first.lexicon, self.second.lexicon
+                self.assertIn(load_alignment(self.out).lexicon, lexicons)
         self.assertEqual(load_alignment(self.out).lexicon, self.second.lexicon)
 
     def test_other_files_are_not_overwritten(self):

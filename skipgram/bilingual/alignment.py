@@ -9,9 +9,12 @@ from typing import NamedTuple
 from skipgram.bilingual import storage
 from skipgram.bilingual.induction import NEIGHBOURS, WORDS
 from skipgram.bilingual.letters import Letters
+from skipgram.bilingual.matching import PairScore
 from skipgram.bilingual.spelling import Spelling
 from skipgram.bilingual.weights import CSLS, Clues, chances
+from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
+from skipgram.io.folders import ALIGNMENT
 from skipgram.linalg import Search, dot, unit
 from skipgram.neighbors import Ranking, WordVectors
 from skipgram.vectors.lookup import check_same_space
@@ -37,7 +40,7 @@ class LexiconScore(NamedTuple):
 
 
 class Alignment:
-    """What `align` returns. Made from two bare models in one space, it ranks by CSLS alone."""
+    """What `align` and `teach` return. Made of two bare models in one space, it ranks by CSLS."""
 
     def __init__(
         self,
@@ -48,10 +51,15 @@ class Alignment:
         weights: Clues = CSLS,
     ) -> None:
         check_same_space(source, target)
-        self.source, self.target, self.lexicon = source, target, list(lexicon)
+        stamp = storage.stamp_for(source.record, target.record)
+        earlier = [model.record.settings.get("alignment", stamp) for model in (source, target)]
+        self._origins = [other for other in earlier if other != stamp]
+        self.source, self.target = _stamped(source, stamp), _stamped(target, stamp)
+        self.lexicon = list(lexicon)
         self.letters, self.weights = letters, weights
         self.method: str | None = None
         self.held_out: LexiconScore | None = None  # on a part of the lexicon, before it was used
+        self.matched: PairScore | None = None  # sentence pairs that `teach` held out
         self.warning: str | None = None  # why the alignment is not to be trusted
         self.inputs: Sequence[str] = ()  # files that saving must not overwrite
         self._crowding: dict[int, float] = {}
@@ -91,11 +99,13 @@ class Alignment:
         """Write source.json, target.json and alignment.json, making the folder if need be."""
         records = self.source.record, self.target.record
         storage.check_folder(folder, [*self.inputs, *records[0].inputs, *records[1].inputs])
+        storage.check_origins(folder, self._origins)
         letters = self.letters
         fields = {
             "method": self.method,
             "warning": self.warning,
             "held_out": self.held_out and self.held_out._asdict(),
+            "matched": self.matched and self.matched._asdict(),
             "weights": self.weights._asdict(),
             "letters": letters and {"edits": letters.edits, "alphabet": letters.alphabet},
             "lexicon": self.lexicon,
@@ -125,9 +135,9 @@ class Alignment:
 
 
 def load_alignment(folder: FilePath) -> Alignment:
-    """Open a folder that `align` wrote."""
+    """Open a folder that `align` or `teach` wrote."""
     source, target, fields = storage.read_folder(folder)
-    with storage.FORMAT.reporting_damage(os.path.join(folder, storage.DETAILS)):
+    with storage.FORMAT.reporting_damage(os.path.join(folder, ALIGNMENT)):
         lexicon = [(word.strip(), translation.strip()) for word, translation in fields["lexicon"]]
         letters = fields["letters"] and Letters(**fields["letters"])
         weights = Clues(**fields["weights"])
@@ -137,7 +147,24 @@ def load_alignment(folder: FilePath) -> Alignment:
         alignment = Alignment(WordVectors(source), WordVectors(target), lexicon, letters, weights)
         alignment.method, alignment.warning = fields["method"], fields["warning"]
         alignment.held_out = fields["held_out"] and LexiconScore(**fields["held_out"])
+        alignment.matched = PairScore(**fields["matched"]) if fields.get("matched") else None
     return alignment
+
+
+def as_alignment(alignment: Alignment | FilePath) -> Alignment:
+    """Whatever takes an alignment takes its folder too."""
+    if isinstance(alignment, str | os.PathLike):
+        return load_alignment(alignment)
+    if not isinstance(alignment, Alignment):
+        raise SkipgramError(f"give an alignment or its folder, not {type(alignment).__name__}")
+    return alignment
+
+
+def _stamped(model: WordVectors, stamp: str) -> WordVectors:
+    record = model.record
+    if record.settings.get("alignment") == stamp:
+        return model
+    return WordVectors(record._replace(settings={**record.settings, "alignment": stamp}))
 
 
 def rank(candidates: dict[int, Clues], weights: Clues) -> list[tuple[int, float]]:

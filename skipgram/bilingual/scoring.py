@@ -1,13 +1,17 @@
-"""Lexicon induction: is a word's translation among its best candidates?"""
+"""Is the translation of a word, or of a sentence, among its best candidates?"""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skipgram.bilingual.alignment import Alignment, Entries, LexiconScore, rank
-from skipgram.bilingual.seeds import Lexicon, entries_of
+from skipgram.bilingual.alignment import Alignment, Entries, LexiconScore, as_alignment, rank
+from skipgram.bilingual.matching import PairScore, match
 from skipgram.bilingual.weights import CSLS, Clues
 from skipgram.errors import SkipgramError
-from skipgram.neighbors import WordVectors
+from skipgram.neighbors import ModelSource, WordVectors, as_model
+from skipgram.tables.columns import ColumnName
+from skipgram.tables.lexicons import Lexicon, as_lexicon
+from skipgram.tables.pairs import PairSource, read_pairs
 
 
 class Question(NamedTuple):
@@ -21,11 +25,13 @@ class Question(NamedTuple):
 
 
 def evaluate_lexicon(
-    model: Alignment | WordVectors,
+    model: Alignment | ModelSource,
     lexicon: Lexicon,
     *,
-    other: WordVectors | None = None,
+    other: ModelSource | None = None,
     subwords: bool = False,
+    word_column: ColumnName | None = None,
+    translation_column: ColumnName | None = None,
     encoding: str = "utf-8",
 ) -> LexiconScore:
     """Score an alignment, or a model and an `other` in its space, on a file or a list of pairs.
@@ -33,13 +39,48 @@ def evaluate_lexicon(
     A source word is covered if it and one of its translations are in the vocabularies; any of
     them is then right. With `subwords`, an unseen source word is covered too.
     """
-    if isinstance(model, Alignment) == (other is not None):
-        raise SkipgramError("give either an alignment, or a model and the `other` in its space")
-    alignment = model if isinstance(model, Alignment) else Alignment(model, other or model)
-    entries = entries_of(lexicon, encoding=encoding)
+    entries = as_lexicon(
+        lexicon, word_column=word_column, translation_column=translation_column, encoding=encoding
+    )
+    if not entries:
+        raise SkipgramError("the lexicon has no pairs; give some words and their translations")
+    alignment = _alignment_of(model, other)
     questions = ask(alignment, entries, subwords=subwords)
     total = len({alignment.source.tokenizer.fold(word) for word, _ in entries})
     return score(questions, [alignment.weights] * len(questions), total)
+
+
+def evaluate_pairs(
+    model: Alignment | ModelSource,
+    pairs: PairSource,
+    *,
+    other: ModelSource | None = None,
+    source_column: ColumnName | None = None,
+    target_column: ColumnName | None = None,
+    encoding: str = "utf-8",
+) -> PairScore:
+    """How often a sentence is nearer to its translation than to those of the other `pairs`.
+
+    `model` is an alignment, or a model with an `other` in its space. More pairs make it harder.
+    """
+    alignment = _alignment_of(model, other)
+    found = read_pairs(
+        pairs,
+        source_column=source_column,
+        target_column=target_column,
+        language=alignment.source.tokenizer.language,
+        encoding=encoding,
+    )
+    return match(alignment.source, alignment.target, found)
+
+
+def _alignment_of(model: Alignment | ModelSource, other: ModelSource | None) -> Alignment:
+    is_file = isinstance(model, str | os.PathLike) and os.path.isfile(model)
+    if other is None and not is_file and not isinstance(model, WordVectors):
+        return as_alignment(model)
+    if other is None or isinstance(model, Alignment):
+        raise SkipgramError("give either an alignment, or a model and the `other` in its space")
+    return Alignment(as_model(model, contexts=False), as_model(other, contexts=False))
 
 
 def ask(alignment: Alignment, entries: Entries, *, subwords: bool = False) -> list[Question]:

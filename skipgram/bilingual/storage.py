@@ -1,19 +1,29 @@
-"""The folder of an alignment: two models in one space, and a file of all else."""
+"""The folder of an alignment: two models in one space, and a file of all else.
+
+The three files share a stamp, which tells that they belong together.
+"""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 from zlib import crc32
 
 from skipgram import io
 from skipgram.errors import SkipgramError
-from skipgram.io.atomic import FilePath, check_output
+from skipgram.io.atomic import FilePath, replacing
+from skipgram.io.detect import kind_of
 from skipgram.io.documents import DocumentFormat
+from skipgram.io.folders import ALIGNMENT, SOURCE, TARGET, TRANSLATOR
+from skipgram.io.guard import check_output
 from skipgram.vectors.record import Record
 
-FORMAT = DocumentFormat(version=1, cure="run align again")
-DETAILS, SOURCE, TARGET = NAMES = "alignment.json", "source.json", "target.json"
+FORMAT = DocumentFormat(version=1, cure="run align or teach again", first_key="stamp")
+_KINDS = {ALIGNMENT: FORMAT.kind, SOURCE: kind_of("json"), TARGET: kind_of("json")}
+
+
+def stamp_for(source: Record, target: Record) -> str:
+    return f"{crc32(target.vectors.values, crc32(source.vectors.values)):08x}"
 
 
 def check_folder(folder: FilePath, inputs: Iterable[FilePath]) -> None:
@@ -22,61 +32,50 @@ def check_folder(folder: FilePath, inputs: Iterable[FilePath]) -> None:
         outermost = os.path.abspath(folder)
         while not os.path.exists(os.path.dirname(outermost)):
             outermost = os.path.dirname(outermost)
-        check_output(outermost)
+        check_output(outermost, kind=FORMAT.kind)
         return
     if not os.path.isdir(folder):
         raise SkipgramError(f"{folder} is a file; name a folder to write")
-    inputs, present = list(inputs), os.listdir(folder)
-    for name in NAMES:
-        check_output(os.path.join(folder, name), inputs)
-    for name in ("translator.json", *(() if DETAILS in present else NAMES)):
-        if name in present:
-            raise SkipgramError(
-                f"{folder} holds a {name} that align did not write; choose another folder"
-            )
+    inputs = list(inputs)
+    present = [name for name in (TRANSLATOR, *_KINDS) if os.path.exists(os.path.join(folder, name))]
+    if present and present[0] != ALIGNMENT:
+        raise SkipgramError(
+            f"{folder} holds a {present[0]} that is no part of an alignment; choose another folder"
+        )
+    for name, kind in _KINDS.items():
+        check_output(os.path.join(folder, name), inputs, kind=kind)
+
+
+def check_origins(folder: FilePath, origins: Collection[str]) -> None:
+    """Refuse the folder whose models, loaded into memory, went into a new alignment."""
+    present = None
+    with suppress(OSError, SkipgramError):
+        present = FORMAT.read(os.path.join(folder, ALIGNMENT)).get("stamp")
+    if present in list(origins):
+        raise SkipgramError(f"{folder} holds an input of this alignment; choose another folder")
 
 
 def write_folder(
     folder: FilePath, source: Record, target: Record, fields: Mapping[str, Any]
 ) -> None:
-    """Replace the three files, which share a stamp. A failure to write leaves the old ones."""
-    from tempfile import TemporaryDirectory
-
-    stamp = f"{crc32(target.vectors.values, crc32(source.vectors.values)):08x}"
-    _check_origins(folder, [source, target], stamp)
+    """Replace the three files together, so that the folder is whole, old or new."""
     os.makedirs(folder, exist_ok=True)
-    with TemporaryDirectory(".part", ".skipgram-", folder) as drafts:
-        for name, record in ((SOURCE, source), (TARGET, target)):
-            stamped = record._replace(settings={**record.settings, "alignment": stamp})
-            io.write(stamped, os.path.join(drafts, name))
-        FORMAT.write(os.path.join(drafts, DETAILS), {"stamp": stamp, **fields})
-        # The target goes first and returns last, so no program ever finds models of two runs.
-        with suppress(FileNotFoundError):
-            os.remove(os.path.join(folder, TARGET))
-        for name in NAMES:
-            os.replace(os.path.join(drafts, name), os.path.join(folder, name))
-
-
-def _check_origins(folder: FilePath, records: Iterable[Record], stamp: str) -> None:
-    """A model that was loaded from this folder and aligned again still has the folder's stamp."""
-    origins = [record.settings.get("alignment", stamp) for record in records]
-    present = stamp
-    with suppress(OSError, SkipgramError):
-        present = FORMAT.read(os.path.join(folder, DETAILS)).get("stamp", stamp)
-    if present != stamp and present in origins:
-        raise SkipgramError(f"{folder} holds an input of this alignment; choose another folder")
+    with replacing([os.path.join(folder, name) for name in _KINDS]) as (details, *drafts):
+        details.write(FORMAT.encode({"stamp": source.settings["alignment"], **fields}))
+        for record, draft in zip((source, target), drafts):
+            io.dump(record, draft)
 
 
 def read_folder(folder: FilePath) -> tuple[Record, Record, dict[str, Any]]:
-    details, *models = paths = [os.path.join(folder, name) for name in NAMES]
-    for name, path in zip(NAMES, paths):
+    details, *models = paths = [os.path.join(folder, name) for name in _KINDS]
+    for name, path in zip(_KINDS, paths):
         if not os.path.isfile(path):
-            raise SkipgramError(f"{folder} has no {name}; name a folder that align wrote in full")
+            raise SkipgramError(f"{folder} has no {name}; name a folder that align or teach wrote")
     fields = FORMAT.read(details)
     with FORMAT.reporting_damage(details):
         stamp = fields["stamp"]
     source, target = records = list(map(io.read, models))
     for path, record in zip(models, records):
         if record.settings.get("alignment") != stamp:
-            raise SkipgramError(f"{path} does not belong with {details}; run align again")
+            raise SkipgramError(f"{path} does not belong with {details}; {FORMAT.cure}")
     return source, target, fields

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from skipgram.errors import SkipgramError
+from skipgram.io.folders import SOURCE, TARGET
 from skipgram.linalg import Vector
 from skipgram.neighbors import Ranking, WordVectors, load
 
@@ -53,9 +54,11 @@ def model_paths(options: argparse.Namespace) -> list[str]:
     path, target = options.model, options.target
     if not os.path.isdir(path):
         return [path, target] if target else [path]
-    paths = [os.path.join(path, name) for name in ("source.json", "target.json")]
+    paths = [os.path.join(path, name) for name in (SOURCE, TARGET)]
     if not all(map(os.path.exists, paths)):
-        raise SkipgramError(f"{path} is a folder that align did not write; name a model file")
+        raise SkipgramError(
+            f"{path} is a folder that holds no alignment; name a model file"
+        )
     if target:
         raise SkipgramError(f"{path} holds two models already; leave out --target")
     return paths

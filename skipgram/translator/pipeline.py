@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from skipgram.errors import SkipgramError, whole_number
 from skipgram.io.atomic import FilePath
+from skipgram.io.folders import ALIGNMENT, TRANSLATOR
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
 from skipgram.translator.gloss import Glosser, Translation
@@ -67,11 +68,11 @@ class Translator:
 
 def load_translator(folder: FilePath) -> Translator:
     """Open a folder that `train-translator` or `align` wrote."""
-    trained, aligned = (os.path.join(folder, n) for n in (storage.TRANSLATOR, storage.ALIGNMENT))
+    trained, aligned = (os.path.join(folder, n) for n in (TRANSLATOR, ALIGNMENT))
     if os.path.exists(trained) and os.path.exists(aligned):
         raise SkipgramError(
             f"{folder} holds both a translator and an alignment; "
-            f"move {storage.TRANSLATOR} to a folder of its own"
+            f"move {TRANSLATOR} to a folder of its own"
         )
     if os.path.exists(trained):
         return _load_trained(trained)
@@ -104,7 +105,7 @@ def save_translator(
         units = network.units
         fields["units"] = {"source": units.source, "letters": units.letters, "merges": units.merges}
         fields["weights"] = storage.pack_matrices(network.weights)
-    storage.FORMAT.write(os.path.join(folder, storage.TRANSLATOR), fields)
+    storage.FORMAT.write(os.path.join(folder, TRANSLATOR), fields)
 
 
 def _load_trained(path: str) -> Translator:

@@ -11,7 +11,6 @@ from skipgram.io.floats import swap_if_big_endian
 from skipgram.linalg import CompactMatrix, Rows
 
 FORMAT = DocumentFormat(version=1, cure="delete it and train again")
-TRANSLATOR, CHECKPOINT, ALIGNMENT = "translator.json", "checkpoint.json", "alignment.json"
 
 
 def pack_matrices(matrices: Mapping[str, Rows]) -> dict[str, Any]:

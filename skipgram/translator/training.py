@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from skipgram.errors import SkipgramError, real_number, whole_number
 from skipgram.io.atomic import FilePath, check_output
+from skipgram.io.folders import ALIGNMENT, CHECKPOINT, TRANSLATOR
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tables.columns import ColumnName
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
 from skipgram.tables.pairs import PairSource, paths_in, read_pairs
 from skipgram.tokenize import Tokenizer
-from skipgram.translator import storage
 from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon.training import learn_lexicon
 from skipgram.translator.network.training import Settings, train_network
@@ -77,10 +77,10 @@ def train_translator(
     # The user's entries are pairs too, from which the stems of other forms are learned.
     entries = [entry for entry in dictionary if all(map(tokenizer.tokens, entry))]
     learned = learn_lexicon(examples + entries, tokenizer, progress)
-    if not os.path.exists(os.path.join(folder, storage.TRANSLATOR)):
+    if not os.path.exists(os.path.join(folder, TRANSLATOR)):
         save_translator(folder, learned, dictionary)  # of use already, should the rest be cut short
 
-    network, checkpoint = None, os.path.join(folder, storage.CHECKPOINT)
+    network, checkpoint = None, os.path.join(folder, CHECKPOINT)
     if epochs is None:
         epochs = min(max(round(SENTENCES_SEEN / len(training)), EPOCHS[0]), EPOCHS[1])
     if epochs:
@@ -102,7 +102,7 @@ def train_translator(
 
 
 def _prepare(folder: FilePath, inputs: Sequence[FilePath]) -> None:
-    if os.path.exists(os.path.join(folder, storage.ALIGNMENT)):
+    if os.path.exists(os.path.join(folder, ALIGNMENT)):
         raise SkipgramError(
             f"{folder} holds an alignment; choose another folder for the translator"
         )
@@ -112,5 +112,5 @@ def _prepare(folder: FilePath, inputs: Sequence[FilePath]) -> None:
         raise SkipgramError(
             f"cannot make the folder {folder}: {error.strerror}; choose another place"
         ) from None
-    for name in (storage.TRANSLATOR, storage.CHECKPOINT):
+    for name in (TRANSLATOR, CHECKPOINT):
         check_output(os.path.join(folder, name), inputs)
