@@ -138,7 +138,7 @@ class Rules:
 
     def _rewrite_chunk(self, chunk: str) -> str:
         if plain := self._plain_word.fullmatch(chunk):  # a short cut for most chunks
-            word = plain[1] if plain[1] >= "ሀ" else self.spell(plain[1])
+            word = self.orthography.tidy(plain[1]) if plain[1].isascii() else plain[1]
             return word + "\n" if plain[2] else word
         chunk = normalize("NFC", chunk)
         found, spellings = self.scan(chunk), self._spellings

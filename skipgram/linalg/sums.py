@@ -30,6 +30,9 @@ class Summands:
         scale = weight / self._step
         return self._bits([value * scale + _ROUNDER for value in vector]) - self._zero
 
+    def scaled(self, packed: int, weight: float) -> int:
+        return self.pack(self._lanes.unpack(packed), weight * self._step)
+
     def direction(self, packed: int) -> list[float]:
         """A sum of packed vectors, at length 1. Zeros stay as they are."""
         steps = self._lanes.unpack(packed).tolist()

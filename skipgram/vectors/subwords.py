@@ -4,18 +4,21 @@ An n-gram's vector is the weighted sum of the vectors of the words that hold it.
 worked out again at any time, and a saved model needs no table of n-grams.
 """
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import starmap
+from math import ceil, hypot
 from typing import NamedTuple
 
 from skipgram.languages.geez import consonants, split_syllables
 from skipgram.languages.ngrams import ngrams
-from skipgram.linalg import Matrix, total, unit
+from skipgram.linalg import Matrix
+from skipgram.linalg.sums import Summands
 
 _LONGEST_WORD = 100  # letters; the rest of a longer one is ignored
 _MOST_HOLDERS = 200  # of an unseen word's n-gram are summed, as a sample of them all
+_CACHED = 30_000  # vectors of words, and as many of n-grams; each takes 8 bytes a dimension
 _SEARCHES = 200  # n-grams are searched for this many times before it pays to index them all
 
 
@@ -78,23 +81,25 @@ class UnseenWords:
         self._vectors = vectors
         self._subwords = subwords
         self._searches = 0
-        self._ngram_vector = lru_cache(20_000)(self._sum_holders)
+        self._summands = Summands(len(vectors[0]), max(starmap(hypot, vectors)))
+        self._word_vector = lru_cache(_CACHED)(lambda row: self._summands.pack(vectors[row]))
+        self._ngram_vector = lru_cache(_CACHED)(self._sum_holders)
 
     def __call__(self, word: str) -> list[float] | None:
         """A unit vector for `word`, or None if it shares no n-gram with a known word."""
-        parts = list(filter(None, map(self._ngram_vector, self._subwords.ngrams(word))))
-        return unit(total(parts)) if parts else None
+        packed = sum(map(self._ngram_vector, self._subwords.ngrams(word)))
+        return self._summands.direction(packed) if packed else None
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return UnseenWords, (self._words, self._vectors, self._subwords)
 
-    def _sum_holders(self, ngram: str) -> "array[float] | None":
+    def _sum_holders(self, ngram: str) -> int:
         rows = self._holders(ngram)
-        if not rows:
-            return None
-        sample = rows[:: -(-len(rows) // _MOST_HOLDERS)]
-        weight = ngram_weight(len(rows)) * len(rows) / len(sample)
-        return array("d", [weight * x for x in total(self._vectors[row] for row in sample)])
+        sample = rows[:: ceil(len(rows) / _MOST_HOLDERS) or 1]
+        packed = sum(map(self._word_vector, sample))
+        if len(rows) < 2:
+            return packed
+        return self._summands.scaled(packed, ngram_weight(len(rows)) * len(rows) / len(sample))
 
     def _holders(self, ngram: str) -> list[int]:
         self._searches += 1
