@@ -46,9 +46,14 @@ _RECENT = {
     "11F02 11F04-11F33 11F50-11F59 12F90-12FF0 1342F 13441-13446 16A70-16AC9 1AFF0-1B155 "
     "1DF00-1DF2A 1E030-1E06D 1E290-1E2AD 1E4D0-1E4EB 1E4F0-1E4F9 1E7E0-1E7FE 2A6DE-2A6DF "
     "2B735-2B739 2EBF0-2EE5D 31350-323AF",
-    "Mn": "890-89F 8CA-8D2 C3C CF3 ECE 1715 180F 1AC1-1ACE 1DFA 10EFD-10EFF 10F82-10F85 11070 "
-    "11073-11074 110C2 11241 11F00-11F01 11F03 11F34-11F42 13439-13440 13447-13455 1CF00-1CF46 "
+    "Cf": "890-891 13439-1343F",
+    "Mn": "898-89F 8CA-8D2 C3C CF3 ECE 1715 180F 1AC1-1ACE 1DFA 10EFD-10EFF 10F82-10F85 11070 "
+    "11073-11074 110C2 11241 11F00-11F01 11F03 11F34-11F42 13440 13447-13455 1CF00-1CF46 "
     "1E08F 1E2AE 1E4EC-1E4EF",
+}
+RECENT_LOWER_CASE = {
+    **dict(zip("\u2c2f\ua7c0\ua7d0\ua7d6\ua7d8", "\u2c5f\ua7c1\ua7d1\ua7d7\ua7d9")),
+    **{chr(code): chr(code + 39) for code in range(0x10570, 0x10596)},  # Vithkuqi
 }
 
 
@@ -70,7 +75,7 @@ def is_unspaced(character: str) -> bool:
 def is_invisible(character: str) -> bool:
     """Joiners, soft hyphens, marks of direction, variation selectors and their like."""
     return (
-        unicodedata.category(character) == "Cf"
+        _category(ord(character)) == "Cf"
         or "\ufe00" <= character <= "\ufe0f"
         or character in "\u034f\u17b4\u17b5"
     )

@@ -93,7 +93,7 @@ class Orthography:
         if decomposition(character).startswith(_PRESENTATION_FORMS) or "ﬀ" <= character <= "ﬆ":
             letters = normalize("NFKC", character).lstrip(" " + TATWEEL)
             return character if " " in letters else letters  # ﷺ is a whole phrase
-        return character
+        return character if self.keep_case else shapes.RECENT_LOWER_CASE.get(character, character)
 
     def _fold_character(self, code: int) -> str:
         letters = self._tidied[code].strip(JOINERS)
