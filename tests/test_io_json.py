@@ -124,7 +124,7 @@ class Loading(JsonTestCase):
         source = real_data("pilot/tigrinya_skipgram_model.json")
         io.write(io.read(source), self.path)
         published, saved = (json.loads(path.read_bytes()) for path in (source, self.path))
-        self.assertEqual(saved, {**published, "model_format_version": "1.1.0"})
+        self.assertEqual(saved, {**published, "model_format_version": "1.2.0"})
         with self.assertWarnsRegex(UserWarning, "alphabetical"):
             self.assertEqual(io.read(source, limit=5).words, published["vocabulary"][:5])
 

@@ -1,3 +1,4 @@
+import io
 import json
 import math
 import os
@@ -6,7 +7,9 @@ import random
 import subprocess
 import sys
 import unittest
+from contextlib import redirect_stdout
 
+from skipgram import cli
 from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix
 from skipgram.neighbors import WordVectors, load
@@ -62,6 +65,16 @@ class QueryTest(unittest.TestCase):
         self.assertIn("ሠላም", self.model)
         self.assertEqual(self.model["ሠላም"], ROYALS["ሰላም"])
         self.assertNotIn(3, self.model)
+
+    def test_a_word_typed_without_marks_finds_the_marked_one_before_subwords(self):
+        rows = {"ọkọ̀": [1, 0], "ọkọ́": [0, 1], "ìlú": [1, 1], "ilu": [1, 2], "cafe": [2, 1]}
+        model = model_of(rows, counts=[5, 9, 9, 1, 1], subwords=Subwords())
+        meant = {"OKO": "ọkọ́", "okò": "ọkọ̀", "ilú": "ìlú", "ilu": "ilu", "café": "cafe"}
+        for typed, word in meant.items():
+            self.assertEqual(model[typed], rows[word], typed)
+        self.assertIsNone(model.find("ọ́kọ́"))
+        with self.assertWarnsRegex(UserWarning, "'oko' .* read as 'ọkọ́'"):
+            self.assertEqual(model.most_similar("oko"), model.most_similar("ọkọ́"))
 
     def test_an_unknown_word_names_near_spellings(self):
         with self.assertRaisesRegex(SkipgramError, "'qeen' is not .* did you mean queen") as caught:
@@ -149,36 +162,53 @@ class CommandTest(FolderTestCase):
         self.path = self.folder / "model.json"
         model_of(ROYALS, subwords=Subwords()).save(self.path)
 
-    def ask(self, command, *arguments, **options):
-        return run_command(command, self.path, *arguments, **options)
+    def ask(self, command, *arguments):
+        with redirect_stdout(io.StringIO()) as output:
+            cli.main([command, str(self.path), *arguments])
+        return output.getvalue()
 
     def test_neighbors(self):
-        shown = self.ask("neighbors", "king", "-n", "2").stdout
+        shown = self.ask("neighbors", "king", "-n", "2")
         self.assertEqual(shown, "king\n  0.6400  queen\n  0.6000  man\n")
 
+    def test_forms_are_shown_apart(self):
+        model_of({"walk": [1, 0], "walks": [4, 3], "run": [3, 4], "sit": [0, 1]}).save(self.path)
+        others = "walk\n  0.6000  run\n"
+        self.assertEqual(self.ask("neighbors", "walk", "-n1"), others + "  forms:  walks 0.8000\n")
+        self.assertEqual(self.ask("neighbors", "walk", "-n1", "--no-forms"), others)
+        (answer,) = json.loads(self.ask("neighbors", "walk", "--json"))
+        self.assertEqual((answer["neighbors"][0]["word"], answer["forms"]), ("walks", ["walks"]))
+
+    def test_the_output_says_when_diacritics_were_supplied(self):
+        model_of({"ìjọba": [1, 0], "òfin": [3, 4]}, subwords=Subwords()).save(self.path)
+        shown = self.ask("neighbors", "ijoba")
+        self.assertEqual(shown, "ijoba  (ijoba read as ìjọba)\n  0.6000  òfin\n")
+        answer = json.loads(self.ask("similarity", "ijoba", "òfin", "--json"))
+        self.assertEqual((answer["read_as"], answer["from_subwords"]), ({"ijoba": "ìjọba"}, []))
+
     def test_the_output_says_when_subwords_answered(self):
-        self.assertIn("built from subwords: queens", self.ask("neighbors", "queens").stdout)
-        self.assertIn("subwords: queens", self.ask("similarity", "queens", "man").stdout)
-        answer = json.loads(self.ask("analogy", "woman", "queens", "man", "--json").stdout)
+        self.assertIn("built from subwords: queens", self.ask("neighbors", "queens"))
+        self.assertIn("subwords: queens", self.ask("similarity", "queens", "man"))
+        answer = json.loads(self.ask("analogy", "woman", "queens", "man", "--json"))
         self.assertEqual(answer["from_subwords"], ["queens"])
         self.assertEqual(answer["neighbors"][0]["word"], "king")
 
     def test_an_unknown_word_fails_but_the_others_are_answered(self):
-        result = self.ask("neighbors", "zzz", "king", "--json")
+        result = run_command("neighbors", self.path, "zzz", "king", "--json")
         self.assertEqual([answer["query"] for answer in json.loads(result.stdout)], ["king"])
         self.assertEqual((result.returncode, result.stderr.count("\n")), (1, 1))
 
     def test_punctuation_is_dropped_from_a_word_but_other_signs_are_not(self):
-        found, guessed = json.loads(self.ask("neighbors", "ሰላም።", "king++", "--json").stdout)
+        found, guessed = json.loads(self.ask("neighbors", "ሰላም።", "king++", "--json"))
         self.assertEqual((found["from_subwords"], guessed["from_subwords"]), ([], ["king++"]))
 
     def test_a_sum(self):
-        result = self.ask("neighbors", "--positive", "king", "woman", "--negative", "man", "-n1")
-        self.assertRegex(result.stdout, r"^king \+ woman - man\n.* queen\n$")
+        shown = self.ask("neighbors", "--positive", "king", "woman", "--negative", "man", "-n1")
+        self.assertRegex(shown, r"^king \+ woman - man\n.* queen\n$")
 
     def test_standard_input_in_any_locale(self):
         typed = "\ufeffሰላም\r\n\r\nman zzz woman\n"
-        result = self.ask("neighbors", "--json", stdin=typed, PYTHONIOENCODING="ascii")
+        result = run_command("neighbors", self.path, "--json", stdin=typed, PYTHONIOENCODING="ascii")
         word, sentence = map(json.loads, result.stdout.splitlines())
         self.assertEqual((word["query"], sentence["left_out"]), ("ሰላም", ["zzz"]))
 
@@ -194,9 +224,9 @@ class CommandTest(FolderTestCase):
         self.assertIn(b"0.6400  queen", result.stdout)
 
     def test_a_vector(self):
-        self.assertEqual(self.ask("neighbors", "king", "--vector").stdout, "3 0 4 0\n")
+        self.assertEqual(self.ask("neighbors", "king", "--vector"), "3 0 4 0\n")
 
     def test_similarity_of_words_sentences_and_groups(self):
-        self.assertEqual(self.ask("similarity", "king", "queen").stdout, "0.6400\n")
-        self.assertEqual(self.ask("similarity", "Man, woman.", "man").stdout, "0.7071\n")
-        self.assertIn("fits least: ሰላም", self.ask("similarity", "king", "ሰላም", "queen").stdout)
+        self.assertEqual(self.ask("similarity", "king", "queen"), "0.6400\n")
+        self.assertEqual(self.ask("similarity", "Man, woman.", "man"), "0.7071\n")
+        self.assertIn("fits least: ሰላም", self.ask("similarity", "king", "ሰላም", "queen"))

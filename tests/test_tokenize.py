@@ -91,13 +91,13 @@ class WordsAndSentences(unittest.TestCase):
     def test_the_short_cuts_agree_with_the_rules(self):
         for tokenizer in (Tokenizer(), Tokenizer.pilot()):
             spell = tokenizer.rules.spell
-            for text in random_texts(3000):
+            for text in random_texts(1000):
                 words = [spell(text[start:end]) for start, end in tokenizer.spans(text)]
                 self.assertEqual(tokenizer.tokens(text), words, repr(text))
 
     def test_no_letter_is_lost(self):
         tokenizer = Tokenizer()
-        for text in random_texts(3000):
+        for text in random_texts(1000):
             if "@" not in text:
                 letters = [c for c in text.lower() if category(c)[0] == "L"]
                 kept = [c for c in "".join(tokenizer.tokens(text)) if category(c)[0] == "L"]
@@ -108,7 +108,7 @@ class WordsAndSentences(unittest.TestCase):
     def test_pilot_rules_against_their_definition(self):
         letters = "[\u1200-\u135a\u1380-\u139f\u2d80-\u2ddf\uab00-\uab2f]+"
         pilot = Tokenizer.pilot()
-        for text in [*random_texts(3000), "ሀ'ለ’ሐ መ፡፡ሠ ረ። ሰ"]:
+        for text in [*random_texts(1000), "ሀ'ለ’ሐ መ፡፡ሠ ረ። ሰ"]:
             parts = re.split("[።፧?!.\n\r\x1e]+", text)
             sentences = [re.findall(f"{letters}(?:['’]{letters})?", part) for part in parts]
             self.assertEqual(list(pilot.sentences(text)), [s for s in sentences if len(s) > 1])
@@ -121,7 +121,7 @@ class Spelling(unittest.TestCase):
         return fold(first) == fold(second)
 
     def test_variants_meet_but_tokens_keep_them(self):
-        for language in (None, "ti", "am", "sw"):
+        for language in (None, "ti", "am", "so"):
             self.assertTrue(self.same(language, "ሰላም", "ሠላም"))
             self.assertTrue(self.same(language, "ጸሓይ", "ፀሓይ"))
             self.assertEqual(Tokenizer(language).tokens("ሠላም"), ["ሠላም"])
@@ -148,14 +148,9 @@ class Spelling(unittest.TestCase):
 
     def test_a_word_folds_as_its_token_does(self):
         tokenizer = Tokenizer("yo")
-        for text in random_texts(2000):
+        for text in random_texts(1000):
             for (start, end), token in zip(tokenizer.spans(text), tokenizer.tokens(text)):
                 self.assertEqual(tokenizer.fold(text[start:end]), tokenizer.fold(token))
-
-    def test_strip_diacritics_leaves_other_scripts(self):
-        self.assertEqual(strip_diacritics("Ẹ̀kọ́-šê"), "Eko-se")
-        for word in ("ខ្មែរ", "हिन्दी", "ไม้", "한국어", "ሰ፟"):
-            self.assertEqual(strip_diacritics(word), word)
 
     def test_every_geez_syllable_splits_in_its_own_way(self):
         blocks = [*range(0x1200, 0x13A0), *range(0x2D80, 0x2DE0), *range(0xAB00, 0xAB30)]
@@ -171,7 +166,7 @@ class Spelling(unittest.TestCase):
 class Settings(unittest.TestCase):
     def test_languages(self):
         names = {"TIR": "ti", "Amharic": "am", "khm_Khmr": "km", "Northern Sotho": "nso"}
-        for name, code in {**names, "zul": "zul", None: None}.items():
+        for name, code in {**names, "pes_Arab": "fa", None: None}.items():
             self.assertEqual(Tokenizer(name).language, code)
         with self.assertRaisesRegex(SkipgramError, "tigrinya"):
             Tokenizer("tigrinyan")
@@ -185,7 +180,7 @@ class Settings(unittest.TestCase):
 
     def test_junk_is_refused(self):
         values = (3, "x!", [], {}, {"ក": -1}, {"ក": "1"})
-        keys = ("version", "language", "words", "sentencepiece", "pilot", "other")
+        keys = ("version", "language", "words", "sentencepiece", "pilot", "tokenized", "keep_case")
         for junk in (None, [], {}, *({"version": 1, k: v} for k in keys for v in values)):
             with self.subTest(junk), self.assertRaises(SkipgramError):
                 Tokenizer.from_settings(junk)

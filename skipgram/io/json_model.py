@@ -12,7 +12,7 @@ from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
 
-VERSION = (1, 1, 0)
+VERSION = (1, 2, 0)
 
 _MAX_SUBWORD_SETTING = 64
 _KIND_NAMES = {str: "a string", int: "a whole number", dict: "an object", list: "a list"}
