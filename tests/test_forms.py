@@ -40,13 +40,12 @@ class Forms(unittest.TestCase):
         self.assertEqual([*dict(found)], ["sit"])
 
     def test_unimorph(self):
-        """Each form against its lemma, and against the next lemma in the alphabet."""
+        """Each form against its lemma, and against the next lemma in the alphabet, often of its root."""
         fold, tables = Tokenizer("am").fold, defaultdict(list)
         for line in real_data("amharic/unimorph.tsv").read_text("utf-8").splitlines()[::5]:
             lemma, form, _ = map(fold, line.split("\t"))
             tables[lemma].append(form)
         caught = [are_forms(lemma, form) for lemma in tables for form in tables[lemma]]
         hidden = [are_forms(b, form) for a, b in pairwise(sorted(tables)) for form in tables[a]]
-        print(sum(caught) / len(caught), sum(hidden) / len(hidden))
-        self.assertGreater(sum(caught) / len(caught), 0.8)
-        self.assertLess(sum(hidden) / len(hidden), 0.1)
+        self.assertGreater(sum(caught) / len(caught), 0.9)
+        self.assertLess(sum(hidden) / len(hidden), 0.2)

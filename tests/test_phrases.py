@@ -12,11 +12,13 @@ from tests.support import ROOT, FolderTestCase, peer, real_data
 
 
 def school_days():
-    """ቤት ትምህርቲ, spelled in one way, and ሰላም ዓለም, spelled in two, among words that meet by chance."""
+    """Two phrases, one of them in two spellings, among words that meet by chance."""
     random = Random(0)
     words = [f"w{number}" for number in range(30)]
     phrases = ["ቤት ትምህርቲ"] * 12 + ["ሰላም ዓለም", "ሠላም ዓለም"] * 5 + [""] * 100
-    return [" ".join([*random.sample(words, 3), phrase, *random.sample(words, 3)]) for phrase in phrases]
+    return [
+        " ".join([*random.sample(words, 3), phrase, *random.sample(words, 3)]) for phrase in phrases
+    ]
 
 
 class Scoring(unittest.TestCase):
@@ -65,7 +67,9 @@ class TrainedPhrases(FolderTestCase):
 class Options(unittest.TestCase):
     def test_keep_case(self):
         tokenizer = pickle.loads(pickle.dumps(Tokenizer("tr", keep_case=True)))
-        self.assertEqual(tokenizer.tokens("US, us. İzmir’de IŞIK"), ["US", "us", "İzmir'de", "IŞIK"])
+        self.assertEqual(
+            tokenizer.tokens("US, us. İzmir’de IŞIK"), ["US", "us", "İzmir'de", "IŞIK"]
+        )
         self.assertNotEqual(tokenizer.fold("US"), tokenizer.fold("us"))
         self.assertEqual(tokenizer.fold("ሠላም"), "ሰላም")
 
@@ -77,7 +81,7 @@ class Options(unittest.TestCase):
             Tokenizer(words="list.tsv", tokenized=True)
 
     def test_token_lists_are_kept_as_given_but_found_however_typed(self):
-        model = skipgram.fit([["US", "us", "Paris", "C++"]] * 5, dim=2, epochs=1)
+        model = skipgram.fit([["US", "us"], ["Paris", "C++"]] * 5, dim=2)
         self.assertEqual(set(model), {"US", "us", "Paris", "C++"})
         self.assertEqual([model.row(word) for word in ("US", "us", "paris")], [0, 1, 2])
         self.assertEqual(model.tokenizer.tokens("C++ in “Paris”?"), ["C++", "in", "Paris"])

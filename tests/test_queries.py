@@ -208,7 +208,9 @@ class CommandTest(FolderTestCase):
 
     def test_standard_input_in_any_locale(self):
         typed = "\ufeffሰላም\r\n\r\nman zzz woman\n"
-        result = run_command("neighbors", self.path, "--json", stdin=typed, PYTHONIOENCODING="ascii")
+        result = run_command(
+            "neighbors", self.path, "--json", stdin=typed, PYTHONIOENCODING="ascii"
+        )
         word, sentence = map(json.loads, result.stdout.splitlines())
         self.assertEqual((word["query"], sentence["left_out"]), ("ሰላም", ["zzz"]))
 

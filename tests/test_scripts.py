@@ -22,7 +22,7 @@ class Scripts(unittest.TestCase):
         self.assertEqual(" ".join(Tokenizer(language).tokens(text)), expected)
 
     def assert_words(self, language, *groups):
-        """The spellings in a group are one word, as tokens and as queries, and no two groups are."""
+        """Each group is one word, in text and in queries, and no two groups are the same."""
         tokenizer = Tokenizer(language)
         keys = [
             {tokenizer.fold(word) for word in [*group.split(), *tokenizer.tokens(group)]}
@@ -32,7 +32,9 @@ class Scripts(unittest.TestCase):
         self.assertEqual(len(set().union(*keys)), len(groups), keys)
 
     def test_glottal_letters_stay_at_the_edge_of_a_word(self):
-        self.assert_tokens(None, "ʼyaʼya kʼaakʼ ʻŌlelo Ꞌa ʼ 'quoted'", "ʼyaʼya kʼaakʼ ʻōlelo ꞌa quoted")
+        self.assert_tokens(
+            None, "ʼyaʼya kʼaakʼ ʻŌlelo Ꞌa ʼ 'quoted'", "ʼyaʼya kʼaakʼ ʻōlelo ꞌa quoted"
+        )
         self.assert_words(None, "oʻzbek o‘zbek o'zbek", "maꞌin ma'in maʼin", "ʼyan", "yan")
 
     def test_in_geez_they_are_apostrophes(self):
@@ -45,7 +47,7 @@ class Scripts(unittest.TestCase):
 
     def test_quotation_marks_are_still_no_letters(self):
         self.assert_tokens("ha", "'ba 'yan sanda'", "ba 'yan sanda")
-        self.assert_tokens("so", "lo' iyo ‘lo’ jooga’, da'", "lo' iyo lo' jooga da'")
+        self.assert_tokens("so", "lo' iyo ‘su’aal jooga’, da'", "lo' iyo su'aal jooga da'")
 
     def test_dotted_and_dotless_i(self):
         for language in ("tr", "az"):

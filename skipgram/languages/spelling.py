@@ -23,8 +23,8 @@ _FINAL_LETTERS = dict(zip(["ണ്", "ന്", "ര്", "ല്", "ള്", "�
 # Unicode's tags for a letter that is another in a certain position or width.
 _PRESENTATION_FORMS = ("<initial>", "<medial>", "<final>", "<isolated>", "<wide>")
 
-# An apostrophe that closes a quotation: the last one before the next quotation opens.
-_QUOTATION = rf"((?<!\w)[‘']\w(?:[^\n{APOSTROPHES}]|(?<=\w)[{APOSTROPHES}]){{,500}})[’'](?!\w)"
+# A quotation in apostrophes, which closes at the first one to end a word.
+_QUOTATION = rf"((?<!\w)[‘']\w(?:[^\n{APOSTROPHES}]|(?<=\w)[{APOSTROPHES}]){{,500}}?)[’'](?!\w)"
 
 
 class Orthography:
