@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         evaluate_pairs,
         load_alignment,
     )
+    from skipgram.documents import Classifier, Index, load_classifier, train_classifier
     from skipgram.evaluate import evaluate_analogies, evaluate_similarity
     from skipgram.graph import evaluate_coherence, read_graph, refine
     from skipgram.neighbors import WordVectors, load
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Alignment",
+    "Classifier",
+    "Index",
     "SkipgramError",
     "Tokenizer",
     "Translator",
@@ -42,9 +45,11 @@ __all__ = [
     "fit",
     "load",
     "load_alignment",
+    "load_classifier",
     "load_translator",
     "read_graph",
     "refine",
+    "train_classifier",
     "train_translator",
 ]
 

@@ -104,13 +104,13 @@ class WordVectors(WordTable):
 
     def sentence_vector(self, sentence: Text) -> list[float]:
         """A unit vector for a string or a list of words, in which frequent words count for less."""
-        if not any(vector := self._encoder(one_text(self, sentence))):
+        if not any(vector := self.encoder(one_text(self, sentence))):
             raise UnknownWordError(f"no word of {sentence!r} is in the vocabulary; try other words")
         return vector
 
     def sentence_vectors(self, texts: Iterable[Text | None]) -> list[list[float]]:
         """A row for each text: zeros for None, NaN, and a text in which no word has a vector."""
-        return list(map(self._encoder, each_text(texts)))
+        return list(map(self.encoder, each_text(texts)))
 
     def sentence_similarity(self, first: Text, second: Text) -> float:
         return cosine(self.sentence_vector(first), self.sentence_vector(second))
@@ -138,7 +138,8 @@ class WordVectors(WordTable):
         return Search(self.vectors)
 
     @cached_property
-    def _encoder(self) -> SentenceEncoder:
+    def encoder(self) -> SentenceEncoder:
+        """Turns texts into vectors."""
         return SentenceEncoder(self)
 
     def _allowed_rows(self, among: Iterable[str] | None, commonest: int | None) -> list[int] | None:

@@ -55,6 +55,7 @@ class TrainedPhrases(FolderTestCase):
             self.assertEqual(model.row("ሠላም ዓለም"), model.row("ሰላም_ዓለም"))
             expected = model.sentence_vector(["w1", "ቤት_ትምህርቲ"])
             self.assertEqual(model.sentence_vector("w1 ቤት ትምህርቲ።"), expected)
+            self.assertEqual(model.sentence_vector(["w1", "ቤት", "ትምህርቲ"]), expected)
             tests = [("ቤት ትምህርቲ", f"w{number}", number) for number in range(4)]
             self.assertEqual(skipgram.evaluate_similarity(model, tests).covered, 4)
 

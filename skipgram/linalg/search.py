@@ -129,7 +129,7 @@ class _PackedRows:
         error = (
             dist(exact, integers) + hypot(*integers) * self._rounding / self._row_length
         ) / length
-        return _weighted_sum(integers, self._columns), 1 / length / self._row_length, error + 1e-9
+        return weighted_sum(integers, self._columns), 1 / length / self._row_length, error + 1e-9
 
     def bounds(self, products: int, step: float, error: float) -> Bounds:
         """Searching the lanes' top bytes, from the highest value down, skips nearly every row."""
@@ -143,10 +143,10 @@ class _PackedRows:
             yield from sorted(band, reverse=True)
 
 
-def _weighted_sum(weights: Sequence[int], packed: Sequence[int]) -> int:
+def weighted_sum(weights: Sequence[int], packed: Sequence[int]) -> int:
     """With few multiplications: each drop from one weight to the next scales all those above it.
 
-    >>> _weighted_sum([3, -1, 3, 0], [1, 10, 100, 1000])
+    >>> weighted_sum([3, -1, 3, 0], [1, 10, 100, 1000])
     293
     """
     order = sorted(range(len(weights)), key=lambda k: -abs(weights[k]))

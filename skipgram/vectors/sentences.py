@@ -7,6 +7,7 @@ from numbers import Number
 
 from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
+from skipgram.linalg import Vector
 from skipgram.linalg.sums import Summands
 from skipgram.vectors.lookup import WordTable
 
@@ -29,22 +30,26 @@ class SentenceEncoder:
         # Lengths differ by far less than the sums have room for, so a sample gives their scale.
         sample = table.vectors[:: len(table) // 100 + 1] if self._by_length else []
         self._summands = Summands(table.dim, max([1.0, *(hypot(*row) for row in sample)]))
-        self._packed = Memo(self._weighted, room=_NUMBERS_KEPT // table.dim)
+        self._packed = Memo(self._pack, room=_NUMBERS_KEPT // table.dim)
 
     def __call__(self, text: Text) -> list[float]:
         """Zeros if no word of the text has a vector."""
-        words = self._table.tokenizer.tokens(text) if isinstance(text, str) else text
+        tokenizer = self._table.tokenizer
+        words = tokenizer.tokens(text) if isinstance(text, str) else tokenizer.join_phrases([*text])
         return self._summands.direction(sum(filter(None, map(self._packed.__getitem__, words))))
 
-    def _weighted(self, word: str) -> int:
-        table = self._table
-        if (vector := table.get(word)) is None:
-            return 0
+    def weight(self, word: str, vector: Vector) -> float:
+        """The length of what `word`, which has this vector, adds to a text's."""
         if self._by_length:
-            return self._summands.pack(vector)
-        half, count = self._half_count, table.count(word) or 0
-        weight = half / (half + count) if half else 1.0
-        return self._summands.pack(vector, weight / (hypot(*vector) or 1.0))
+            return hypot(*vector)
+        counts, row = self._table.record.counts, self._table.find(word)
+        count = counts[row] if counts and row is not None else 0
+        return self._half_count / (self._half_count + count) if count else 1.0
+
+    def _pack(self, word: str) -> int:
+        if (vector := self._table.get(word)) is None:
+            return 0
+        return self._summands.pack(vector, self.weight(word, vector) / (hypot(*vector) or 1.0))
 
 
 def one_text(table: WordTable, text: Text) -> Text:
@@ -60,6 +65,10 @@ def one_text(table: WordTable, text: Text) -> Text:
         if unspaced <= len(words) / 2:
             return words
     raise SkipgramError("this list holds texts, not words; call sentence_vectors for a row each")
+
+
+def as_string(text: Text) -> str:
+    return text if isinstance(text, str) else " ".join(map(str, text))
 
 
 def is_missing(cell: object) -> bool:

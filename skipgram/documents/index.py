@@ -1,0 +1,156 @@
+"""Searching documents. A document's score for a query is the sum of
+
+- BM25 on the query's words and their n-grams, which find exact words and related forms;
+- the cosine between the two texts' vectors, which counts for little within one language;
+- across two languages, BM25 on the nearest words to each word of the query.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property, partial
+from heapq import nlargest
+
+from skipgram.documents import cache as caching
+from skipgram.documents.indexing import NO_WORDS, build
+from skipgram.documents.languages import Languages, Models, Reading
+from skipgram.documents.passages import passages
+from skipgram.documents.postings import Postings
+from skipgram.documents.terms import WHOLE, terms_of
+from skipgram.errors import SkipgramError, whole_number
+from skipgram.io.atomic import FilePath
+from skipgram.linalg import dot, recentred
+from skipgram.linalg.cosines import Cosines
+from skipgram.progress import ProgressOption, as_reporter
+from skipgram.vectors.sentences import Text, as_string, each_text
+
+_WHOLE_WORD = 1.5  # its weight in a query, where each of its n n-grams has 1 / sqrt(n)
+_COSINE_WITHIN, _COSINE_ACROSS = 0.03, 0.25  # weights in the score, where that of the terms is 1
+_TRANSLATIONS_WEIGHT = 0.5
+_TRANSLATIONS = 10  # words of the documents stand in for each word of a query
+_STAND_IN = 2.4  # one counts as this many occurrences, times the cube of its cosine
+
+
+class Index:
+    """Finds the documents that match a query by their words, related forms and meaning.
+
+    `model` is a model, an alignment, the path of either, or None to go by spelling alone.
+    `documents` are texts, or the path of a folder, a table or a file of lines. With a `cache`
+    folder, the same documents are indexed only once.
+
+    >>> index = Index(None, ["The rains failed.", "Ọmọ náà ń kàwé.", "It is raining."])
+    >>> [position for position, score in index.search("rain")], index.search("omo")[0][0]
+    ([0, 2], 1)
+    """
+
+    def __init__(
+        self,
+        model: Models,
+        documents: Iterable[Text | None] | FilePath,
+        *,
+        column: str | int | list[str | int] | None = None,
+        encoding: str = "utf-8",
+        language: str | None = None,
+        cache: FilePath | None = None,
+        progress: ProgressOption = None,
+    ) -> None:
+        report = as_reporter(progress)
+        if isinstance(documents, str | os.PathLike):
+            from skipgram.corpus import read_documents
+
+            found = list(read_documents(documents, column=column, encoding=encoding))
+            self.texts = [document.text for document in found]
+            self.places = [(document.file, document.row) for document in found]
+        else:
+            self.texts = list(map(as_string, each_text(documents, "documents")))
+            self.places = []
+        if not self.texts:
+            raise SkipgramError("there are no documents to search; give some text")
+        self._languages = Languages.of(model, language)
+        key = caching.fingerprint(self._languages, self.texts)
+        built = partial(build, self._languages, self.texts, key, report)
+        self._arrays = built() if cache is None else caching.kept(cache, key, built)
+        self._postings = Postings(self._arrays, key)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __repr__(self) -> str:
+        return f"<Index: {len(self):,} documents>"
+
+    def search(self, query: str, topn: int = 10) -> list[tuple[int, float]]:
+        """The best documents' positions and scores. None are listed if nothing at all matches."""
+        topn, reading = whole_number("topn", topn, 0), self._read(query)
+        vector = self._vector(reading)
+        scores = self._by_cosine(reading, vector) if any(vector) else [0.0] * len(self)
+        self._postings.add_terms(scores, self._terms(reading))
+        if self._arrays.get(f"word_vectors_{1 - reading.language}"):
+            self._postings.add_stand_ins(scores, self._translations(reading), _TRANSLATIONS_WEIGHT)
+        listed = self._worded if any(vector) else filter(scores.__getitem__, self._worded)
+        return [(n, scores[n]) for n in nlargest(topn, listed, key=scores.__getitem__)]
+
+    def passage(self, position: int, query: str) -> str:
+        """The sentence or so of a document that best matches the query, as it was written."""
+        text = self.texts[whole_number("position", position, 0, len(self) - 1)]
+        reading = self._read(query)
+        vector = self._vector(reading)
+        terms = {t: weight * self._postings.rarity(t) for t, weight in self._terms(reading).items()}
+        most = sum(terms.values()) or 1.0
+
+        def score(passage: str) -> float:
+            own = self._languages.read(passage)
+            shared = sum(terms.get(term, 0.0) for term in self._terms(own)) / most
+            return shared + self._cosine_weight(reading, own.language) * dot(
+                vector, self._vector(own)
+            )
+
+        return max(passages(text), key=score, default="")
+
+    def _read(self, query: str) -> Reading:
+        if not isinstance(query, str):
+            raise SkipgramError(f"`query` must be a string, not {type(query).__name__}")
+        return self._languages.read(query)
+
+    def _vector(self, reading: Reading) -> list[float]:
+        return recentred(self._languages.vector(reading), self._arrays["centre"])
+
+    def _terms(self, reading: Reading) -> dict[str, float]:
+        weights: dict[str, float] = defaultdict(float)
+        fold = self._languages.tokenizers[reading.language].fold
+        for word in dict.fromkeys(reading.words):
+            terms = terms_of(fold(word))
+            for term in terms:
+                weights[term] += _WHOLE_WORD if term[0] == WHOLE else len(terms) ** -0.5
+        return weights
+
+    def _by_cosine(self, query: Reading, vector: list[float]) -> list[float]:
+        steps = [self._cosine_weight(query, n) * self._cosines.step for n in (0, 1, NO_WORDS)]
+        cosines = zip(self._cosines.with_vector(vector), self._arrays["languages"])
+        return [cosine * steps[language] for cosine, language in cosines]
+
+    def _cosine_weight(self, query: Reading, language: int) -> float:
+        return _COSINE_WITHIN if language == query.language else _COSINE_ACROSS
+
+    def _translations(self, query: Reading) -> list[tuple[float, dict[int, float]]]:
+        """Each word's weight, and how far the documents' nearest words each stand for it."""
+        model, other = self._languages.models[query.language], 1 - query.language
+        first = other * len(self._arrays["word_vectors_0"]) // model.dim
+        translations = []
+        for word in dict.fromkeys(query.words):
+            if vector := model.get(word):
+                nearest = self._word_cosines[other].nearest(vector, _TRANSLATIONS)
+                parts = {first + row: _STAND_IN * cosine**3 for row, cosine in nearest.items()}
+                translations.append((model.encoder.weight(word, vector), parts))
+        return translations
+
+    @cached_property
+    def _worded(self) -> list[int]:
+        return [n for n, language in enumerate(self._arrays["languages"]) if language != NO_WORDS]
+
+    @cached_property
+    def _cosines(self) -> Cosines:
+        return Cosines(self._arrays["vectors"], self._languages.dim)
+
+    @cached_property
+    def _word_cosines(self) -> list[Cosines]:
+        return [Cosines(self._arrays[f"word_vectors_{n}"], self._languages.dim) for n in (0, 1)]

@@ -1,0 +1,77 @@
+"""The one or two models that read the texts, and which of them a text is for."""
+
+import os
+from functools import cached_property, partial
+from math import log
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from skipgram.errors import SkipgramError
+from skipgram.languages.memo import Memo
+from skipgram.neighbors import ModelSource, WordVectors, load
+from skipgram.tokenize import Tokenizer
+from skipgram.vectors.sentences import Text, as_string
+
+if TYPE_CHECKING:
+    from skipgram.bilingual import Alignment
+
+Models: TypeAlias = "ModelSource | Alignment | None"  # a path may be an alignment's folder
+
+_UNKNOWN_RANK = 10**6  # a word that a model lacks is taken to be this far down its list
+
+
+class Reading(NamedTuple):
+    language: int  # 0, or 1 for the target of an alignment
+    words: list[str]
+
+
+class Languages:
+    """No model, one model, or the source and target of an alignment."""
+
+    def __init__(self, models: list[WordVectors], tokenizer: Tokenizer | None = None) -> None:
+        self.models = models
+        self.tokenizers = [model.tokenizer for model in models] or [tokenizer or Tokenizer()]
+        self.dim = models[0].dim if models else 0
+
+    @classmethod
+    def of(cls, source: Models, language: str | None = None) -> "Languages":
+        if source is None:
+            return cls([], Tokenizer(language))
+        if language is not None:
+            raise SkipgramError("a model reads texts in its own language; leave out `language`")
+        if isinstance(source, str | os.PathLike) and not os.path.isdir(source):
+            source = load(source, contexts=False)
+        if isinstance(source, WordVectors):
+            return cls([source])
+        from skipgram.bilingual import as_alignment  # slow to import, and one model does without
+
+        alignment = as_alignment(source)
+        return cls([alignment.source, alignment.target])
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Languages, (self.models, None if self.models else self.tokenizers[0])
+
+    def read(self, text: Text) -> Reading:
+        """The words of a text, in the language in which they are likelier."""
+        text = as_string(text)
+        readings = [Reading(n, each.tokens(text)) for n, each in enumerate(self.tokenizers)]
+        if len(readings) == 1:
+            return readings[0]
+        odds = [sum(map(self._log_odds[n].__getitem__, words)) for n, words in readings]
+        if not any(odds):  # subwords may still tell
+            odds = [any(self.vector(reading)) for reading in readings]
+        return readings[odds[1] > odds[0]]
+
+    def vector(self, reading: Reading) -> list[float]:
+        return self.models[reading.language].encoder(reading.words) if self.models else []
+
+    @cached_property
+    def _log_odds(self) -> list[Memo[str, float]]:
+        """For each language, how much likelier a word is than an unknown one, by Zipf's law."""
+
+        def log_odds(model: WordVectors, ranks: dict[int, int], word: str) -> float:
+            row = None if word[0].isdigit() else model.find(word)
+            return 0.0 if row is None else log(1 + _UNKNOWN_RANK / ranks[row])
+
+        orders = [model.record.rows_by_frequency() for model in self.models]
+        ranks = [{row: rank for rank, row in enumerate(order, 1)} for order in orders]
+        return [Memo(partial(log_odds, *each)) for each in zip(self.models, ranks)]
