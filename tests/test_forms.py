@@ -40,7 +40,7 @@ class Forms(unittest.TestCase):
         self.assertEqual([*dict(found)], ["sit"])
 
     def test_unimorph(self):
-        """Each form against its lemma, and against the next lemma in the alphabet, often of its root."""
+        """Each form against its lemma, and against the next lemma, which often has its root."""
         fold, tables = Tokenizer("am").fold, defaultdict(list)
         for line in real_data("amharic/unimorph.tsv").read_text("utf-8").splitlines()[::5]:
             lemma, form, _ = map(fold, line.split("\t"))

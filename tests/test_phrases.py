@@ -7,7 +7,6 @@ from random import Random
 import skipgram
 from skipgram.corpus.phrases import score_phrases, with_phrases
 from skipgram.tokenize import Tokenizer
-from skipgram.vocab import number_spellings
 from tests.support import ROOT, FolderTestCase, peer, real_data
 
 
@@ -23,9 +22,9 @@ def school_days():
 
 class Scoring(unittest.TestCase):
     def test_variant_spellings_count_together(self):
-        sentences = number_spellings(map(str.split, school_days()))
-        self.assertEqual(list(score_phrases(*sentences)), ["ቤት_ትምህርቲ"])
-        self.assertEqual(set(score_phrases(*sentences, Tokenizer().fold)), {"ቤት_ትምህርቲ", "ሰላም_ዓለም"})
+        sentences = list(map(str.split, school_days()))
+        self.assertEqual(list(score_phrases(sentences)), ["ቤት_ትምህርቲ"])
+        self.assertEqual(set(score_phrases(sentences, Tokenizer().fold)), {"ቤት_ትምህርቲ", "ሰላም_ዓለም"})
 
     def test_no_phrase_spans_two_sentences(self):
         tokenizer = Tokenizer().with_phrases(["new_york"])
@@ -35,7 +34,7 @@ class Scoring(unittest.TestCase):
         text = real_data("tigrinya/text/hornmt.txt").read_text("utf-8").replace("_", " ")
         sentences = list(Tokenizer("ti").sentences(text))
         theirs = peer("gensim.models.phrases").Phrases(sentences)
-        scores, expected = score_phrases(*number_spellings(sentences)), theirs.export_phrases()
+        scores, expected = score_phrases(sentences), theirs.export_phrases()
         self.assertGreater(len(scores), 100)
         self.assertEqual(scores.keys(), expected.keys())
         for phrase, score in scores.items():
@@ -46,7 +45,7 @@ class Scoring(unittest.TestCase):
 
 class TrainedPhrases(FolderTestCase):
     def test_a_space_finds_the_phrase_in_every_format(self):
-        trained = skipgram.fit(school_days(), phrases=True, dim=4, epochs=2)
+        trained = skipgram.fit(school_days(), phrases=True, dim=4, solver="spectral")
         self.assertNotIn("ትምህርቲ", trained)
         for name in ("model.json", "model.vec", "model.bin"):
             trained.save(self.folder / name)

@@ -29,7 +29,7 @@ class WordLists(FolderTestCase):
 
     def test_bad_lists(self):
         with self.assertRaisesRegex(SkipgramError, "words.tsv, line 2: 'many'"):
-            self.tokenizer(counts={"ក": 1, "ខ": "many"})
+            self.tokenizer(counts={"ក": 7, "ខ": "many", "គ": 5})
         with self.assertRaisesRegex(SkipgramError, "words.tsv has no counted word"):
             self.tokenizer(counts={})
 

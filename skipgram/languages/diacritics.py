@@ -56,12 +56,13 @@ def reattach_accents(text: str) -> str:
 
 
 def _reattached(match: re.Match[str]) -> str:
-    base, *marks = normalize("NFD", "".join(match[0].split()))
+    letter = normalize("NFD", "".join(match[0].split()))
+    base, marks = letter[0], letter[1:]
     # A letter has one mark above and one below at most, and Unicode knows which letters take which.
     fits = len(set(map(combining, marks))) == len(marks) and all(
         len(normalize("NFC", _BARE[ord(base)] + mark)) == 1 for mark in marks
     )
-    return normalize("NFC", base + "".join(marks)) if fits else match[0]
+    return normalize("NFC", letter) if fits else match[0]
 
 
 def _bare(code: int) -> str:

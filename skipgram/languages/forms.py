@@ -92,13 +92,10 @@ def _geez_stems(word: str) -> Iterator[str]:
 
 def _may_be_verb(vowels: str, prefix: re.Match[str]) -> bool:
     """Nouns are made from the same roots, but with other vowels: ነገረ, ይነግር; ንግር, ነጋሪ."""
-    first, *inner, last = vowels
+    first, inner, last = vowels[0], vowels[1:-1], vowels[-1]
     is_converb = not inner and last in "əoʷae"  # of a root that has lost a consonant: ችሎ
-    return (
-        last != "i"
-        and set(inner) <= set("əɨai")
-        and bool(prefix.lastgroup or first in "əaʷoe" or is_converb)
-    )
+    starts_as_verb = prefix.lastgroup is not None or is_converb or first in "əaʷoe"
+    return starts_as_verb and set(inner) <= set("əɨai") and last != "i"
 
 
 def _voices(prefix: re.Match[str]) -> list[str]:

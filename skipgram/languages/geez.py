@@ -16,7 +16,7 @@ _GURAGE_ROUNDED = list(zip("ሐሐሐሐ መመ ቀቀቀበበከከከገገ�
 
 
 def is_letter(character: str) -> bool:
-    return any(first <= character <= last for first, last in _BLOCKS)
+    return any(block[0] <= character <= block[1] for block in _BLOCKS)
 
 
 def split_syllables(text: str) -> str:

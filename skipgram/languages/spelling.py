@@ -44,7 +44,7 @@ class Orthography:
         self._variants = {ord(group[0]): group[1:] for group in groups}
         self._variants |= self._glottal_variants()
         self._ascii_is_plain = not profile.dotless_i and min(self._variants) > 127
-        self._tidied = Memo(lambda code: self._tidy_character(chr(code)))
+        self._tidied: Memo[int, str] = Memo(lambda code: self._tidy_character(chr(code)))
         self._folded = Memo(self._fold_character)
 
     def shape(self, text: str) -> str:
