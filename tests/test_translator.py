@@ -10,7 +10,7 @@ from skipgram.tables.pairs import read_pairs
 from skipgram.tables.rows import read_columns
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import chrf, load_translator, train_translator
-from skipgram.translator.gloss import Glosser
+from skipgram.translator.glosser import Glosser
 from skipgram.translator.lexicon.order import WordOrder, count_followers
 from skipgram.translator.lexicon.rates import features
 from skipgram.translator.lexicon.training import learn_lexicon

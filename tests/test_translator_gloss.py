@@ -7,7 +7,7 @@ from skipgram import SkipgramError
 from skipgram.tables.lexicons import as_lexicon
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, chrf
-from skipgram.translator.gloss import Glosser
+from skipgram.translator.glosser import Glosser
 from tests.support import FolderTestCase, peer
 
 ENTRIES = [
@@ -39,6 +39,9 @@ class Guesses:
 
     def guess(self, word, is_name):
         return Gloss(word, "aligned", ["water"]) if word == "omi" else None
+
+    def alone(self, gloss):
+        return gloss
 
     def arrange(self, glosses):
         return [word for gloss in glosses for word in gloss.words]
@@ -110,7 +113,7 @@ class GlossTest(unittest.TestCase):
 
     def test_with_nothing_known_any_latin_text_is_unchanged(self):
         chance = random.Random(0)
-        bits = ["ab", "Cd", "EF", "é", "7", " ", " ", "  ", "\t", *".,;:!?'\"()-@/$"]
+        bits = ["ab", "Cd", "EF", "é", "7", " ", " ", "  ", "\t", *".,;:!?'\"()-@/"]
         lines = [re.sub(" +", " ", "".join(chance.choices(bits, k=8))) for _ in range(500)]
         self.check({line: line for line in lines}, [])
 

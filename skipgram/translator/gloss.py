@@ -1,36 +1,70 @@
-"""The word-by-word gloss: the dictionary first, then compounds, then a model's guess."""
+"""What a word became and why, and what a model of words must be able to say."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from skipgram.languages.memo import Memo
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.text import (
-    Word,
-    capitalise,
-    is_capitalised,
-    punctuate,
-    sentences_of,
-    split_line,
-)
-from skipgram.translator.user_lexicon import LONGEST_WORD, UserLexicon, split_compound
+from skipgram.translator.numbers import digits
+from skipgram.translator.text import Word
 
 CANDIDATES = 5
 SURE = 0.3  # the score at which a learned word is trusted, as for a part of a compound
+WILD = 0.1  # a word with a lower score is nearly always wrong
 
 
 class Gloss(NamedTuple):
     """What one word or phrase became, and why."""
 
     source: str
-    step: str  # dictionary, learned, compound, aligned, stem, name, copied or network
+    step: str  # one of the steps in docs/translation.md
     words: Sequence[str]  # a phrase from the dictionary counts as one
     candidates: Sequence[tuple[str, float]] = ()
+
+    @property
+    def score(self) -> float:
+        """That of its first word, or 1 if that word was not chosen by a score."""
+        if not self.words or self.step in ("name", "copied"):
+            return 1.0
+        scores = {word.lower(): score for word, score in reversed(self.candidates)}
+        return scores.get(self.words[0].lower(), 1.0)
+
+    @property
+    def is_given(self) -> bool:
+        """Whether every translation must have it: a number, or an entry of the user's lexicon."""
+        return self.step == "dictionary" or bool(digits(self.source))
+
+    @property
+    def is_wild(self) -> bool:
+        return self.score < WILD
+
+
+class Phrase(NamedTuple):
+    gloss: Gloss
+    last: Word  # of the source, with the punctuation that follows it
 
 
 class Translation(NamedTuple):
     text: str
     glosses: Sequence[Gloss]
+
+    @property
+    def guesses(self) -> set[str]:
+        """The words, in lower case, that only wild guesses speak for."""
+        wild = {gloss.words[0].lower() for gloss in self.glosses if gloss.is_wild}
+        sound = (gloss.words for gloss in self.glosses if not gloss.is_wild)
+        return wild.difference(*(" ".join(words).lower().split() for words in sound))
+
+    @property
+    def marked(self) -> str:
+        """The text, with a mark after each wild guess.
+
+        >>> Translation("Men eat.", [Gloss("ክቡር", "stem", ["men"], [("men", 0.02)])]).marked
+        'Men(?) eat.'
+        """
+        guesses = "|".join(map(re.escape, sorted(self.guesses, key=len, reverse=True)))
+        pattern = rf"(?i)(?<![\w/@.-])(?<!\w['’])(?:{guesses})(?![\w/@-]|['’.]\w)"
+        return re.sub(pattern, r"\g<0>(?)", self.text) if guesses else self.text
 
 
 class WordModel(Protocol):
@@ -53,88 +87,3 @@ class WordModel(Protocol):
 
     def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
         """The words of one clause's glosses, in the order to write them."""
-
-
-class Glosser:
-    """Translates word by word, and restores the capitals and punctuation."""
-
-    def __init__(self, model: WordModel, pairs: Sequence[tuple[str, str]]) -> None:
-        self._model = model
-        self._dictionary = UserLexicon(pairs, model.tokenizer)
-        self._glosses = Memo(self._gloss_word, size=lambda key: len(key[0]) + 30)
-
-    def __call__(self, line: str) -> Translation:
-        opening, words = split_line(self._model.tokenizer, line)
-        written: list[str] = [opening]
-        glosses: list[Gloss] = []
-        for sentence in sentences_of(words):
-            for number, (clause, last) in enumerate(self._clauses(sentence)):
-                if len(words) == 1 and not last.ends_sentence:
-                    clause = list(map(self._model.alone, clause))
-                text = " ".join(self._model.arrange(clause) or [gloss.source for gloss in clause])
-                if number == 0 and _opens_with_capital(sentence):
-                    text = capitalise(text)
-                gap = punctuate(last, self._model.script)
-                if last is not words[-1] and (not gap or (gap != last.gap and len(gap) == 1)):
-                    gap = gap.strip() + " "  # other scripts do without a space there
-                written += text, gap
-                glosses += clause
-        return Translation("".join(written), glosses)
-
-    def _clauses(self, sentence: Sequence[Word]) -> Iterator[tuple[list[Gloss], Word]]:
-        """The glosses between one punctuation mark and the next, and the word before the mark."""
-        shouted = len(sentence) > 1 and all(word.text.isupper() for word in sentence)
-        clause: list[Gloss] = []
-        start = 0
-        while start < len(sentence):
-            first = sentence[start].text
-            is_name = start > 0 and is_capitalised(first)
-            size, translations = self._dictionary.longest_match(sentence, start)
-            if size:
-                phrase = " ".join(word.text for word in sentence[start : start + size])
-                gloss = _from_dictionary(phrase, translations)
-            else:
-                gloss = self._glosses[first, is_name]
-            if gloss.words and gloss.step != "copied":
-                if shouted or (first.isupper() and first[1:].isupper()):
-                    gloss = gloss._replace(words=[word.upper() for word in gloss.words])
-                elif is_name:
-                    gloss = gloss._replace(words=[capitalise(gloss.words[0]), *gloss.words[1:]])
-            clause.append(gloss)
-            start += size or 1
-            last = sentence[start - 1]
-            if last.mark or start == len(sentence):
-                yield clause, last
-                clause = []
-
-    def _gloss_word(self, key: tuple[str, bool]) -> Gloss:
-        word, is_name = key
-        copied = Gloss(word, "copied", [word])
-        if len(word) > LONGEST_WORD or not any(map(str.isalpha, word)):
-            return copied
-        if gloss := self._look_up(word):
-            return gloss
-        if not is_name and (parts := split_compound(word, self._is_sure)):
-            found = list(filter(None, map(self._look_up, parts)))
-            return Gloss(word, "compound", [text for gloss in found for text in gloss.words])
-        return self._model.guess(word, is_name) or copied
-
-    def _is_sure(self, word: str) -> bool:
-        gloss = self._look_up(word)
-        return gloss is not None and any(score >= SURE for _, score in gloss.candidates)
-
-    def _look_up(self, word: str) -> Gloss | None:
-        size, translations = self._dictionary.longest_match([Word(word)])
-        return _from_dictionary(word, translations) if size else self._model.recall(word)
-
-
-def _from_dictionary(source: str, translations: list[str]) -> Gloss:
-    candidates = [(translation, 1.0) for translation in translations[:CANDIDATES]]
-    return Gloss(source, "dictionary", translations[:1], candidates)
-
-
-def _opens_with_capital(sentence: Sequence[Word]) -> bool:
-    letter = sentence[0].text[0]
-    if letter.isalpha() and letter.upper() == letter.lower():  # a script without capitals
-        return sentence[-1].ends_sentence
-    return letter.isupper()

@@ -10,7 +10,8 @@ from skipgram.io.atomic import FilePath
 from skipgram.io.folders import ALIGNMENT, TRANSLATOR
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
-from skipgram.translator.gloss import Glosser, Translation
+from skipgram.translator.gloss import Translation
+from skipgram.translator.glosser import Glosser
 from skipgram.translator.lexicon.model import LearnedLexicon, LexiconTables
 from skipgram.translator.lexicon.names import Names
 from skipgram.translator.network.decoding import BEAM, NeuralTranslator

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 from unicodedata import name, normalize
 
 from skipgram.tokenize import Tokenizer
+from skipgram.translator.numbers import NUMBER, digits
 
 # The full stop, comma and semicolon of each script that has its own.
 _MARKS = {"LATIN": ".,;", "ETHIOPIC": "።፣፤", "KHMER": "។,;", "DEVANAGARI": "।,;"}
@@ -21,20 +23,24 @@ class Word(NamedTuple):
     @property
     def mark(self) -> str:
         """The gap without its spaces and word separators. A tab counts as punctuation."""
-        return re.sub(r"[^\S\t\n]", "", _as_latin(self.gap))
+        return re.sub(r"[^\S\t\n]", "", as_latin(self.gap))
 
 
 def split_line(tokenizer: Tokenizer, line: str) -> tuple[str, list[Word]]:
-    """What stands before the first word, and the words.
+    """What stands before the first word, and the words. A number is one word, with its signs.
 
-    >>> opening, words = split_line(Tokenizer(), "“Yes, sir.”")
+    >>> opening, words = split_line(Tokenizer(), "“Yes, $1 250.”")
     >>> opening, [tuple(word) for word in words]
-    ('“', [('Yes', ', ', False), ('sir', '.”', True)])
+    ('“', [('Yes', ', ', False), ('$1 250', '.”', True)])
     """
     line = normalize("NFC", line)
-    starts, stops, last_words = [], [], set()
-    for kind, start, stop in tokenizer.rules.scan(line):
-        if kind == "word":
+    starts: list[int] = []
+    stops: list[int] = []
+    last_words = set()
+    for kind, start, stop in _scan(tokenizer, line):
+        if stops and start < stops[-1]:  # it is a further part of a number
+            stops[-1] = max(stop, stops[-1])
+        elif kind == "word":
             starts.append(start)
             stops.append(stop)
         elif kind == "end":
@@ -44,6 +50,18 @@ def split_line(tokenizer: Tokenizer, line: str) -> tuple[str, list[Word]]:
         Word(line[starts[n] : stop], line[stop : starts[n + 1]], n in last_words)
         for n, stop in enumerate(stops)
     ]
+
+
+def _scan(tokenizer: Tokenizer, line: str) -> Iterable[tuple[str, int, int]]:
+    """The tokenizer's words and sentence ends, and over them the numbers, in order."""
+    found = tokenizer.rules.scan(line)
+    if not digits(line):
+        return found
+    spans = [span for span in found if span[0] in ("word", "end")]
+    in_words = {at for kind, start, stop in spans if kind == "word" for at in range(start, stop)}
+    numbers = (match.span() for match in NUMBER.finditer(line))
+    spans += [("word", *span) for span in numbers if not in_words.isdisjoint(range(*span))]
+    return sorted(spans, key=itemgetter(1))
 
 
 def sentences_of(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -70,7 +88,7 @@ def punctuate(word: Word, script: str) -> str:
     >>> punctuate(Word("ሰላም", "፡፡", True), "LATIN"), punctuate(Word("yes", ", "), "ETHIOPIC")
     ('.', '፣ ')
     """
-    gap = _as_latin(word.gap)
+    gap = as_latin(word.gap)
     source = script_of([word.text])
     if source == script and (script != "LATIN" or gap == word.gap):
         return word.gap
@@ -82,7 +100,8 @@ def punctuate(word: Word, script: str) -> str:
     return re.sub(r"(?<!\.)[.,;](?![\w.])", lambda found: marks[found[0]], gap)
 
 
-def _as_latin(gap: str) -> str:
+def as_latin(gap: str) -> str:
+    """The text with Latin punctuation in place of that of other scripts."""
     gap = re.sub("፡ ?፡", "።", gap).replace("፡ ", " ")
     return re.sub("(?<! ) +(?=[።፣፤፧។])", "", gap).translate(_AS_LATIN)
 

@@ -11,7 +11,7 @@ from skipgram.tables.columns import ColumnName
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
 from skipgram.tables.pairs import PairSource, paths_in, read_pairs
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.gloss import Glosser
+from skipgram.translator.glosser import Glosser
 from skipgram.translator.lexicon.training import learn_lexicon
 from skipgram.translator.network.training import Settings, train_network
 from skipgram.translator.pairs import MOST_WORDS, set_aside

@@ -2,9 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from heapq import nlargest
 from itertools import pairwise
 from math import log
+from operator import itemgetter
+from typing import NamedTuple
+
+from skipgram.translator.numbers import word_class
 
 Followers = dict[str, dict[str, int]]  # word -> next word -> count
 
@@ -18,7 +21,7 @@ _EDGE = ""  # before the first word of a clause and after the last
 def count_followers(clauses: Iterable[Sequence[str]]) -> Followers:
     followers: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for clause in clauses:
-        for word, follower in pairwise([_EDGE, *map(str.lower, clause), _EDGE]):
+        for word, follower in pairwise([_EDGE, *_classes(clause), _EDGE]):
             followers[word][follower] += 1
     return dict(followers)
 
@@ -50,28 +53,28 @@ class WordOrder:
         windows = (words[start : start + WINDOW] for start in range(0, len(words), WINDOW))
         return [window[n][1] for window in windows for n in self._search(window)]
 
-    def _search(self, words: Sequence[tuple[int, str]]) -> tuple[int, ...]:
-        places = [place for place, _ in words] + [words[0][0]]
-        phrases = [text.lower().split() or [_EDGE] for _, text in words] + [[_EDGE]]
-        gains = [
-            [
-                self._affinity(before[-1], after[0]) - JUMP_COST * min(abs(i - j), LONGEST_JUMP)
-                for j, after in zip(places, phrases)
+    def _search(self, words: Sequence[tuple[int, str]]) -> Sequence[int]:
+        """Beam search for the order with the highest score, as numbers into `words`.
+
+        score = the sum, over each word and the next, of their affinity - JUMP_COST * jump
+        jump  = how far apart their source words are, up to LONGEST_JUMP
+        """
+        places = [place for place, _ in words]
+        phrases = [_classes(text.split()) or [_EDGE] for _, text in words]
+
+        def gains_after(last_word: str, place: int) -> list[float]:
+            jumps = [min(abs(other - place), LONGEST_JUMP) for other in places]
+            return [
+                self._affinity(last_word, phrase[0]) - JUMP_COST * jump
+                for phrase, jump in zip(phrases, jumps)
             ]
-            for i, before in zip(places, phrases)
-        ]
-        edge = len(words)
-        beam: list[tuple[float, tuple[int, ...], int]] = [(0.0, (edge,), 0)]
+
+        gains = [gains_after(phrase[-1], place) for phrase, place in zip(phrases, places)]
+        beam = [_Draft(0.0, (), frozenset(range(len(words))), gains_after(_EDGE, places[0]))]
         for _ in words:
-            grown: dict[tuple[int, int], tuple[float, tuple[int, ...], int]] = {}
-            for score, path, used in beam:
-                for n, gain in enumerate(gains[path[-1]][:edge]):
-                    state = n, used | 1 << n
-                    if state[1] != used and (state not in grown or grown[state][0] < score + gain):
-                        grown[state] = score + gain, (*path, n), state[1]
-            beam = nlargest(BEAM, grown.values(), key=lambda entry: entry[0])
-        ends = [self._affinity(phrase[-1], _EDGE) for phrase in phrases]
-        return max(beam, key=lambda entry: entry[0] + ends[entry[1][-1]])[1][1:]
+            beam = _extended(beam, gains)
+        endings = [self._affinity(phrase[-1], _EDGE) for phrase in phrases]
+        return max(beam, key=lambda draft: draft.score + endings[draft.order[-1]]).order
 
     def _affinity(self, word: str, follower: str) -> float:
         """The log of how much likelier `follower` is after `word` than anywhere."""
@@ -81,3 +84,27 @@ class WordOrder:
         seen = max(after.get(follower, 0) - DISCOUNT, 0)
         unseen = DISCOUNT * len(after) * self._leaders[follower] / self._bigrams
         return log((seen + unseen) / self.counts[word] * self._tokens / self.counts[follower])
+
+
+class _Draft(NamedTuple):
+    score: float
+    order: tuple[int, ...]
+    unused: frozenset[int]
+    gains: Sequence[float]  # for each word, if it comes next
+
+
+def _extended(beam: Sequence[_Draft], gains: Sequence[Sequence[float]]) -> list[_Draft]:
+    """The best drafts that are one word longer."""
+    options = [(d.score + d.gains[n], d, n) for d in beam for n in sorted(d.unused)]
+    # Drafts with the same last word and the same words left have the same future: keep the best.
+    best: dict[tuple[int, frozenset[int]], _Draft] = {}
+    for score, draft, n in sorted(options, key=itemgetter(0), reverse=True):
+        unused = draft.unused - {n}
+        best.setdefault((n, unused), _Draft(score, (*draft.order, n), unused, gains[n]))
+        if len(best) == BEAM:
+            break
+    return list(best.values())
+
+
+def _classes(words: Iterable[str]) -> list[str]:
+    return [word_class(word.lower()) for word in words]
