@@ -14,7 +14,7 @@ from skipgram.languages.shapes import is_unspaced
 NARROWEST, WIDEST = 20, 132  # columns
 _STRETCH = 4000  # characters that are judged together, since a file may join many documents
 _FULL = 0.85  # of the width: type is not all one size, so the lines from a PDF vary
-_MOSTLY = 0.75
+_NEARLY_ALL = 0.85  # of posts that were cut at a length, up to four in five look full
 _MOST_LINES_TO_A_STOP = 15
 _LONGEST_WORD = 20
 
@@ -115,9 +115,9 @@ def _wrapped_lines(lines: list[str], text: str) -> set[int]:
     stops_within = len(re.findall(rf"(?<=\D\D){_STOP}(?!\w)|[።។。]", text)) - stops_at_margin
     capitals = sum(lines[number + 1].split()[0].istitle() for number in running_on)
     is_wrapped = (
-        len(running_on) >= _MOSTLY * (len(running_on) + short)
+        len(running_on) >= max(2, _NEARLY_ALL * (len(running_on) + short))
         and stops_within > max(stops_at_margin, len(running_on) / _MOST_LINES_TO_A_STOP)
-        and capitals < _MOSTLY * len(running_on)
+        and 3 * capitals < 2 * len(running_on)  # even German has fewer
     )
     return {n for n in full if not re.match(_ITEM, lines[n + 1].lstrip())} if is_wrapped else set()
 
