@@ -146,6 +146,7 @@ class Documents(FolderTestCase):
         path = self.write("a.txt", "Tom &amp; <b>Jerry</b>.\n\nOne. Two.\n")
         expected = [("Tom & Jerry.", str(path), 1), ("One. Two.", str(path), 3)]
         self.assertEqual(list(read_documents(path)), expected)
+        self.assertEqual([row for *_, row in read_documents(path, keep_blank=True)], [1, 2, 3])
 
     def test_in_a_folder_prose_files_are_whole_and_tables_have_rows(self):
         self.write("a.txt", TEXT)
@@ -161,7 +162,7 @@ class Documents(FolderTestCase):
 class Training(FolderTestCase):
     def test_a_corpus_keeps_its_language_and_its_files(self):
         path = self.write("a.json", json.dumps([{"text": "ፀሐይ ወጣች ዛሬ። ጸሀይ ወጣች ዛሬ።"}] * 3))
-        model = fit(Corpus(path, language="am"), epochs=1)
+        model = fit(Corpus(path, language="am"), epochs=3)
         self.assertEqual((model.tokenizer.language, len(model)), ("am", 3))
         self.assertRaisesRegex(SkipgramError, "also an input", model.save, path)
         with self.assertRaisesRegex(SkipgramError, "own rules.*`language`"):
@@ -170,7 +171,7 @@ class Training(FolderTestCase):
     def test_token_lists_are_kept_as_given(self):
         lists = [["US", "told", "us", "U.S."]] * 3
         for source in (lists, iter(lists), Corpus(lists)):
-            self.assertEqual(sorted(fit(source, epochs=1).words), ["U.S.", "US", "told", "us"])
+            self.assertEqual(sorted(fit(source, epochs=3).words), ["U.S.", "US", "told", "us"])
 
 
 class Commands(FolderTestCase):
@@ -212,9 +213,12 @@ class Commands(FolderTestCase):
 
     def test_phrases_are_reported(self):
         lines = [
-            f"new york a{n} b{n}\n" + f"c{n} d{n} e{n} f{n} g{n} h{n} a{n}\n" for n in range(40)
+            f"new york a{n} b{n}\n" + f"c{n} d{n} e{n} f{n} g{n} h{n} i{n}\n" for n in range(60)
         ]
-        path, quick = self.write("a.txt", "".join(lines)), ("--epochs", 1, "--dim", 2)
+        path, quick = (
+            self.write("a.txt", "".join(lines)),
+            ("--epochs", 1, "--max-words", 9, "--min-count", 1, "--dim", 2),
+        )
         out, _ = self.run_here("train", path, "--phrases", "-o", self.folder / "m.json", *quick)
         self.assertIn("joined 1 phrases, such as new_york", out)
 

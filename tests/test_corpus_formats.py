@@ -5,7 +5,7 @@ import json
 import random
 from contextlib import suppress
 
-from skipgram import SkipgramError
+from skipgram import SkipgramError, fit
 from skipgram.corpus import Corpus
 from tests.support import ROOT, FolderTestCase
 from tests.test_files import zipped
@@ -166,6 +166,17 @@ class Formats(FolderTestCase):
             f"{times}\n{TWO[0]}\nwatoto<00:00:02.5><c> wanacheza nje</c>\n\n{times}\n{TWO[1]}\n",
         )
 
+    def test_a_table_with_blank_rows_and_labels_is_not_tagged(self):
+        rows = "".join(f"t{n}\t{text}\tNEWS\n" + "\n" * (n % 2) for n, text in enumerate(TWO * 3))
+        self.check("a.tsv", rows, TWO * 3)
+
+    def test_the_name_of_a_chat_is_not_saved(self):
+        content = (SAMPLES / "chat.txt").read_bytes()
+        paths = [self.write("Chat with Asha.txt", b"My export\n\n" + content)]
+        paths.append(self.write("Asha.zip", zipped({"_chat.txt": content})))
+        fit(paths, epochs=1, dim=2).save(self.folder / "model.json")
+        self.assertNotRegex((self.folder / "model.json").read_text("utf-8"), "(?i)asha|person")
+
     def test_chats_in_any_locale_keep_no_name(self):
         for stamp in (
             "3/1/24, 9:10\u202fPM - ",
@@ -216,7 +227,9 @@ class Formats(FolderTestCase):
             ("a.conll", "a O\nb O\n\nand now a line of prose", "line 4: this is not a word with"),
             ("a.xml", '<mediawiki xmlns="a">', "WikiExtractor"),
             ("a.json", '{"guild": {}, "messages": [7]}', "this chat is damaged"),
-            ("a.pdf", "%PDF-1.4", "a.pdf holds binary data.*plain text"),
+            ("a.pdf", "%PDF-1.4", "a.pdf holds a PDF.*plain text"),
+            ("a.xml", '<?xml version="1.0"?>\n<tmx>', "a translation memory, not a corpus"),
+            ("a.tar", bytes(600), "a.tar is an archive; unpack it"),
             ("a.txt", "2 2\ncat 0.5 1.5\ndog 1.5 0.5\n", "a.txt holds word vectors"),
         ]:
             with self.subTest(message), self.assertRaisesRegex(SkipgramError, message):

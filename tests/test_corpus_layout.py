@@ -7,6 +7,7 @@ from random import Random
 from unittest import TestCase
 
 import skipgram
+from scripts.benchmark_reading import hyphenated
 from skipgram import SkipgramError
 from skipgram.corpus import Corpus
 from skipgram.corpus.wrapping import Unwrapper
@@ -27,19 +28,6 @@ def wrapped(sentences, width, per_paragraph=5, gap="\n\n", **options):
     starts = range(0, len(sentences), per_paragraph)
     paragraphs = (" ".join(sentences[start : start + per_paragraph]) for start in starts)
     return gap.join(textwrap.fill(paragraph, width, **options) for paragraph in paragraphs)
-
-
-def hyphenated(text, width):
-    """As a typesetter would, filling each line to the margin."""
-    lines = [""]
-    for word in text.split():
-        room = width - len(lines[-1]) - 1
-        if len(word) > room + 1:
-            if 2 <= room <= len(word) - 3 and word.isalpha():
-                lines[-1], word = f"{lines[-1]}{word[:room]}-", word[room:]
-            lines.append("")
-        lines[-1] += f"{word} "
-    return "\n".join(map(str.rstrip, lines))
 
 
 def read(text):
@@ -121,7 +109,9 @@ class Repeats(TestCase):
     KIND = "copies of much-repeated sentences"
 
     def copies_dropped(self, corpus, **settings):
-        model = skipgram.fit(corpus, dim=2, solver="spectral", subwords=False, **settings)
+        model = skipgram.fit(
+            corpus, dim=2, solver="softmax", epochs=1, max_words=9, subwords=False, **settings
+        )
         return model.record.corpus["dropped"].get(self.KIND, 0)
 
     def test_a_footer_counts_once_whatever_its_page(self):

@@ -18,12 +18,12 @@ class Document(NamedTuple):
 
 
 def read_documents(
-    source: Source, *, column: Columns = None, encoding: str = "utf-8"
+    source: Source, *, column: Columns = None, encoding: str = "utf-8", keep_blank: bool = False
 ) -> Iterator[Document]:
     """Each row of a table, article, message or string, less its markup.
 
     Any other file is one document if it is in a folder, and one for each line or paragraph if it is
-    named. Blank ones are passed over, but every string in a list has its place.
+    named. Blank lines and rows are passed over, unless `keep_blank`; every string has its place.
 
     >>> list(read_documents(["Tom &amp; Jerry", ""]))
     [Document(text='Tom & Jerry', file='', row=1), Document(text='', file='', row=2)]
@@ -32,15 +32,14 @@ def read_documents(
     inputs = Inputs(files, column, encoding)
     for reading in inputs:
         for row, marked_up in _passages(reading):
-            if text := plain_text(marked_up).strip():
+            if (text := plain_text(marked_up).strip()) or (keep_blank and reading.has_rows):
                 yield Document(text, reading.file.name, row)
     for row, item in enumerate(items, 1):
         if not isinstance(item, str):
             raise SkipgramError(f"document {row} is {item!r:.60}; give strings")
         yield Document(plain_text(item), "", row)
-    if rows := {kind: count for kind, count in inputs.dropped.items() if "rows" in kind}:
-        counts = ", ".join(f"{count:,} {kind}" for kind, count in rows.items())
-        warnings.warn(f"left out {counts}", stacklevel=2)
+    if (blank := inputs.dropped["rows with no text"]) and not keep_blank:
+        warnings.warn(f"left out {blank:,} rows with no text", stacklevel=2)
 
 
 def _passages(reading: Reading) -> Iterator[tuple[int | None, str]]:

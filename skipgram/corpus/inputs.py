@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from skipgram.corpus import formats
-from skipgram.corpus.formats import Passage
-from skipgram.corpus.not_text import is_named_as_other, is_settings, other_content
+from skipgram.corpus.formats import Passage, format_named, format_seen
+from skipgram.corpus.not_text import is_bystander, other_content
 from skipgram.corpus.sources import Input
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, files_in, numbered_lines
+from skipgram.tables.texts import SUFFIXES as TABLE_SUFFIXES
 from skipgram.tables.texts import NoTextError, is_table, text_rows
 
 Columns = str | int | Sequence[str | int] | None
@@ -26,6 +26,7 @@ class Reading(NamedTuple):
     description: str
     passages: Iterable[Passage]  # rows, paragraphs, verses or lines; their markup is still in
     is_collection: bool = False  # its passages are documents in their own right
+    has_rows: bool = False  # they are the user's own lines or rows, and may be blank
 
 
 class Inputs:
@@ -73,24 +74,22 @@ class Inputs:
             self._report_left_out(files_read)
 
     def _open(self, file: TextFile) -> Reading | None:
-        if file.among_others and (is_named_as_other(file) or is_settings(file)):
+        if file.among_others and is_bystander(file):
             return None
-        format = formats.format_named(file)
-        if file.suffix not in (".docx", ".docm", ".xlsx", ".xlsm") and (
-            other := other_content(file)
-        ):
-            if file.among_others:
-                return None
-            raise SkipgramError(f"{file.name} holds {other}, not a corpus; {_cure(file)}")
-        if not format and not (self._columns and is_table(file)):
-            format = formats.format_seen(file)
-        if format:
+        if not file.among_others and (other := other_content(file)):
+            raise SkipgramError(
+                f"{file.name} holds {other}, not a corpus; give text, saved as .docx, .xlsx, CSV "
+                "or plain text in UTF-8"
+            )
+        # A column was named for this file, so it is a table, whatever it looks like.
+        is_alone = len(self._inputs) == 1 and not file.among_others
+        has_columns = bool(self._columns) and (is_alone or file.suffix in TABLE_SUFFIXES)
+        if format := format_named(file) or (None if has_columns else format_seen(file)):
             passages = format.read(file, self.dropped)
             return Reading(file, format.description, passages, format.is_collection)
-        # A file that is all alone and has a column named is a table, though it may not look it.
-        if is_table(file) or (self._columns and len(self._inputs) == 1 and not file.among_others):
+        if has_columns or is_table(file):
             return self._open_table(file)
-        return Reading(file, PLAIN_TEXT, numbered_lines(file, file.name))
+        return Reading(file, PLAIN_TEXT, numbered_lines(file, file.name), has_rows=True)
 
     def _open_table(self, file: TextFile) -> Reading | None:
         try:
@@ -100,7 +99,7 @@ class Inputs:
                 return None
             raise
         passages = ((line, "\n".join(cells)) for line, cells in rows)
-        return Reading(file, rows.description, passages, is_collection=True)
+        return Reading(file, rows.description, passages, is_collection=True, has_rows=True)
 
     def _report_left_out(self, files_read: int) -> None:
         source, folder = self._inputs[0]
@@ -110,14 +109,10 @@ class Inputs:
                 f"{folder or source} holds no text files, only {names}; add a .txt or .csv file"
             )
         self.dropped["files with no text"] += len(self.left_out)
-        warnings.warn(f"left out {names}; name a file to have it read", stacklevel=2)
+        warnings.warn(
+            f"left out {names} as not part of a corpus; name a file to have it read", stacklevel=2
+        )
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
-
-
-def _cure(file: TextFile) -> str:
-    if file.suffix in (".tar", ".tgz", ".7z", ".rar", ".zst"):
-        return "unpack it first"
-    return "give text, saved as .docx, .xlsx, CSV or plain text in UTF-8"

@@ -9,12 +9,12 @@ alike stays as it is.
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress, count, filterfalse
 
 from skipgram.vocab import Sentences
 
 MOST_COPIES = 5  # times the median; with more, a sentence is boilerplate
 FEWEST_SENTENCES = 100  # distinct ones; fewer are an example, whose repeats are meant
-_MOST_NUMBERS = 0.2  # a greater share of the tokens, and numbers are what the corpus is about
 
 
 def without_boilerplate(sentences: Sentences, spellings: Sequence[str]) -> Sentences:
@@ -23,30 +23,34 @@ def without_boilerplate(sentences: Sentences, spellings: Sequence[str]) -> Sente
     copies = Counter(keys)
     if len(copies) < FEWEST_SENTENCES:
         return sentences
-    counts = sorted(copies.values())
-    most = MOST_COPIES * counts[len(counts) // 2]
-    room = {key: most for key, count in copies.items() if count > most}
+    most = MOST_COPIES * sorted(copies.values())[len(copies) // 2]
+    boilerplate = {key for key, times in copies.items() if times > most}
+    places = compress(count(), map(boilerplate.__contains__, keys))
+    # A lone word has no contexts to spoil.
+    surplus = {place for place in _surplus(places, keys, most) if len(sentences[place]) > 1}
+    if not surplus:
+        return sentences
+    return Sentences(sentence for place, sentence in enumerate(sentences) if place not in surplus)
 
-    def kept() -> Iterator["array[int]"]:
-        # Copies in one run are more likely meant. A few stay, and keep their words in the model.
-        others = 0
-        others_at_first: dict[int, int] = {}
-        for key, sentence in zip(keys, sentences):
-            if key not in room:
-                others += 1
-            elif len(sentence) > 1:  # a lone word has no contexts
-                room[key] -= 1
-                if room[key] < 0 or others_at_first.setdefault(key, others) < others:
-                    continue
-            yield sentence
 
-    return Sentences(kept()) if room else sentences
+def _surplus(places: Iterator[int], keys: list[int], most: int) -> Iterator[int]:
+    """Copies that come in one run are more likely meant: `most` stay, and so do their words."""
+    seen: Counter[int] = Counter()
+    others_before_first: dict[int, int] = {}
+    for rank, place in enumerate(places):
+        key, others_before = keys[place], place - rank
+        seen[key] += 1
+        if others_before_first.setdefault(key, others_before) < others_before or seen[key] > most:
+            yield place
 
 
 def _keys(sentences: Sentences, spellings: Sequence[str]) -> list[int]:
-    """A hash of each sentence that ignores its numbers, such as a page's or a date's."""
-    is_number = [word[:1].isdigit() and not word[-1].isalpha() for word in spellings]
-    masked = sentences.renumbered([-1 if number else n for n, number in enumerate(is_number)])
-    if masked.tokens.count(-1) > _MOST_NUMBERS * len(masked.tokens):
-        masked = sentences
-    return [hash(sentence.tobytes()) for sentence in masked]
+    """A hash of each sentence that ignores a few numbers in it, such as a page's or a date's."""
+    numbers = {n for n, word in enumerate(spellings) if (word[0] + word[-1]).isdigit()}
+    keys = []
+    for sentence in sentences:
+        if not numbers.isdisjoint(sentence):
+            words = array("i", filterfalse(numbers.__contains__, sentence))
+            sentence = words if 2 * len(words) >= len(sentence) else sentence
+        keys.append(hash(sentence.tobytes()))
+    return keys

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from skipgram.corpus import Corpus, Source
+from skipgram.corpus.formats import CHAT
 from skipgram.errors import SkipgramError
 from skipgram.io.guard import Kind
 from skipgram.progress import Progress, Reporter, silent
@@ -95,7 +96,10 @@ class TrainingText:
 
     @property
     def files(self) -> list[str]:
-        return [os.path.basename(path) for path in self.corpus.paths]
+        """The names that the model records. A chat's file is named after someone in it."""
+        chats = self.corpus.read_as.get(CHAT.description, [])
+        private = {*chats, *(name[: name.lower().find(".zip/") + 4] for name in chats)}
+        return ["a chat" if p in private else os.path.basename(p) for p in self.corpus.paths]
 
     @property
     def inputs(self) -> list[str]:

@@ -27,7 +27,7 @@ def refuse_unspaced(blocks: Iterable[str], name: Callable[[], str]) -> Iterator[
     for block in blocks:
         sample = block[:4000] if seen else block
         seen += len(sample)
-        if not sample.isascii():
+        if not sample.isascii() and re.search(f"[{UNSPACED}]", sample):
             unspaced += sum(map(len, re.findall(_PHRASE, sample)))
         if unspaced > _TOO_MUCH * seen:
             raise SkipgramError(f"{name()}: the text has {_NO_SPACES}")

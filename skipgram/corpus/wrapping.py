@@ -18,8 +18,10 @@ _NEARLY_ALL = 0.85  # of posts that were cut at a length, up to four in five loo
 _MOST_LINES_TO_A_STOP = 15
 _LONGEST_WORD = 20
 
-_STOP = r"""(?:[.!?…።፧។៕।॥؟۔。！？။]|፡፡|::)["'”’»)\]]*"""
-_ITEM = r"[-*•–·▪●■] |\d{1,2}[.)] "
+_STOPS = (*".!?…።፧។៕।॥؟۔。！？။", "፡፡", "::")
+_CLOSERS = "\"'”’»)]"
+_STOP = f"(?:{'|'.join(map(re.escape, _STOPS))})[{re.escape(_CLOSERS)}]*"
+_ITEM = re.compile(r"\s*([-*•–·▪●■]|\d{1,2}[.)]) ")
 _HYPHENS = ("-", "\u2010", "\xad")
 
 
@@ -95,31 +97,36 @@ def _wrapped_lines(lines: list[str], text: str) -> set[int]:
     width = lengths[len(lengths) * 9 // 10] if lengths else 0  # a few lines may stick out
     if not NARROWEST <= width <= WIDEST:
         return set()
-    at_ends = len(re.findall(rf"(?m){_STOP} *$", text))
-    if at_ends > 0.9 * len(lengths):  # the usual corpus, found quickly
+    ends_sentence = [line.rstrip(f"{_CLOSERS} ").endswith(_STOPS) for line in lines]
+    if sum(ends_sentence) > 0.9 * len(lengths):  # the usual corpus, found quickly
         return set()
 
-    ends_sentence = re.compile(rf"{_STOP}\s*$").search
-    full, short, stops_at_margin = set(), 0, 0
-    for number in _lines_of_prose(lines):
-        line, following = lines[number].rstrip(), lines[number + 1].strip()
-        if re.match(_ITEM, following) and len(line) < width * _FULL:
-            continue
-        word = following[:_LONGEST_WORD].partition(" ")[0]
-        if _FULL * width <= len(line) + 1 + len(word) and len(line) <= width / _FULL:
-            full.add(number)
-            stops_at_margin += bool(ends_sentence(line))
-        elif 3 * len(line) > width and not ends_sentence(line):  # shorter ones are headings
-            short += 1
-    running_on = [number for number in full if not ends_sentence(lines[number])]
+    full, short = _full_and_short(lines, width)
+    running_on = [number for number in full if not ends_sentence[number]]
+    cut_short = sum(not ends_sentence[number] for number in short)
+    if len(running_on) < max(2, len(lengths) / 20, _NEARLY_ALL * (len(running_on) + cut_short)):
+        return set()
+    stops_at_margin = len(full) - len(running_on)
     stops_within = len(re.findall(rf"(?<=\D\D){_STOP}(?!\w)|[።។。]", text)) - stops_at_margin
+    if stops_within <= max(stops_at_margin, len(running_on) / _MOST_LINES_TO_A_STOP):
+        return set()
     capitals = sum(lines[number + 1].split()[0].istitle() for number in running_on)
-    is_wrapped = (
-        len(running_on) >= max(2, _NEARLY_ALL * (len(running_on) + short))
-        and stops_within > max(stops_at_margin, len(running_on) / _MOST_LINES_TO_A_STOP)
-        and 3 * capitals < 2 * len(running_on)  # even German has fewer
-    )
-    return {n for n in full if not re.match(_ITEM, lines[n + 1].lstrip())} if is_wrapped else set()
+    if 3 * capitals >= 2 * len(running_on):  # sentences start there; even German has fewer
+        return set()
+    return {number for number in full if not _ITEM.match(lines[number + 1])}
+
+
+def _full_and_short(lines: list[str], width: int) -> tuple[list[int], list[int]]:
+    """The lines that are full, and those that are not, though no heading or list explains it."""
+    full, short = [], []
+    for number in _lines_of_prose(lines):
+        length, following = len(lines[number].rstrip()), lines[number + 1]
+        word = following.lstrip()[:_LONGEST_WORD].partition(" ")[0]
+        if _FULL * width <= length + 1 + len(word) and length <= width / _FULL:
+            full.append(number)
+        elif 3 * length > width and not _ITEM.match(following):
+            short.append(number)
+    return full, short
 
 
 def _lines_of_prose(lines: list[str]) -> Iterator[int]:

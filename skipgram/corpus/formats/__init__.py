@@ -32,7 +32,7 @@ class Format(NamedTuple):
 
 _WIKIPEDIA = r'<doc id="|<mediawiki\b|\{"id": "\d+", ("revid": "\d*", )?"url": "[^"]*", "title":'
 _TAGGED = Format("tagged", "tagged words", ".conll .iob .iob2 .bio .vert .vrt")
-_CHAT = Format("chat", "a chat", "", is_collection=True)
+CHAT = Format("chat", "a chat", "", is_collection=True)
 FORMATS = (
     Format("docx", "a Word document", ".docx .docm"),
     Format("html", "HTML", ".html .htm .xhtml", r"(?i)(<\?xml.*>\s*)?<(!doctype html|html\b)"),
@@ -57,7 +57,7 @@ def format_seen(file: TextFile) -> Format | None:
     for format in FORMATS:
         if format.start and re.match(format.start, start):
             return format
-    return _CHAT if chat.is_chat(start) else _TAGGED if tagged.is_tagged(start) else None
+    return CHAT if chat.is_chat(start) else _TAGGED if tagged.is_tagged(start) else None
 
 
 def stanzas(file: TextFile) -> Iterator[tuple[int, list[str]]]:

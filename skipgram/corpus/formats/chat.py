@@ -15,8 +15,9 @@ LARGEST_JSON = 1 << 28  # characters; such an export is read whole
 _DATE = r"\d{1,4}[./-] ?\d\d?(?:[./-] ?\d{1,4})?\.?"
 _HALF_DAY = r"(?:[^\s\d\]:-]{1,12}\s?){0,2}"  # PM, p. m., ከሰዓት
 _TIME = rf"{_HALF_DAY}\d\d?[:.h]\d\d(?:[:.]\d\d)?\s?{_HALF_DAY}"
-_STAMP = rf"(?:{_DATE}[,،]?\s{_TIME}|{_TIME}[,،]?\s{_DATE})"
-_HEAD = rf"""(?x) \s* (?:
+_GAP = r'[\s,،;"]{1,4}'  # a spreadsheet that saves a chat again may quote its halves
+_STAMP = rf"(?:{_DATE}{_GAP}{_TIME}|{_TIME}{_GAP}{_DATE})"
+_HEAD = rf"""(?x) [\s"]* (?:
       (?: \[{_STAMP}\] | {_STAMP}\s?[-–] ) \s (?: ([^:"“]{{1,60}}) :(?:\s|$) )?  # WhatsApp, Signal
     | \[? (?:{_DATE}\s)? \d\d?:\d\d(?::\d\d)? \]? \s (?: <([^<>]{{1,40}})> | [*-][*!-]* \s )  # IRC
     | ([^\[\]]{{1,60}}), \s \[{_STAMP}\]:? \s* $  # copied from Telegram
@@ -38,12 +39,12 @@ def is_chat(start: str) -> bool:
         return bool(
             re.search(_JSON_KEYS, start) and re.search(r'"(messages|chats)": *[\[{]', start)
         )
-    if not re.search(r"\d[:.h]\d\d", start[:500]):
+    if not re.search(r"\d[:.h]\d\d.{0,30}[-–\]>]", start):
         return False
     lines = [line for line in start.translate(_DIRECTION_MARKS).split("\n") if line.strip()]
     heads = [head for line in lines if (head := re.match(_HEAD, line))]
-    begins = any(re.match(_HEAD, line) for line in lines[:3])
-    return begins and 4 * sum(bool(head.lastindex) for head in heads) >= min(len(heads), 4)
+    sent = sum(head.lastindex is not None for head in heads)  # the rest are notices
+    return sent >= 3 or (sent > 0 and re.match(_HEAD, lines[0]) is not None)
 
 
 def read(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
@@ -117,7 +118,7 @@ def _sender_and_text(message: dict[str, Any]) -> tuple[str, str]:
     if author := message.get("author"):
         return author.get("nickname") or author["name"], message["content"]
     text = message.get("text", "")
-    pieces = [text] if isinstance(text, str) else text
+    pieces: list[Any] = [text] if isinstance(text, str) else text
     pieces = [{"text": piece} if isinstance(piece, str) else piece for piece in pieces]
     said = (piece["text"] for piece in pieces if piece.get("type") != "mention_name")
     return message.get("from") or "", "".join(said)

@@ -14,6 +14,7 @@ _NO_WORD = re.compile(
     r"# .* |# \S+$(?<![A-Z#])|-DOCSTART-|</?[a-z]+(>$| \w+=)"
     r"|(?i:(word|token|form)\s+(tag|pos|label|ner)\b)"
 )
+_PHRASE = r" |[^\0-~]{25}"
 _STOP = r"[.!?።፧។।؟。]|፡፡"
 
 
@@ -31,7 +32,8 @@ def is_tagged(start: str) -> bool:
         return False
     place = _word_place(rows)
     words, *others = list(zip(*(row for row in rows if len(row) == width)))[place:]
-    if 10 * sum(" " in word for word in words) > len(words) or all(map(str.isdecimal, words)):
+    phrases = sum(bool(re.search(_PHRASE, "\t".join(row))) for row in rows)
+    if 10 * phrases > len(rows) or all(map(str.isdecimal, words)):
         return False
     breaks = len(re.findall(r"\S *\n\s*\n", "\n".join(lines[:80]) + "\n"))
     has_sentences = 0 < 2 * breaks <= len(rows) or any(re.fullmatch(_STOP, w) for w in words)
