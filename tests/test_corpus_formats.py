@@ -162,7 +162,7 @@ class Formats(FolderTestCase):
         )
         self.check(
             "a.vtt",
-            f"WEBVTT\n\n{times}\n \njuma<00:00:01.5><c> analala sasa</c>\n\n{times}\n{TWO[0]}\n \n\n"
+            f"WEBVTT\n\n{times}\n \njuma<00:01.5><c> analala sasa</c>\n\n{times}\n{TWO[0]}\n \n\n"
             f"{times}\n{TWO[0]}\nwatoto<00:00:02.5><c> wanacheza nje</c>\n\n{times}\n{TWO[1]}\n",
         )
 

@@ -123,7 +123,13 @@ class Repeats(TestCase):
 
     def test_repeats_that_are_meant_stay(self):
         numbers = [f"{n} {n + 1} {n % 7}" for n in range(120)]
-        for corpus in (prose(count=9) + ["a b c"] * 50, prose(longest=5, count=120) * 7, numbers):
+        thanks = [s if n % 110 else "Asante sana" for n, s in enumerate(prose(count=700))]
+        for corpus in (
+            thanks,
+            prose(count=9) + ["a b c"] * 50,
+            prose(longest=5, count=120) * 7,
+            numbers,
+        ):
             self.assertEqual(self.copies_dropped(corpus), 0)
 
     def test_a_footer_does_not_take_over_its_words(self):

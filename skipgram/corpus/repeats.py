@@ -26,11 +26,19 @@ def without_boilerplate(sentences: Sentences, spellings: Sequence[str]) -> Sente
     most = MOST_COPIES * sorted(copies.values())[len(copies) // 2]
     boilerplate = {key for key, times in copies.items() if times > most}
     places = compress(count(), map(boilerplate.__contains__, keys))
-    # A lone word has no contexts to spoil.
-    surplus = {place for place in _surplus(places, keys, most) if len(sentences[place]) > 1}
+    surplus = {
+        place
+        for place in _surplus(places, keys, most)
+        if not _is_harmless(len(sentences[place]), copies[keys[place]] / len(keys))
+    }
     if not surplus:
         return sentences
     return Sentences(sentence for place, sentence in enumerate(sentences) if place not in surplus)
+
+
+def _is_harmless(words: int, share_of_sentences: float) -> bool:
+    """A lone word has no contexts to spoil, and people do often say "thank you"."""
+    return words < 2 or (words < 4 and share_of_sentences < 0.01)
 
 
 def _surplus(places: Iterator[int], keys: list[int], most: int) -> Iterator[int]:
