@@ -123,7 +123,7 @@ class Repeats(TestCase):
 
     def test_repeats_that_are_meant_stay(self):
         numbers = [f"{n} {n + 1} {n % 7}" for n in range(120)]
-        thanks = [s if n % 110 else "Asante sana" for n, s in enumerate(prose(count=700))]
+        thanks = [s if n % 120 else "Asante sana" for n, s in enumerate(prose(count=700))]
         for corpus in (
             thanks,
             prose(count=9) + ["a b c"] * 50,
