@@ -107,6 +107,13 @@ class BrowserTest(unittest.TestCase):
         self.labels()
         self.assertEqual(self.texts("#current"), ["ሰላም"])
 
+    def test_forms_are_apart_as_in_the_library(self):
+        self.open(address="#0/word7")
+        others, forms = self.model.neighbors_and_forms("word7", 12)
+        self.assertEqual(self.texts("#neighbors bdi"), [word for word, _ in others])
+        self.assertEqual(self.texts("#forms bdi"), [word for word, _ in forms])
+        self.assertTrue(others and forms)
+
     def test_suggestions(self):
         self.open()
         for typed, first in (("ខ្ម", "ខ្មែរ"), ("ORO", "ọ̀rọ̀"), ("wurd77", "word77")):

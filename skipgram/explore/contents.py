@@ -22,10 +22,9 @@ from skipgram.progress import Reporter
 
 UNNAMED = ("Source", "Target")
 _CURVES = {"loss_history_train": "training", "loss_history_val": "held out"}
-# Letters that people type in place of others: Ge'ez, Arabic, apostrophes and joiners.
-_VARIABLE_LETTERS = (
-    "".join(map(chr, [*range(0x1200, 0x13A0), *range(0x620, 0x6D4)])) + "’‘ʼʻ`\u200c\u200d"
-)
+# Letters that people type in place of others: Ge'ez, Arabic, and apostrophes.
+_VARIANT_CODES = [*range(0x1200, 0x13A0), *range(0x620, 0x6FA), *map(ord, "’‘ʼʻꞌꞋ`ƴIİ")]
+_IGNORED = dict.fromkeys("\u0640\u00ad\u200c\u200d", "")  # tatweel, soft hyphen and joiners
 _SCRIPT = re.compile(r"CJK|.+?(?= CAPITAL| SMALL| LETTER| SYLLAB| CHARACTER)")  # starts a name
 _SCRIPT_SHARE = 0.05  # of the letters; a reader needs no font for a stray word
 
@@ -67,6 +66,7 @@ def _own_names(model: WordVectors) -> list[str]:
 def _language(model: WordVectors, name: str, rows: Sequence[int]) -> dict[str, Any]:
     counts, metrics = model.record.counts, model.record.metrics
     spelled = "".join(model.words[row] for row in rows)
+    letters = "".join(map(chr, _VARIANT_CODES)) + spelled + spelled.upper()
     facts = describe(model)
     facts["Model"] = [fact for fact in facts["Model"] if fact[0] != "unseen words"]
     facts["Model"].append(("unseen words", "no vectors on this page"))
@@ -77,10 +77,23 @@ def _language(model: WordVectors, name: str, rows: Sequence[int]) -> dict[str, A
         "shown": len(rows),
         "total": len(model),
         "counts": counts and [counts[row] for row in rows],
-        "folds": _changes(model.tokenizer.fold, _VARIABLE_LETTERS + spelled + spelled.upper()),
+        "folds": _changes(model.tokenizer.fold, letters) | _IGNORED,
+        "stems": _shared_stems([model.stems(model.words[row]) for row in rows]),
         "facts": facts,
         "curves": {label: losses for label, losses in curves.items() if _is_curve(losses)},
     }
+
+
+def _shared_stems(stems: Sequence[set[str]]) -> list[list[int]]:
+    """For each word, a number for each stem that it shares. Its forms have one of these too.
+
+    >>> _shared_stems([{"cat"}, {"dog"}, {"cat", "cats"}])
+    [[0], [], [0]]
+    """
+    holders = Counter(chain.from_iterable(stems))
+    shared = sorted(stem for stem, count in holders.items() if count > 1)
+    numbers = {stem: number for number, stem in enumerate(shared)}
+    return [sorted(numbers[stem] for stem in own if stem in numbers) for own in stems]
 
 
 def _changes(change: Callable[[str], str], letters: str) -> dict[str, str]:

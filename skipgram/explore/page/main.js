@@ -44,12 +44,16 @@ function show(id) {
   byId("frequency").textContent = [bilingual && own.name, count].filter(Boolean).join(" · ");
   byId("word").scrollTop = 0;
 
-  const rankings = languages.map((language) => nearest(vectorOf(id), language, NEIGHBORS, [id]));
+  const found = languages.map((language) => neighborsAndForms(id, language, NEIGHBORS));
+  const rankings = found.map(({ others }) => others);
   const lists = languages.flatMap(({ name, position }) => [
     element("h3", { class: tone(position) }, bilingual ? `Nearest in ${name}` : "Nearest words"),
     ranking(rankings[position]),
   ]);
+  const { forms } = found[own.position];
+  const formsHeading = element("h3", { class: tone(own.position) }, "Its own forms, by spelling");
   byId("neighbors").replaceChildren(...lists);
+  byId("forms").replaceChildren(...(forms.length ? [formsHeading, ranking(forms)] : []));
 
   // The best of each language, then the second best, with translations first.
   const turns = own.position ? rankings : [...rankings].reverse();

@@ -37,27 +37,40 @@ function dot(vector, id) {
 }
 
 // The `count` words of a language with the highest cosine to `vector`, as {id, score}.
-function nearest(vector, language, count, skipped) {
+function nearest(vector, language, count, isWanted = () => true) {
   const length = Math.hypot(...vector) || 1;
   const best = [];
   for (let id = language.start; id < language.end; id++) {
     const score = dot(vector, id) / length;
-    if ((best.length === count && score <= best[count - 1].score) || skipped.includes(id)) continue;
+    if ((best.length === count && score <= best[count - 1].score) || !isWanted(id)) continue;
     best.push({ id, score });
     best.sort((a, b) => b.score - a.score).splice(count);
   }
   return best;
 }
 
+const stemsOf = (id) => languageOf(id).stems[rankOf(id)];
+
+// A word's neighbours in a language, and apart from them its own forms that are at least as near.
+function neighborsAndForms(id, language, count) {
+  const stems = language === languageOf(id) ? stemsOf(id) : [];
+  const isForm = (other) => other !== id && stemsOf(other).some((stem) => stems.includes(stem));
+  const others = nearest(vectorOf(id), language, count, (other) => other !== id && !isForm(other));
+  const least = others.length < count ? -1 : others.at(-1).score;
+  const forms = nearest(vectorOf(id), language, Infinity, isForm);
+  return { others, forms: forms.filter(({ score }) => score >= least) };
+}
+
 function analogy(a, b, c, count) {
   const [x, y, z] = [a, b, c].map(vectorOf);
   // "a is to its translation as c is to ?" asks for a word of b's language.
   const language = languageOf(languageOf(a) === languageOf(b) ? c : b);
-  return nearest(y.map((value, k) => value + z[k] - x[k]), language, count, [a, b, c]);
+  const vector = y.map((value, k) => value + z[k] - x[k]);
+  return nearest(vector, language, count, (id) => ![a, b, c].includes(id));
 }
 
 // On a taught model, the teacher's nearest words say what a word means to those who cannot read it.
 function glosses(id) {
   if (!contents.taught || languageOf(id).position) return [];
-  return nearest(vectorOf(id), languages[1], 2, []).map((hit) => words[hit.id]);
+  return nearest(vectorOf(id), languages[1], 2).map((hit) => words[hit.id]);
 }
