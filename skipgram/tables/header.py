@@ -70,8 +70,7 @@ def answers_to(heading: str, given: str) -> bool:
 
 def is_lone_heading(cell: str) -> bool:
     """Whether it heads a single column. Few names do, as any word may start a list."""
-    name = plain_name(cell)
-    return bool(_LONE_HEADING.fullmatch(name)) or (name in LANGUAGES and _is_no_word(name))
+    return bool(_LONE_HEADING.fullmatch(plain_name(cell))) or _is_language(cell)
 
 
 def has_usual_names(cells: Sequence[str]) -> bool:
@@ -81,8 +80,7 @@ def has_usual_names(cells: Sequence[str]) -> bool:
     raters = [str(number + 1) for number in range(max(len(numbers), 2))]
     if numbers and numbers != raters:
         return False
-    languages = [name for name in map(plain_name, names) if name in LANGUAGES and _is_no_word(name)]
-    if languages and all(len(name.split()) <= 2 and _NAME.fullmatch(name) for name in names):
+    if any(map(_is_language, names)) and _are_names(names):
         return True
     return 2 * sum(map(is_known, names)) > len(names)
 
@@ -136,7 +134,7 @@ def _is_unlike(cells: list[str], below: list[Row], of_words: bool) -> bool:
 
     columns = [(cell, values_at(below, place)) for place, cell in enumerate(cells)]
     return not any(values.count(name) > 1 + len(values) // 10 for name, values in columns) and any(
-        2 * sum(differs(name, value) for value in values) > len(values)
+        sum(differs(name, value) for value in values) > 0.7 * len(values)
         for name, values in columns
         if not _MISSING.fullmatch(name)
     )
@@ -149,9 +147,11 @@ def _are_names(cells: Sequence[str]) -> bool:
     )
 
 
-def _is_no_word(language: str) -> bool:
-    """Short codes, such as `am` and `its`, are words as often as not."""
-    return len(language) > 3 or language in ("en", "eng")
+def _is_language(cell: str) -> bool:
+    """Codes and names in lower case, such as `am` and `pedi`, are words as often as not."""
+    name = plain_name(cell)
+    is_proper = len(name) > 3 and not cell.islower()
+    return name in ("en", "eng", "english") or (name in LANGUAGES and is_proper)
 
 
 def _filled(cells: Sequence[str]) -> int:
