@@ -38,6 +38,31 @@ class ScoreTest(FolderTestCase):
         unseen = evaluate_analogies(self.model, self.questions, subwords=True).sections["unseen"]
         self.assertEqual(unseen[:5], (1.0, 1.0, 0.5, 1, 2))
 
+    def test_a_models_path_and_lists_of_tuples(self):
+        self.model.save(path := self.folder / "m.json")
+        said, rows = [], [line.split("\t") for line in PAIRS.splitlines()]
+        rated = [(first, second, float(rating)) for first, second, rating in rows]
+        score = evaluate_similarity(path, rated, other=path, progress=said.append)
+        self.assertEqual((round(score.spearman, 9), said[-1][1:3]), (0.5, (4, 4)))
+        self.assertEqual(evaluate_analogies(path, [("man", "king", "woman", "queen")]).top1, 1)
+        for evaluate in (evaluate_similarity, evaluate_analogies):
+            for test in ([("man", "king")], ["abcd"], [("a", "b", float("nan"))], [], None):
+                with self.assertRaisesRegex(SkipgramError, "test"):
+                    evaluate(self.model, test)
+
+    def test_a_phrase_is_found_with_its_space(self):
+        model = model_of({**ROYALS, "new_york": [1, 1, 1, 1]})
+        self.assertEqual(evaluate_similarity(model, [("New York", "man", 1)]).covered, 1)
+
+    def test_sentence_pairs_between_two_models(self):
+        self.model.save(source := self.folder / "english.json")
+        target = {"monna": ROYALS["man"], "kgosi": ROYALS["king"], "mosadi": ROYALS["woman"]}
+        model_of(target).save(other := self.folder / "setswana.json")
+        files = self.write("a.tn", "monna\nkgosi\nmosadi\n"), self.write("a.en", "man\nking\nwoman")
+        arguments = ["evaluate", source, "--target", other, "--pairs", *files]
+        table = run_command(*arguments, "--source-column", "en").stdout
+        self.assertRegex(table, r"pairs +top 1 .*\na.tn +100.0 .*3 of 3")
+
     def test_too_few_pairs_have_no_correlation(self):
         score = evaluate_similarity(self.model, self.write("one.txt", "man king 3\nx y 4\n"))
         self.assertEqual(score, (None, None, 0.5, 1, 2))
@@ -126,6 +151,11 @@ class FileTest(FolderTestCase):
             'word1,word2,score\n"cat","dog","7,5"\nword1,word2,score\n1990,year,3\n',
             "word1\tword2\tPOS\tSimLex\tconc\ncat\tdog\tN\t7.5\t4.1\n1990\tyear\tN\t3\t2\n",
             ",cat,,dog,７．５\n,1990,,year,3\n",
+            "word1,word2,raters,score\ncat,dog,13,7.5\n1990,year,16,3\n",
+            "score,word2,word1\n7.5,dog,cat\n3,year,1990\n",
+            "Word1,Word2,Rater 1,Rater 2,Average score\ncat,dog,6,9,7.5\n1990,year,3,3,3\n",
+            "Word 1,Word 2,Human (mean),1,2\ncat,dog,7.5,6,9\n1990,year,3,3,3\n",
+            '"word1" "word2" "sim"\n"1" "cat" "dog" 7.5\n"2" "1990" "year" 3\n',
             "id,a,b,score\n1,cat,dog,7.5\n2,1990,year,3\n",
         ):
             with self.subTest(text):
@@ -136,11 +166,31 @@ class FileTest(FolderTestCase):
         for text in (
             ": big towns\na b c d\ne f g h\n",
             "Analogies\n\n:big towns\r\na\tb\tc\td\r\ne\tf\tg\th\r\n",
+            "id,category,word1,word2,word3,target\n1,big towns,a,b,c,d\n2,big towns,e,f,g,h\n",
             "word1,word2,word3,word4\n: big towns,,,\na,b,c,d\ne,f,g,h\n",
         ):
             with self.subTest(text):
                 questions = read_questions(self.write("questions.txt", text))
                 self.assertEqual(questions, [("big towns", [*"abcd"]), ("big towns", [*"efgh"])])
+
+    def test_a_test_in_two_languages_asks_which(self):
+        header = "S/N,English1,English2,Yoruba1,Yoruba2,EngSim\n"
+        path = self.write("yo.csv", header + "1,tiger,cat,ẹkùn,ológbò,7.35\n")
+        with self.assertRaisesRegex(SkipgramError, "'English1'.*'Yoruba2'.*`first_column`"):
+            read_rated_pairs(path)
+        found = read_rated_pairs(path, first_column="yoruba1", second_column=5)
+        self.assertEqual(found, [("ẹkùn", "ológbò", 7.35)])
+
+    def test_two_numbers_with_no_header_ask_which(self):
+        path = self.write("t.tsv", "a\tb\t13\t7.5\nc\td\t16\t2\n")
+        with self.assertRaisesRegex(SkipgramError, "columns 3, 4 .*`score_column`"):
+            read_rated_pairs(path)
+        self.assertEqual(read_rated_pairs(path, score_column=4), [("a", "b", 7.5), ("c", "d", 2)])
+
+    def test_the_columns_of_analogies_may_be_named(self):
+        path = self.write("t.tsv", "England\tEnglish\tFrance\tFrench\na\tb\tc\td\n")
+        self.assertEqual(len(read_questions(path)), 2)
+        self.assertEqual(read_questions(path, column=[3, 4, 1, 2])[-1].words, [*"cdab"])
 
     def test_mistakes_name_the_line(self):
         for read, text in (

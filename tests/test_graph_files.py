@@ -42,6 +42,18 @@ class Reading(FolderTestCase):
     def test_a_named_column_of_labels_is_left_out(self):
         self.assertEqual(self.edges("word1,word2,relation\nwalk,walks,inflection\n"), [(0, 2, 1)])
 
+    def test_edges_between_numeric_ids(self):
+        for text in ("1 2\n2 3 0.5\n", "id,source,target,weight\n7,1,2,1\n8,2,3,0.5\n"):
+            groups = read_graph(self.write("ids.txt", text)).groups
+            self.assertEqual(groups, [Group(("1", "2")), Group(("2", "3"), 0.5)])
+
+    def test_columns_are_asked_for_and_may_be_named(self):
+        path = self.write("e.csv", "root,past,plural,weight\nwalk,walked,walks,2\n")
+        with self.assertRaisesRegex(SkipgramError, "'root'.*'plural'.*`first_column`"):
+            read_graph(path)
+        graph = read_graph(path, first_column="root", second_column=3)
+        self.assertEqual(graph.groups, [Group(("walk", "walks"), 2)])
+
     def test_unimorph_links_every_two_forms_and_the_lemma(self):
         table = "walk\twalked\tV;PST\ncafé\tcafés\tN;PL\n\nwalk\twalks\tV;PRS;3;SG\twalk|s\n"
         table += "walk\twalked\tV.PTCP;PST\nwalk\twill walk\tV;FUT\n"
@@ -119,5 +131,17 @@ class Compounds(FolderTestCase):
         self.assertIn("wrote 2 edges", run_command("graph", words, "-o", edges).stdout)
         self.assertEqual(edges.read_text(), "raincoat\train\nraincoat\tcoat\n")
         self.assertIn("also an input", run_command("graph", words, "-o", words).stderr)
+        self.assertIn("wrote 2 edges", run_command("graph", words, "-o", edges).stdout)
+        for content in (
+            "Some text.\n",
+            "no line end",
+            "rain\tpula\ncoat\tjase\n",
+            "walked\twalk\n",
+        ):
+            other = self.write("corpus.txt", content)
+            self.assertIn(
+                "is not a list of compounds", run_command("graph", words, "-o", other).stderr
+            )
+            self.assertEqual(other.read_text("utf-8"), content)
         few = self.write("few.tsv", "rain\ncoat\n")
         self.assertIn("none of its 2 words", run_command("graph", few, "-o", edges).stderr)

@@ -12,10 +12,11 @@ from xml.sax.saxutils import escape
 from skipgram import SkipgramError
 from skipgram.files.text import TextFile
 from skipgram.io.table import table_kind, write_table
+from skipgram.tables.forms import is_table
 from skipgram.tables.labelled import read_labelled
 from skipgram.tables.lexicons import as_lexicon
 from skipgram.tables.table import Table
-from skipgram.tables.texts import NoTextError, is_table, text_rows
+from skipgram.tables.texts import NoTextError, text_rows
 from skipgram.tables.word_counts import read_word_counts
 from tests.support import FolderTestCase, peer
 
@@ -61,7 +62,7 @@ def workbook(*sheets):
 class Forms(FolderTestCase):
     def test_delimiters_titles_and_quotes(self):
         rows = [[number, line, "news"] for number, line in enumerate(LINES)]
-        for delimiter in ",;\t":
+        for delimiter in ",;\t|":
             for title in ([], [["My corpus"], []], [["Corpus, 2024", "", ""], ["", "", ""]]):
                 for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL):
                     header = ["Row no", "Text", "Kind"]
@@ -196,13 +197,21 @@ class WhichColumn(FolderTestCase):
 class NothingLost(FolderTestCase):
     """Each table changes after the rows by which its layout was judged."""
 
-    def test_prose_below_a_table(self):
-        self.assertEqual(texts(table(enumerate(MANY), "\t") + LATE, "t.txt"), [*MANY, LATE])
+    def test_prose_above_and_below_a_table(self):
+        self.assertEqual(
+            texts(f"{LATE}\n" + table(enumerate(MANY), "\t") + LATE, "t.txt"), [LATE, *MANY, LATE]
+        )
 
     def test_a_key_that_changes(self):
         for early in (MANY, MANY[:2]):
             content = json_lines([*({"text": line} for line in early), {"content": LATE}])
             self.assertEqual(texts(content, "t.jsonl"), [*early, LATE])
+
+    def test_a_key_may_be_named_before_it_appears(self):
+        content = json_lines([*({"text": line} for line in MANY), {"mafoko": LATE}])
+        self.assertEqual(texts(content, "t.jsonl", ["text", "mafoko"]), [*MANY, LATE])
+        with self.assertRaisesRegex(SkipgramError, "no column 'other'"):
+            texts(content, "t.jsonl", ["text", "other"])
 
     def test_a_body_that_is_empty_at_first(self):
         content = table([["id", "title", "body"], *enumerate(MANY), [1, "A title", LATE]])
@@ -229,8 +238,10 @@ class NothingLost(FolderTestCase):
 
     def test_the_rest_is_counted(self):
         dropped = Counter()
-        texts(table([["My corpus"], ["id", "text"], [1, LATE], [2, ""]]), dropped=dropped)
-        self.assertEqual(dropped, {"titles above a table": 1, "rows with no text": 1})
+        texts(table([["# v2"], ["My corpus"], ["id", "text"], [1, LATE], [2, ""]]), dropped=dropped)
+        self.assertEqual(
+            dropped, {"comments in a table": 1, "titles above a table": 1, "rows with no text": 1}
+        )
 
 
 class Labelled(FolderTestCase):
@@ -283,6 +294,8 @@ class WordLists(FolderTestCase):
         ):
             self.assertEqual(read_word_counts(self.write("w", content)), {"rain": 1200, "coat": 5})
         self.assertEqual(read_word_counts(self.write("w", "time\nto\n")), {"time": 1, "to": 1})
+        phrases = self.write("w", "ice cream 7\n'yan 3\nrain 2\n")
+        self.assertEqual(read_word_counts(phrases), {"ice cream": 7, "'yan": 3, "rain": 2})
 
     def test_two_numbers_are_a_doubt(self):
         path = self.write("w", "rain\t9\t3\ncoat\t5\t2\n")

@@ -92,6 +92,7 @@ class Pairs(FolderTestCase):
             read_pairs([first, second, *self.aligned()], progress=said.append), PAIRS * 3
         )
         self.assertRegex(said[0].stage, r"a.csv as a table.* 1 \('tsn'\) to 2 \('eng'\): 3 pairs$")
+        self.assertEqual(read_pairs([first, second]).headings, ("tsn", "eng"))
         self.assertIn("turned round", said[1].stage)
         self.assertIn("aligned lines", said[2].stage)
 
@@ -218,6 +219,9 @@ class Lexicons(FolderTestCase):
         ]:
             self.assertEqual(self.read(content), ENTRIES, content)
         self.assertEqual(self.read("dog ntša\nwater  metsi\n"), ENTRIES[1::2])
+
+    def test_made_up_words_are_neither_ids_nor_headings(self):
+        self.assertEqual(self.read("w1\tw2\nw3\tw4\n"), [("w1", "w2"), ("w3", "w4")])
 
     def test_collections(self):
         self.assertEqual(as_lexicon({"ja": "eat"}), [("ja", "eat")])

@@ -5,16 +5,17 @@ Scores are percentages in the tables, and fractions with --json.
 examples:
   skipgram evaluate model.json --similarity men.txt simlex.txt --analogies questions.txt
   skipgram evaluate aligned/ --lexicon test.tsv --similarity cross-language.tsv
+  skipgram evaluate taught/ --pairs unseen.tsv
 """
 
 import argparse
 import os
+from functools import partial
 
-from skipgram.bilingual import Alignment, evaluate_lexicon, load_alignment
+from skipgram.bilingual import Alignment, evaluate_lexicon, evaluate_pairs, load_alignment
 from skipgram.cli import asking, scoring
 from skipgram.errors import SkipgramError
 from skipgram.neighbors import load
-from skipgram.tables.lexicons import as_lexicon
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,12 +38,15 @@ def run(options: argparse.Namespace) -> None:
 
 def _scorers(options: argparse.Namespace) -> dict[str, scoring.Scorer]:
     paths = asking.model_paths(options)
-    if not options.lexicon:
+    if not (options.lexicon or options.pairs):
         return scoring.model_scorers(
             [load(path, limit=options.limit, contexts=False) for path in paths], options
         )
     if len(paths) < 2:
-        raise SkipgramError("--lexicon needs two languages; give a folder from align, or --target")
+        flag = "--lexicon" if options.lexicon else "--pairs"
+        raise SkipgramError(
+            f"{flag} needs two languages; give a folder from teach or align, or --target"
+        )
     if os.path.isdir(options.model) and not options.limit:
         alignment = load_alignment(options.model)  # it knows how spellings correspond, too
     else:
@@ -51,9 +55,11 @@ def _scorers(options: argparse.Namespace) -> dict[str, scoring.Scorer]:
     scorers = scoring.model_scorers([alignment.source, alignment.target], options)
     return {
         **scorers,
-        "lexicon": lambda path: evaluate_lexicon(
+        "lexicon": partial(
+            evaluate_lexicon,
             alignment,
-            as_lexicon(path, **scoring.reading("lexicon", options)),
             subwords=options.subwords,
+            **scoring.reading("lexicon", options),
         ),
+        "pairs": partial(evaluate_pairs, alignment, **scoring.reading("pairs", options)),
     }

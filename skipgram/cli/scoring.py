@@ -23,7 +23,7 @@ from skipgram.neighbors import WordVectors
 from skipgram.progress import Meter
 
 Results = dict[str, list[dict[str, Any]]]  # for each kind of test, a score for each file
-Scorer = Callable[[str], Any]  # from a file to a named tuple of scores
+Scorer = Callable[[Any], Any]  # from a file to a named tuple of scores
 Grid = list[list[str]]
 
 TESTS = {
@@ -31,7 +31,7 @@ TESTS = {
     "analogies": "score lines of `a b c d`, under `: section` lines",
     "graph": "score Coherence@k on an edge list or a UniMorph table",
     "lexicon": "score translations between two languages, from rows of word, translation",
-    "pairs": "score how often a sentence finds its translation, among sentence pairs",
+    "pairs": "score how often a sentence finds its translation, among the pairs of all these files",
 }
 _COLUMNS = {
     "similarity": SIMILARITY,
@@ -99,11 +99,14 @@ def model_scorers(models: Sequence[WordVectors], options: argparse.Namespace) ->
 
 
 def run_tests(scorers: Mapping[str, Scorer], options: argparse.Namespace) -> Results:
-    return {
-        test: [{"file": path, **_plain(score(path))} for path in paths]
-        for test, score in scorers.items()
-        if (paths := getattr(options, test))
-    }
+    results: Results = {}
+    for test, score in scorers.items():
+        paths = getattr(options, test) or []
+        if paths and test == "pairs":  # they are one test, as a side may be a file of its own
+            results[test] = [{"file": paths[0], **_plain(score(paths))}]
+        elif paths:
+            results[test] = [{"file": path, **_plain(score(path))} for path in paths]
+    return results
 
 
 def tables(results: Results) -> list[Grid]:

@@ -12,7 +12,8 @@ from skipgram.corpus.sources import Input
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, files_in, numbered_lines
 from skipgram.tables.texts import SUFFIXES as TABLE_SUFFIXES
-from skipgram.tables.texts import NoTextError, is_table, text_rows
+from skipgram.tables.forms import is_table
+from skipgram.tables.texts import NoTextError, text_rows
 
 Columns = str | int | Sequence[str | int] | None
 

@@ -10,6 +10,7 @@ from skipgram.io.atomic import FilePath
 from skipgram.tables.cells import Row, cell_at, quoted_row
 from skipgram.tables.column import Column, as_number
 from skipgram.tables.columns import WORDS, ColumnName, Content, Role, choose
+from skipgram.tables.names import is_known
 from skipgram.tables.table import Table
 
 Test = FilePath | Iterable[Sequence[str | float]]
@@ -121,9 +122,17 @@ def _question_rows(table: Table, given: Sequence[ColumnName] | None) -> Iterator
     if given and (isinstance(given, str) or len(given) != 4):
         raise SkipgramError("give four of `column`, for the words a, b, c and d")
     places, sections = [], None
-    if given or (table.header and len(table.columns) >= 4) or _is_wide(table):
+    if not given and len(table.header) == 4 and not any(map(str.isdigit, "".join(table.header))):
+        if not all(map(is_known, table.header)):
+            yield 1, table.header  # such as: England English France French
+    elif given or (table.header and len(table.columns) >= 4) or _is_wide(table):
         roles = [
-            Role("column", given[place] if given else None, [f"((word|w) )?({place + 1}|{letter})"], WORDS)
+            Role(
+                "column",
+                given[place] if given else None,
+                [f"((word|w) )?({place + 1}|{letter})"],
+                WORDS,
+            )
             for place, letter in enumerate("abcd")
         ]
         *words, sections = choose(table, [*roles, Role("", None, _SECTION_NAMES, _SECTIONS, False)])

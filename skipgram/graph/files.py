@@ -29,7 +29,7 @@ _WEIGHT = ["(edge )?weight( .*)?", "(edge )?(score|strength|similarity)( .*)?"]
 _NODES = Content(
     "words",
     lambda column: bool(column.values) and not (column.is_aside() or _has_features(column)),
-    [Column.has_words, *WORDS.preferences],
+    [Column.has_letters, *WORDS.preferences],
 )
 _WEIGHTS = Content(
     "weights",
@@ -89,7 +89,7 @@ def _chosen_rows(table: Table, given: Sequence[ColumnName | None]) -> Iterator[R
 def _plain_rows(table: Table) -> Iterator[Row]:
     """With no header, the order is that of every edge list: word, word, weight."""
     first, _, *others = table.columns
-    is_numbered = bool(others) and first.is_row_number() and (others[0].has_words() or others[1:])
+    is_numbered = bool(others) and first.is_row_number() and others[0].has_letters()
     for line, cells in table.rows(ragged=True):
         yield line, cells[1:] if is_numbered else cells
 
@@ -97,7 +97,7 @@ def _plain_rows(table: Table) -> Iterator[Row]:
 def _is_list(table: Table) -> bool:
     """Whether it has words and their counts, where edges have two words or two ids."""
     filled = [column for column in table.columns if column.values]
-    return len(filled) == 2 and {(c.has_words(), c.has_numbers()) for c in filled} == {
+    return len(filled) == 2 and {(c.has_letters(), c.has_numbers()) for c in filled} == {
         (True, False),
         (False, True),
     }

@@ -12,10 +12,11 @@ _NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _LETTER = re.compile(r"[^\W\d_]")
 # Two words, or a long run in a script that may have no spaces.
 _PHRASE = re.compile(r"[^\W\d][^\w\s]*[\s፡]\W*[^\W\d]|[^\0-\u036f]{12}|[\u3040-\u9fff]{4}")
-# An address, a file, an id such as doc_17, a verse such as MRK 1:1, or a date with its time.
+# An address, a file, an id such as doc_17, a verse such as MRK 1:1, a time, or Tatoeba's credit.
 _CODE = re.compile(
     r"(https?://|www\.)\S+|\S+\.(wav|mp3|flac|jpe?g|png|txt|html?)|[!-~]*\d[!-~]*"
     r"|(\d ?)?[^\W\d]+( [^\W\d]+){0,2}\.? \d+[:.]\d+(-\d+)?|[-\d/.]+,? [\d:.]+ ?[!-~]{0,6}"
+    r"|CC-BY .*"
 )
 _WORD_CLASS = re.compile(
     r"(?i)(n|v|vt|vi|adj|adv|pro?n?|prep|conj|num|det|noun|verb|adjective|adverb|pronoun)\.?"
@@ -37,7 +38,11 @@ class Column(NamedTuple):
     def name(self) -> str:
         return plain_name(self.heading)
 
+    def has_letters(self) -> bool:
+        return self._share(_LETTER.search) > 1 / 3
+
     def has_words(self) -> bool:
+        """As against numbers, ids and addresses."""
         return self._share(is_words) > 1 / 3
 
     def has_phrases(self) -> bool:

@@ -133,10 +133,6 @@ def _check_distinct(table: Table, roles: Sequence[Role], chosen: Sequence[Column
             )
 
 
-def _holds_words(column: Column) -> bool:
-    return column.has_words() and not column.is_aside()
-
-
 def _is_no_note(column: Column) -> bool:
     """A cell beside a few rows, with no heading, is a note."""
     return bool(column.heading) or not column.is_sparse()
@@ -146,5 +142,13 @@ def _is_varied(column: Column) -> bool:
     return not column.is_category()
 
 
-WORDS = Content("words", _holds_words, [_is_no_note, _is_varied])
-SENTENCES = Content("sentences", _holds_words, [_is_no_note, _is_varied, Column.has_phrases])
+WORDS = Content(
+    "words",
+    lambda column: column.has_letters() and not column.is_aside(),
+    [Column.has_words, _is_no_note, _is_varied],
+)
+SENTENCES = Content(
+    "sentences",
+    lambda column: column.has_words() and not column.is_aside(),
+    [_is_no_note, _is_varied, Column.has_phrases],
+)

@@ -10,6 +10,7 @@ from skipgram.tables.column import columns_of
 from skipgram.tables.header import answers_to, find_header, is_lone_heading
 
 WHOLE_LINE = "\0"  # the delimiter of a table that has one column
+PUNCTUATION = (";", ",", "|")  # delimiters that prose has too
 
 
 def choose_delimiter(sample: Sequence[Line], holds: Holds, given: Sequence[str]) -> tuple[str, int]:
@@ -23,7 +24,7 @@ def choose_delimiter(sample: Sequence[Line], holds: Holds, given: Sequence[str])
         return delimiter, width
     if delimiter is None:
         return WHOLE_LINE, 1
-    if delimiter in ",;":
+    if delimiter in PUNCTUATION:
         names = [name for name in given if not name.isdecimal()]
         rows = list(split_rows(sample, delimiter, width))
         if not find_header(rows, width, names, of_words=False).header:
@@ -38,7 +39,7 @@ def choose_delimiter(sample: Sequence[Line], holds: Holds, given: Sequence[str])
 def find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
     """The delimiter that cuts these lines most evenly, if any does, and the usual row's width."""
     best: tuple[float, str | None, int] = (0, None, 1)
-    for delimiter in ("\t", BARS, ";", ","):
+    for delimiter in ("\t", BARS, *PUNCTUATION):
         if not (first := next((line for _, line in sample if delimiter in line), "")):
             continue
         widths = [
@@ -46,7 +47,7 @@ def find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
         ]
         body = list(dropwhile((1).__eq__, widths))  # titles may come first
         cut = [width for width in body if width > 1]
-        is_rare_in_prose = delimiter not in ",;"
+        is_rare_in_prose = delimiter not in PUNCTUATION
         needed = 0.5 if is_rare_in_prose else 0.75
         if cut and len(cut) >= needed * len(body) and len(widths) - len(body) <= 2 * len(cut):
             width, rows = _usual(cut)
@@ -57,7 +58,7 @@ def find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
 
 
 def is_punctuation(sample: Sequence[Line], delimiter: str, width: int) -> bool:
-    """Whether the commas or semicolons of lines with no header are those of sentences.
+    """Whether the delimiters of lines with no header are the punctuation of sentences.
 
     A program puts as many on every line, with no space beside them, or starts each with an id.
     """
@@ -65,9 +66,10 @@ def is_punctuation(sample: Sequence[Line], delimiter: str, width: int) -> bool:
     if not columns_of([""], rows)[0].has_words():
         return False
     lines = [line for _, line in sample if delimiter in line]
-    if 2 * sum(bool(re.search(f'"{delimiter}"|{delimiter} ?".*"$', n)) for n in lines) > len(lines):
+    quoted = [line for line in lines if line.endswith('"') and f'{delimiter}"' in line]
+    if 2 * len(quoted) > len(lines):
         return False
-    tight = sum(bool(re.search(rf"\S{delimiter}\S", line)) for line in lines)
+    tight = sum(bool(re.search(rf"\S{re.escape(delimiter)}\S", line)) for line in lines)
     even = sum(len(cells) >= width for _, cells in rows)
     return min(tight / len(lines), even / len(rows)) < 0.9
 

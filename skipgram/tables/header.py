@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
+from string import digits
 from typing import NamedTuple
 
 from skipgram.tables.cells import Row
@@ -34,6 +35,8 @@ def find_header(rows: list[Row], width: int, named: Sequence[str], *, of_words: 
 
     def heads(index: int) -> bool:
         cells, below = rows[index][1], rows[index + 1 :]
+        if _is_in_series(cells, below):
+            return False
         if width == 1:
             return is_lone_heading(cells[0]) or (not of_words and _is_unlike(cells, below, False))
         if _filled(cells) < 2:
@@ -138,6 +141,13 @@ def _is_unlike(cells: list[str], below: list[Row], of_words: bool) -> bool:
         for name, values in columns
         if not _MISSING.fullmatch(name)
     )
+
+
+def _is_in_series(cells: list[str], below: list[Row]) -> bool:
+    """Whether the row is like w1, w2 above w3, w4: made-up words, and no headings."""
+    stem = cells[0].rstrip(digits)
+    alike = [value.rstrip(digits) == stem for value in values_at(below, 0) if value != cells[0]]
+    return "" != stem != cells[0] and 2 * sum(alike) > len(alike)
 
 
 def _are_names(cells: Sequence[str]) -> bool:

@@ -17,6 +17,7 @@ from skipgram.tables.texts import text_columns
 
 _MARKED = re.compile(r"(?<!\S)__label__(\S+)")
 _NAMES = ["labels?", "class|category|topic|sentiment|intent|emotion|polarity|genre|tag|target"]
+_NO_LABELS = r"\b(id|split|lang|date|time|year|url)\b"
 
 
 def read_labelled(
@@ -78,16 +79,16 @@ def _marked_lines(file: TextFile) -> Iterator[Row]:
                 f"{file.name}, line {number}: {len(labels)} labels; give each text one label"
             )
         if line.strip():
-            yield number, ["".join(labels), _MARKED.sub("", line)]
+            yield number, ["".join(labels), _MARKED.sub("", line).lstrip(" ,")]
 
 
 def _could_be_labels(column: Column) -> bool:
     is_id = column.is_row_number() and len(column.values) > 2
-    return bool(column.values) and not is_id and column.name not in ("id", "split", "lang")
+    return bool(column.values) and not is_id and not re.search(_NO_LABELS, column.name)
 
 
 def _repeats(column: Column) -> bool:
-    return 2 * len(set(column.values)) <= len(column.values)
+    return 2 < 2 * len(set(column.values)) <= len(column.values)
 
 
 _LABELS = Content("labels", _could_be_labels, [_repeats, lambda column: not column.has_phrases()])

@@ -10,7 +10,7 @@ _ASIDE = """id ids uid index idx row no nr sn serial rank ref verse chapter page
     filename path audio image date time timestamp year created updated author user username name
     speaker sender role location lang domain genre topic category label class tag tags type split
     pos speech grammar gender tone ipa pronunciation note notes comment comments remarks example
-    examples status relation features raters annotator confidence sd std"""
+    examples status relation features raters annotator reviewer translator confidence sd std"""
 _CONTENT = """text sentence content body tweet message review headline title source target src tgt
     trg original translation translated word words headword lemma lexeme entry term phrase gloss
     meaning definition form node head tail from to dst base compound part related synonym inflected

@@ -10,10 +10,10 @@ from skipgram.files.archives import is_note
 from skipgram.files.text import TextFile, files_in, numbered_lines
 from skipgram.tables.cells import BARS, first_lines, text_start
 from skipgram.tables.columns import SENTENCES, ColumnName, Role, choose, find, is_in_language
+from skipgram.tables.forms import is_table
 from skipgram.tables.names import names_of_language, plain_name
 from skipgram.tables.sides import TARGET, source_names
 from skipgram.tables.table import Table
-from skipgram.tables.texts import is_table
 
 FORMS = "give a sentence, a tab and its translation on each line, or a file for each language"
 

@@ -21,6 +21,12 @@ Tokens = Callable[[str], Sequence[str]]
 _CHARACTERS_A_WORD = 10  # so that `most_words` bounds text with few spaces too
 
 
+class Pairs(list[Pair]):
+    """Sentence pairs, with what the first input that names its two sides calls them."""
+
+    headings: Sequence[str] = ("", "")
+
+
 def read_pairs(
     source: PairSource,
     *,
@@ -31,19 +37,20 @@ def read_pairs(
     tokens: Tokens | None = None,
     most_words: int | None = None,
     progress: ProgressOption = None,
-) -> list[Pair]:
+) -> Pairs:
     """The (source, target) pairs of tables, TMX files, line-aligned files, or a collection.
 
     `language` is the source's, and picks the column or file of that name. A pair is left out, and
     counted in a warning, if `tokens` finds no word in a side or more than `most_words`.
     """
     report, sides = as_reporter(progress), Sides(source_column, target_column, language)
-    pairs: list[Pair] = []
+    pairs = Pairs()
     for each in _inputs(source, sides, encoding):
         markup: Counter[str] = Counter()
         usable = _usable(each, tokens, most_words, markup)
         _check_sides(usable, each.name, tokens)
         pairs += usable
+        pairs.headings = pairs.headings if all(pairs.headings) else tuple(each.languages)
         if each.how or markup:
             dropped = "".join(f"; left out {kind}: {count:,}" for kind, count in markup.items())
             how = each.how or "a collection"

@@ -15,16 +15,20 @@ TARGET = r"(target|tgt|trg)( .*)?"
 
 
 def source_names(table: Table) -> list[str]:
-    """With no "target" beside it, "source" may well say where a row was found."""
+    """Among several columns of words and no "target", "source" may say where a row was found."""
     has_target = any(re.fullmatch(TARGET, column.name) for column in table.columns)
-    return [r"(source|src)( .*)?" if has_target else r"src( .*)?|source (text|sentence|word)"]
+    if has_target or sum(column.has_words() for column in table.columns) == 2:
+        return ["(source|src)( .*)?"]
+    return ["src( .*)?|source (text|sentence|word)"]
 
 
 def given_pairs(items: Iterable[object], name: str) -> Iterator[tuple[int, Sequence[str]]]:
     """The numbered pairs of a collection. None and NaN, a table's empty cells, are empty."""
     for number, item in enumerate(items, 1):
-        is_row = isinstance(item, Iterable) and not isinstance(item, str | bytes | dict | set)
-        sides = ["" if s is None or s != s else s for s in item] if is_row else []  # type: ignore[attr-defined]
+        cells = (
+            item if isinstance(item, Iterable) and not isinstance(item, str | dict | set) else ()
+        )
+        sides = ["" if cell is None or cell != cell else cell for cell in cells]
         if len(sides) != 2 or not all(isinstance(side, str) for side in sides):
             raise SkipgramError(
                 f"{name}, number {number}: give two strings, a text and its translation, "

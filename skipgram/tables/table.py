@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from itertools import chain, islice
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, numbered_lines
 from skipgram.tables import json_records
-from skipgram.tables.cells import BARS, SAMPLE, Holds, Row, cell_at, split_rows, take_sample
+from skipgram.tables.cells import BARS, SAMPLE, Holds, Line, Row, cell_at, split_rows, take_sample
 from skipgram.tables.column import Column, columns_of
-from skipgram.tables.delimiters import WHOLE_LINE, choose_delimiter
+from skipgram.tables.delimiters import PUNCTUATION, WHOLE_LINE, choose_delimiter
 from skipgram.tables.header import Top, find_header, under_one_header
 from skipgram.tables.writing import as_written
 
@@ -24,6 +24,7 @@ class Table:
         """`given` are the columns that the user named, which show where the header is."""
         self.name, self.holds = file.name, holds
         self.delimiter: str | None = None  # None in JSON and in workbooks
+        self.comments = 0  # lines left out so far
         given = [str(column) for column in given if column is not None]
         names = [name for name in given if not name.isdecimal()]
         self._rows: Iterator[Row]
@@ -41,7 +42,7 @@ class Table:
             self._rows = chain(top.data, rows)
             if top.header:
                 self._rows = under_one_header(self._rows, top.header, exact=holds == "words")
-                width = len(top.header) if self.delimiter in (",", ";", " ") else width
+                width = len(top.header) if self.delimiter in (*PUNCTUATION, " ") else width
         self.titles, self.header = top.titles, top.header
         self.sample = list(islice(self._rows, len(top.data)))
         self._width = width
@@ -54,25 +55,35 @@ class Table:
         for line, cells in chain(self.sample, self._rows):
             if len(cells) > self._width and not ragged:
                 self._check_width(line, cells)
-            if len(cells) > 1 or self._width == 1 or not cells[0].startswith("# "):
+            if len(cells) == 1 < self._width and cells[0].startswith("# "):
+                self.comments += 1
+            else:
                 yield line, cells
 
-    def select(self, columns: Sequence[Column | None], *, ragged: bool = False) -> Iterator[Row]:
+    def select(self, columns: Sequence[Column | None]) -> Iterator[Row]:
         """The cells of these columns in each data row. A missing one is empty."""
         places = [column and column.place for column in columns]
-        for line, cells in self.rows(ragged=ragged):
+        for line, cells in self.rows():
             yield line, [as_written(cell_at(cells, place)) for place in places]
 
     def _cut(self, file: TextFile, given: list[str]) -> tuple[Iterator[Row], int]:
-        # A byte order mark inside a file is where another was joined on.
-        lines = ((n, line.lstrip("\ufeff")) for n, line in numbered_lines(file, file.name))
-        if self.holds == "words":
-            lines = (line for line in lines if not _COMMENT.match(line[1]))
-        body = dropwhile(lambda line: _PREAMBLE.match(line[1]), lines)
+        body = self._lines(file)
         sample = take_sample(body)
         self.delimiter, width = choose_delimiter(sample, self.holds, given)
         self.form = {BARS: "lines cut at |||", WHOLE_LINE: "lines"}.get(self.delimiter, "a table")
         return split_rows(chain(sample, body), self.delimiter, width), width
+
+    def _lines(self, file: TextFile) -> Iterator[Line]:
+        """Without comments, which a table of words may have anywhere and any other at its top."""
+        comment: re.Pattern[str] | None = _COMMENT if self.holds == "words" else _PREAMBLE
+        for number, line in numbered_lines(file, file.name):
+            # A byte order mark is where another file was joined on, and NULs pad a cell.
+            line = line.lstrip("\ufeff").replace("\0", "")
+            if comment and comment.match(line):
+                self.comments += "#" in line
+            else:
+                comment = _COMMENT if self.holds == "words" else None
+                yield number, line
 
     def _sheet(self, file: TextFile) -> tuple[Iterator[Row], int]:
         from skipgram.tables.xlsx import sheet_rows  # XML is slow to import

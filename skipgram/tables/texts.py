@@ -3,50 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile
-from skipgram.tables import json_records
-from skipgram.tables.cells import BARS, Row, cell_at, first_lines, split_rows
-from skipgram.tables.column import Column, is_phrase
+from skipgram.tables.cells import Row, cell_at
+from skipgram.tables.column import Column, is_phrase, is_words
 from skipgram.tables.columns import ColumnName, find, listed, narrowed
-from skipgram.tables.delimiters import find_delimiter, is_punctuation
-from skipgram.tables.header import find_header, has_usual_names
+from skipgram.tables.header import answers_to
 from skipgram.tables.names import plain_name
 from skipgram.tables.table import Table
 from skipgram.tables.writing import as_written
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *json_records.SUFFIXES)
-
 _TEXT_NAME = re.compile(
     r"(.* )?(text|sentence|content|body|tweet|message|review|article|paragraph)s?|comments?"
 )
+_STOPS = tuple(".!?።។。")
 _SHORTEST_SENTENCE = 3  # words; a stray cell with fewer is a name or a label
 
 
 class NoTextError(SkipgramError):
     """A table that has no column of text."""
-
-
-def is_table(file: TextFile) -> bool:
-    """By its name or, since tables are saved as .txt and piped too, by its first lines."""
-    if file.suffix in SUFFIXES or json_records.is_json(file):
-        return True
-    sample = first_lines(file)
-    delimiter, width = find_delimiter(sample)
-    if delimiter is None:
-        return False
-    rows = list(split_rows(sample, delimiter, width))
-    top = find_header(rows, width, (), of_words=False)
-    even = sum(len(cells) == width and any(cells[1:]) for _, cells in top.data)
-    if top.header and has_usual_names(top.header) and 2 * even > len(top.data):
-        return True
-    if even < max(3, 0.9 * len(top.data)) or not any(" " in "".join(row) for _, row in rows):
-        return False
-    if delimiter in ("\t", BARS):
-        return any(cells[0] for _, cells in top.data)  # else the tabs indent paragraphs
-    return not is_punctuation(sample, delimiter, width)
 
 
 def text_rows(
@@ -65,16 +41,16 @@ def text_columns(table: Table, free: Sequence[Column]) -> list[Column]:
         rivals = [column for column in others if _is_running_text(column)]
         found = sorted([column for column in named if not _has_no_words(column)] + rivals) or named
     else:
-        found = narrowed(others, [_is_running_text, Column.has_phrases], 1)
+        found = narrowed(
+            others, [_is_running_text, Column.has_phrases, lambda c: not c.is_category()], 1
+        )
         found = found or [column for column in free if _is_running_text(column)]
     if not found:
         raise NoTextError(
             f"{table.name} has no column of text; choose with `column` from {listed(free)}"
         )
     for line, cells in table.sample:
-        if any(
-            cell_at(cells, a.place) and cell_at(cells, b.place) for a, b in combinations(found, 2)
-        ):
+        if sum(bool(cell_at(cells, column.place)) for column in found) > 1:
             raise SkipgramError(
                 f"{table.name}, line {line}: columns {listed(found)} each hold text; "
                 "choose with `column`, once for each that is to be read"
@@ -83,40 +59,63 @@ def text_columns(table: Table, free: Sequence[Column]) -> list[Column]:
 
 
 class TextRows:
-    """The rows of a table that have text. The rest are counted in `dropped`."""
+    """The text cells of each row. Rows with none, titles and comments are counted in `dropped`."""
 
     def __init__(self, table: Table, given: Sequence[ColumnName], dropped: Counter[str]) -> None:
         self._table, self._dropped, self._is_given = table, dropped, bool(given)
-        if not table.sample:
-            chosen = []
-        elif given:
-            chosen = [find(table, column) for column in given]
-        else:
-            chosen = text_columns(table, table.columns)
+        # A key that the first records lack may turn up later.
+        keys = [name for name in given if table.form == "JSON" and not str(name).isdecimal()]
+        awaited = [key for key in keys if not _places_of(str(key), table.header)]
+        self._awaited = list(map(str, awaited)) if len(awaited) < len(given) else []
+        chosen = []
+        if table.sample:
+            chosen = [find(table, name) for name in given if name not in self._awaited]
+            chosen = chosen or text_columns(table, table.columns)
         self._places = list(dict.fromkeys(column.place for column in chosen))
+        # Columns that held phrases from the start, or are named as asides, were left out knowingly.
+        known = (c.place for c in table.columns if c.has_phrases() or _is_left_by_name(c))
+        self._settled = {*self._places, *known}
         self.description = table.form
         if len(table.columns) > 1:
             self.description += f", column{'s' * (len(chosen) > 1)} {listed(chosen)}"
 
     def __iter__(self) -> Iterator[Row]:
         table = self._table
-        if table.titles:
-            self._dropped["titles above a table"] += len(table.titles)
-        # Columns that held phrases from the start, or are named as asides, were left out knowingly.
-        settled = {*self._places}
-        settled |= {c.place for c in table.columns if c.has_phrases() or _is_left_by_name(c)}
-        for line, cells in table.rows():
-            texts = [cell_at(cells, place) for place in self._places]
-            if len(cells) == 1 and table.delimiter and not self._is_given and is_phrase(cells[0]):
-                texts = cells  # prose below a table
-            elif not self._is_given:
-                for place, cell in enumerate(cells):
-                    if place not in settled and is_phrase(cell):
-                        texts += self._stray_text(line, place, cell, texts)
-            if any(texts):
-                yield line, [as_written(text) for text in texts if text]
+        for line, cells in table.titles:
+            if not (table.header or self._is_given) and cells[0].endswith(_STOPS):
+                yield line, cells[:1]  # prose above a table
             else:
+                self._dropped["titles above a table"] += 1
+        keys = len(table.header)
+        for line, cells in table.rows():
+            if self._awaited and len(table.header) > keys:
+                keys = len(table.header)
+                self._look_for_keys()
+            texts = [as_written(text) for text in self._texts(line, cells) if text]
+            if not texts:
                 self._dropped["rows with no text"] += 1
+            yield line, texts
+        if table.comments:
+            self._dropped["comments in a table"] += table.comments
+        for key in self._awaited:
+            find(table, key)  # which says that there is no such column
+
+    def _look_for_keys(self) -> None:
+        for key in self._awaited[:]:
+            if places := _places_of(key, self._table.header):
+                self._places += places
+                self._awaited.remove(key)
+
+    def _texts(self, line: int, cells: list[str]) -> list[str]:
+        texts = [cell_at(cells, place) for place in self._places]
+        if self._is_given:
+            return texts
+        if len(cells) == 1 and self._table.delimiter and is_words(cells[0]):
+            return cells  # prose below a table
+        for place, cell in enumerate(cells):
+            if place not in self._settled and is_phrase(cell):
+                texts += self._stray_text(line, place, cell, texts)
+        return texts
 
     def _stray_text(self, line: int, place: int, cell: str, texts: list[str]) -> list[str]:
         """A phrase in a column that had none at first: the text under a new name, or a doubt."""
@@ -133,6 +132,10 @@ class TextRows:
                 "mend the row, or choose with `column`, once for each that is to be read"
             )
         return []
+
+
+def _places_of(key: str, header: Sequence[str]) -> list[int]:
+    return [place for place, heading in enumerate(header) if answers_to(heading, key)]
 
 
 def _is_named_text(heading: str) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile
+from skipgram.tables.cells import cell_at
 from skipgram.tables.column import Column, as_number
 from skipgram.tables.columns import WORDS, ColumnName, Content, Role, choose
 from skipgram.tables.sides import FilePath
@@ -31,14 +32,19 @@ def read_word_counts(
         Role("word_column", word_column, ["words?|headword|token", "form|term|lemma"], WORDS),
         Role("count_column", count_column, _COUNT_NAMES, _COUNTS, required=False),
     ]
-    for line, (word, cell) in table.select(choose(table, roles), ragged=table.delimiter == " "):
+    words, numbers = (column and column.place for column in choose(table, roles))
+    for line, cells in table.rows(ragged=table.delimiter == " "):
+        word, cell = cell_at(cells, words), cell_at(cells, numbers)
+        if table.delimiter == " " and len(cells) > len(table.columns):  # a phrase
+            cell = next(filter(str.isdecimal, (cells[-1], cells[0])), "")
+            word = " ".join(part for part in cells if part != cell)
         count = _count(cell) if cell else 1
         if count is None:
             raise SkipgramError(
                 f"{table.name}, line {line}: {cell[:40]!r} is not a count; "
                 "give a word and a number on each line"
             )
-        if word[:1].isalpha():
+        if word.lstrip("'’")[:1].isalpha():  # lists have numbers and punctuation too
             counts[word] += count
     return counts
 
