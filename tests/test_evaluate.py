@@ -7,8 +7,9 @@ from skipgram.evaluate import evaluate_analogies, evaluate_similarity
 from skipgram.evaluate.files import read_questions, read_rated_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.subwords import Subwords
-from tests.support import FolderTestCase, real_data, run_command
+from tests.support import FolderTestCase, real_data
 from tests.test_queries import ROYALS, in_gensim, model_of
+from tests.test_tables import run_here
 
 # The cosines are 0.64, 0.6 and 0, so the ranks are (3, 2, 1) against (2, 3, 1).
 PAIRS = "king\tqueen\t8\nMan\tking\t9.5\nman\twoman\t1\nqueens\tman\t2\n"
@@ -60,7 +61,7 @@ class ScoreTest(FolderTestCase):
         model_of(target).save(other := self.folder / "setswana.json")
         files = self.write("a.tn", "monna\nkgosi\nmosadi\n"), self.write("a.en", "man\nking\nwoman")
         arguments = ["evaluate", source, "--target", other, "--pairs", *files]
-        table = run_command(*arguments, "--source-column", "en").stdout
+        table = run_here(*arguments, "--source-column", "en").stdout
         self.assertRegex(table, r"pairs +top 1 .*\na.tn +100.0 .*3 of 3")
 
     def test_too_few_pairs_have_no_correlation(self):
@@ -78,31 +79,31 @@ class ScoreTest(FolderTestCase):
         self.model.save(self.folder / "m.json")
         arguments = [
             "evaluate",
-            "m.json",
+            self.folder / "m.json",
             "--similarity",
-            "pairs.tsv",
+            self.pairs,
             "--analogies",
-            "questions.txt",
+            self.questions,
         ]
-        table = run_command(*arguments, cwd=self.folder).stdout
+        table = run_here(*arguments).stdout
         self.assertRegex(table, r"pairs.tsv +50.0 +\S+ +75.0 +3 of 4")
         self.assertRegex(table, r"  royal +50.0 +100.0 +100.0 +2 of 2")
-        results = json.loads(run_command(*arguments, "--json", cwd=self.folder).stdout)
+        results = json.loads(run_here(*arguments, "--json").stdout)
         self.assertEqual(results["analogies"][0]["sections"]["royal"]["top1"], 0.5)
-        self.assertIn("--similarity FILE", run_command(*arguments[:2], cwd=self.folder).stderr)
+        self.assertIn("--similarity FILE", run_here(*arguments[:2]).stderr)
 
     def test_a_spreadsheets_unicode_text(self):
         self.model.save(model := self.folder / "m.json")
         arguments = ["evaluate", model, "--similarity", self.write("p.txt", PAIRS.encode("utf-16"))]
-        self.assertIn("--encoding", run_command(*arguments).stderr)
-        self.assertIn("3 of 4", run_command(*arguments, "--encoding", "utf-16").stdout)
+        self.assertIn("--encoding", run_here(*arguments).stderr)
+        self.assertIn("3 of 4", run_here(*arguments, "--encoding", "utf-16").stdout)
 
     def test_two_languages_in_a_folder(self):
         self.model.save(self.folder / "source.json")
         target = model_of({"kgosi": ROYALS["king"], "monna": ROYALS["man"]})
         target.save(self.folder / "target.json")
         pairs = self.write("both.txt", "king kgosi 9\nking monna 5\nwoman monna 1\nmonna man 9\n")
-        result = run_command("evaluate", self.folder, "--similarity", pairs, "--json")
+        result = run_here("evaluate", self.folder, "--similarity", pairs, "--json")
         [score] = json.loads(result.stdout)["similarity"]
         self.assertAlmostEqual(score["spearman"], 1)
         self.assertEqual(score["covered"], 3)
@@ -112,11 +113,11 @@ class ScoreTest(FolderTestCase):
         target = {"monna": ROYALS["man"], "mosadi": ROYALS["woman"], "kgosi": ROYALS["king"]}
         model_of(target).save(other := self.folder / "setswana.json")
         lexicon = self.write("lexicon.tsv", "man\tmonna\nking\tmosadi\ndog\tntša\n")
-        table = run_command("evaluate", source, "--target", other, "--lexicon", lexicon).stdout
+        table = run_here("evaluate", source, "--target", other, "--lexicon", lexicon).stdout
         self.assertRegex(
             table, r"top 1 +top 5 +top 10 .*\nlexicon.tsv +50.0 +100.0 +100.0 .*2 of 3"
         )
-        self.assertIn("--target", run_command("evaluate", source, "--lexicon", lexicon).stderr)
+        self.assertIn("--target", run_here("evaluate", source, "--lexicon", lexicon).stderr)
 
     def test_gensim_gives_the_same_numbers(self):
         rng = random.Random(0)

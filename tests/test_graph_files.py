@@ -4,7 +4,8 @@ from unicodedata import normalize
 from skipgram import SkipgramError
 from skipgram.graph import Graph, compound_edges, read_graph
 from skipgram.graph.edges import Group, match, neighbours, split
-from tests.support import FolderTestCase, run_command
+from tests.support import FolderTestCase
+from tests.test_tables import run_here
 
 WORDS = ["walk", "walked", "walks", "café", "cafés"]
 ROWS = {word: row for row, word in enumerate(WORDS)}
@@ -128,10 +129,10 @@ class Compounds(FolderTestCase):
     def test_command(self):
         words = self.write("words.tsv", "rain\t9\ncoat\t5\nraincoat\t2\n")
         edges = self.folder / "edges.tsv"
-        self.assertIn("wrote 2 edges", run_command("graph", words, "-o", edges).stdout)
+        self.assertIn("wrote 2 edges", run_here("graph", words, "-o", edges).stdout)
         self.assertEqual(edges.read_text(), "raincoat\train\nraincoat\tcoat\n")
-        self.assertIn("also an input", run_command("graph", words, "-o", words).stderr)
-        self.assertIn("wrote 2 edges", run_command("graph", words, "-o", edges).stdout)
+        self.assertIn("also an input", run_here("graph", words, "-o", words).stderr)
+        self.assertIn("wrote 2 edges", run_here("graph", words, "-o", edges).stdout)
         for content in (
             "Some text.\n",
             "no line end",
@@ -140,8 +141,8 @@ class Compounds(FolderTestCase):
         ):
             other = self.write("corpus.txt", content)
             self.assertIn(
-                "is not a list of compounds", run_command("graph", words, "-o", other).stderr
+                "is not a list of compounds", run_here("graph", words, "-o", other).stderr
             )
             self.assertEqual(other.read_text("utf-8"), content)
         few = self.write("few.tsv", "rain\ncoat\n")
-        self.assertIn("none of its 2 words", run_command("graph", few, "-o", edges).stderr)
+        self.assertIn("none of its 2 words", run_here("graph", few, "-o", edges).stderr)

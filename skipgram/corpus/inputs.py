@@ -11,7 +11,7 @@ from skipgram.corpus.not_text import is_bystander, other_content
 from skipgram.corpus.sources import Input
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, files_in, numbered_lines
-from skipgram.tables.texts import SUFFIXES as TABLE_SUFFIXES
+from skipgram.tables.forms import SUFFIXES as TABLE_SUFFIXES
 from skipgram.tables.forms import is_table
 from skipgram.tables.texts import NoTextError, text_rows
 
