@@ -162,7 +162,7 @@ class Documents(FolderTestCase):
 class Training(FolderTestCase):
     def test_a_corpus_keeps_its_language_and_its_files(self):
         path = self.write("a.json", json.dumps([{"text": "ፀሐይ ወጣች ዛሬ። ጸሀይ ወጣች ዛሬ።"}] * 3))
-        model = fit(Corpus(path, language="am"), epochs=3)
+        model = fit(Corpus(path, language="am"), epochs=3, dim=2)
         self.assertEqual((model.tokenizer.language, len(model)), ("am", 3))
         self.assertRaisesRegex(SkipgramError, "also an input", model.save, path)
         with self.assertRaisesRegex(SkipgramError, "own rules.*`language`"):
@@ -171,13 +171,16 @@ class Training(FolderTestCase):
     def test_token_lists_are_kept_as_given(self):
         lists = [["US", "told", "us", "U.S."]] * 3
         for source in (lists, iter(lists), Corpus(lists)):
-            self.assertEqual(sorted(fit(source, epochs=3).words), ["U.S.", "US", "told", "us"])
+            self.assertEqual(
+                sorted(fit(source, epochs=3, dim=2).words), ["U.S.", "US", "told", "us"]
+            )
 
 
 class Commands(FolderTestCase):
     def run_here(self, *arguments):
         out, errors = io.StringIO(), io.StringIO()
-        with redirect_stdout(out), redirect_stderr(errors):
+        with redirect_stdout(out), redirect_stderr(errors), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             main(list(map(str, arguments)))
         return out.getvalue(), errors.getvalue()
 
@@ -204,11 +207,7 @@ class Commands(FolderTestCase):
     def test_training_into_the_corpus_folder_can_be_run_again(self):
         self.write("a.txt", TEXT * 2)
         for _ in range(2):
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                out, _ = self.run_here(
-                    "train", self.folder, "-o", self.folder / "v.txt", "--dim", 2
-                )
+            out, _ = self.run_here("train", self.folder, "-o", self.folder / "v.txt", "--dim", 2)
             self.assertIn("a.txt as plain text\n6 sentences", out)
 
     def test_phrases_are_reported(self):

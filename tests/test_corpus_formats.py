@@ -174,7 +174,7 @@ class Formats(FolderTestCase):
         content = (SAMPLES / "chat.txt").read_bytes()
         paths = [self.write("Chat with Asha.txt", b"My export\n\n" + content)]
         paths.append(self.write("Asha.zip", zipped({"_chat.txt": content})))
-        fit(paths, epochs=1, dim=2).save(self.folder / "model.json")
+        fit(paths, epochs=9, dim=2).save(self.folder / "model.json")
         self.assertNotRegex((self.folder / "model.json").read_text("utf-8"), "(?i)asha|person")
 
     def test_chats_in_any_locale_keep_no_name(self):

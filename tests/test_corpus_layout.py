@@ -98,11 +98,12 @@ class Wrapping(TestCase):
                 kept = pairs & set(chain(*map(pairwise, read(text))))
                 self.assertGreater(len(kept) / len(pairs), 0.99, name)
 
-    def test_no_line_of_the_real_corpora_is_joined(self):
+    def test_real_corpora_that_are_not_wrapped_keep_their_lines(self):
         for path in real_data("").glob("*/text/*.txt"):
             unwrapper = Unwrapper()
             "".join(unwrapper.stream(path.read_text("utf-8").splitlines(keepends=True)))
-            self.assertEqual(unwrapper.lines_joined, 0, path)
+            has_wrapped_pages = path.name == "puodata.txt"
+            self.assertEqual(unwrapper.lines_joined > 0, has_wrapped_pages, path)
 
 
 class Repeats(TestCase):
@@ -110,7 +111,7 @@ class Repeats(TestCase):
 
     def copies_dropped(self, corpus, **settings):
         model = skipgram.fit(
-            corpus, dim=2, solver="softmax", epochs=1, max_words=9, subwords=False, **settings
+            corpus, dim=2, solver="softmax", epochs=9, max_words=9, subwords=False, **settings
         )
         return model.record.corpus["dropped"].get(self.KIND, 0)
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from importlib import import_module
 from itertools import chain
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 from skipgram.errors import SkipgramError
 
@@ -23,6 +23,7 @@ FREE_BYTES = 1 << 26  # so much may be unpacked, however well it packs
 MOST_MEMBERS = 200_000
 DEEPEST = 3  # zip files within one another; a .docx is one
 
+_PACKED_NAME = r"(?i)\.(gz|bz2|xz)$"
 _SIGNATURES = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d(1AY|\x17rE)", "lzma": rb"\xfd7zXZ"}
 
 
@@ -78,22 +79,19 @@ class PackedFile:
         """The files in a zip file, by name, but for those that a system hides there."""
         from zipfile import ZipFile
 
-        source: Any = self._source
-        depth = source.depth + 1 if isinstance(source, Member) else 1
+        depth = self._source.depth + 1 if isinstance(self._source, Member) else 1
         if depth > DEEPEST:
             raise SkipgramError(f"{self.name}: zip files go over {DEEPEST} deep; unpack them first")
-        if not (
-            os.path.isfile(self.name) and self.name.lower().endswith(_suffix_within(self.name))
-        ):
-            source = io.BytesIO(b"".join(self._unpacked()))  # type: ignore[arg-type]
         with self._explained():
-            archive = ZipFile(source)
+            # A zip file is read from its end, so one that is piped or packed goes into memory.
+            if os.path.isfile(self.name) and not re.search(_PACKED_NAME, self.name):
+                archive, packed = ZipFile(self.name), os.path.getsize(self.name)
+            else:
+                content = b"".join(cast(Iterator[bytes], self._unpacked()))
+                archive, packed = ZipFile(io.BytesIO(content)), len(content)
         entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
         if len(entries) > MOST_MEMBERS:
             raise SkipgramError(f"{self.name} holds over {MOST_MEMBERS:,} files; unpack it first")
-        packed = (
-            len(source.getbuffer()) if isinstance(source, io.BytesIO) else os.stat(self.name)[6]
-        )
         if sum(entry.file_size for entry in entries) > FREE_BYTES + MOST_GROWTH * packed:
             raise self._too_large()
         return [
@@ -194,4 +192,4 @@ def is_note(path: str) -> bool:
 
 
 def _suffix_within(name: str) -> str:
-    return os.path.splitext(re.sub(r"\.(gz|bz2|xz)$", "", name.lower()))[1]
+    return os.path.splitext(re.sub(_PACKED_NAME, "", name.lower()))[1]

@@ -34,7 +34,7 @@ _WIKIPEDIA = r'<doc id="|<mediawiki\b|\{"id": "\d+", ("revid": "\d*", )?"url": "
 _TAGGED = Format("tagged", "tagged words", ".conll .iob .iob2 .bio .vert .vrt")
 CHAT = Format("chat", "a chat", "", is_collection=True)
 FORMATS = (
-    Format("docx", "a Word document", ".docx .docm"),
+    Format("docx", "Word text", ".docx .docm"),
     Format("html", "HTML", ".html .htm .xhtml", r"(?i)(<\?xml.*>\s*)?<(!doctype html|html\b)"),
     Format("wikipedia", "Wikipedia articles", "", _WIKIPEDIA, is_collection=True),
     Format("conllu", "CoNLL-U", ".conllu", r"(#.*\n+)*1(-\d+)?(\t[^\t\n]+){9}\n"),
