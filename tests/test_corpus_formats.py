@@ -197,6 +197,7 @@ class Formats(FolderTestCase):
                 "Asha Ali: <Medien ausgeschlossen>",
                 "Asha Ali: \u200eimage absente",
                 "Asha Ali: IMG-20240301-WA0001.jpg (file attached)",
+                'Asha Ali: <Media omitted>",',
                 "Asha Ali: This message was deleted",
             ]
             self.check("_chat.txt", "".join(f"{stamp}{line}\n" for line in lines))

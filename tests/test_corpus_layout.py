@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import warnings
 from itertools import chain, pairwise
 from random import Random
 from unittest import TestCase
@@ -108,6 +109,12 @@ class Wrapping(TestCase):
 
 class Repeats(TestCase):
     KIND = "copies of much-repeated sentences"
+
+    def setUp(self):
+        quiet = warnings.catch_warnings()  # random words teach nothing, and training says so
+        quiet.__enter__()
+        self.addCleanup(quiet.__exit__, None, None, None)
+        warnings.simplefilter("ignore")
 
     def copies_dropped(self, corpus, **settings):
         model = skipgram.fit(

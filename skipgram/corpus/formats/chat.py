@@ -29,7 +29,7 @@ _NOTICE = r"""(?x) \s* (?: <[^<>]*> | null
     | \S+\.\w{3,4} \s \([^()]*\) | .*\.vcf \s \([^()]*\)
     | (?:This\ message\ was|You)\ deleted (?:\ this\ message)? \.? | Missed\ \w+\ call
     | (?:image|video|audio|sticker|GIF|document|Contact\ card)\ omitted
-    | location:\ http\S+ ) \s*"""
+    | location:\ http\S+ ) [\s",;]*"""
 _MENTION = "\u2068[^\u2069]{1,60}\u2069"
 _EDITED = r" <[^<>]+ [^<>]+>$"
 
