@@ -238,11 +238,21 @@ class NothingLost(FolderTestCase):
             ("t.csv", table([["id", "title", "more"], *numbered[1:], [1, "A title", LATE]])),
             ("t.tsv", table([*numbered, [1, "Katse", LATE]], "\t")),
             ("t.tsv", table([*numbered, [LATE, 1]], "\t")),
+            ("t.csv", table([["id", "text"], *numbered[1:], [LATE, 1]])),
+            ("t.csv", table([*(["web forum", line] for line in MANY), [LATE, "web forum"]])),
             ("t.csv", table(numbered) + "Katse e a robala, gompieno."),
             ("t.jsonl", json_lines([*({"text": line} for line in MANY), {"mafoko": LATE}])),
         ]:
             with self.subTest(content[-40:]), self.assertRaisesRegex(SkipgramError, "line 251"):
                 texts(content, name)
+
+    def test_a_late_remark_about_a_row_stops_nothing(self):
+        rows = [
+            ["text", "notes"],
+            *([line, ""] for line in MANY),
+            ["Ee.", "This one was checked twice."],
+        ]
+        self.assertEqual(texts(table(rows)), [*MANY, "Ee."])
 
     def test_the_rest_is_counted(self):
         dropped = Counter()
@@ -307,9 +317,11 @@ class WordLists(FolderTestCase):
 
     def test_two_numbers_are_a_doubt(self):
         path = self.write("w", "rain\t9\t3\ncoat\t5\t2\n")
-        with self.assertRaisesRegex(SkipgramError, "columns 2, 3 .*`count_column`"):
+        with self.assertRaisesRegex(SkipgramError, "columns 2, 3 .*a word and its count"):
             read_word_counts(path)
-        self.assertEqual(read_word_counts(path, count_column=3), {"rain": 3, "coat": 2})
+        with self.assertRaisesRegex(SkipgramError, "columns 2, 3 .*`count_column`"):
+            read_word_counts(path, {"count_column": None})
+        self.assertEqual(read_word_counts(path, {"count_column": 3}), {"rain": 3, "coat": 2})
 
 
 class Writing(FolderTestCase):

@@ -31,9 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     check_output(options.output, [options.words], kind=COMPOUNDS)
-    counts = read_word_counts(
-        options.words, encoding=options.encoding, **columns_given(options, WORD_LIST)
-    )
+    counts = read_word_counts(options.words, columns_given(options, WORD_LIST), options.encoding)
     edges = compound_edges(counts, language=options.language)
     if not edges:
         raise SkipgramError(

@@ -20,7 +20,6 @@ _SCORE_NAMES = [
     f"{_MEAN} {_SCORE}|{_SCORE} {_MEAN}",
     f"{_MEAN}|{_SCORE}( score)?|sim ?lex( 999)?",
 ]
-_WORDS = WORDS._replace(preferences=[lambda column: not column.has_numbers(), *WORDS.preferences])
 _RATINGS = Content(
     "ratings",
     lambda column: column.has_numbers() and not column.is_aside(),
@@ -44,8 +43,8 @@ def read_rated_pairs(
 ) -> list[tuple[str, str, float]]:
     """Two words and their rating, from each row."""
     roles = [
-        Role("first_column", first_column, ["(word|term|w) 1"], _WORDS),
-        Role("second_column", second_column, ["(word|term|w) 2"], _WORDS),
+        Role("first_column", first_column, ["(word|term|w) 1"], WORDS),
+        Role("second_column", second_column, ["(word|term|w) 2"], WORDS),
         Role("score_column", score_column, _SCORE_NAMES, _RATINGS),
     ]
     if isinstance(test, str | os.PathLike):

@@ -72,9 +72,8 @@ class TextRows:
             chosen = [find(table, name) for name in given if name not in self._awaited]
             chosen = chosen or text_columns(table, table.columns)
         self._places = list(dict.fromkeys(column.place for column in chosen))
-        # Columns that held phrases from the start, or are named as asides, were left out knowingly.
-        known = (c.place for c in table.columns if c.has_phrases() or _is_left_by_name(c))
-        self._settled = {*self._places, *known}
+        # The columns that were left out knowingly, and the values that they started with.
+        self._described = {c.place: set(c.values) for c in table.columns if _describes(c)}
         self.description = table.form
         if len(table.columns) > 1:
             self.description += f", column{'s' * (len(chosen) > 1)} {listed(chosen)}"
@@ -113,20 +112,28 @@ class TextRows:
         if len(cells) == 1 and self._table.delimiter and is_words(cells[0]):
             return cells  # prose below a table
         for place, cell in enumerate(cells):
-            if place not in self._settled and is_phrase(cell):
+            if place not in self._places and is_phrase(cell):
                 texts += self._stray_text(line, place, cell, texts)
         return texts
 
     def _stray_text(self, line: int, place: int, cell: str, texts: list[str]) -> list[str]:
-        """A phrase in a column that had none at first: the text under a new name, or a doubt."""
+        """A phrase outside the chosen columns: nothing to read, the text renamed, or a doubt."""
         table = self._table
-        column = Column(place, cell_at(table.header, place), [], 0, 0)
-        if _is_named_text(column.heading) and not any(texts):
+        if place < len(table.columns):
+            column = table.columns[place]
+        else:
+            column = Column(place, cell_at(table.header, place), [], 0, 0)
+        text = "".join(texts)
+        if not text and _is_named_text(column.heading):
             return [cell]
-        was_empty = place >= len(table.columns) or not table.columns[place].values
-        is_sentence = len(cell.split()) >= _SHORTEST_SENTENCE or " " not in cell
-        outweighs = was_empty or len(cell) > sum(map(len, texts))
-        if not column.is_aside() and outweighs and (is_sentence or not any(texts)):
+        if place in self._described or (place >= len(table.columns) and column.is_aside()):
+            is_lost = text in self._described.get(place, ()) and len(cell) > len(
+                text
+            )  # they are swapped
+        else:
+            is_sentence = len(cell.split()) >= _SHORTEST_SENTENCE or " " not in cell
+            is_lost = not text or (is_sentence and (not column.values or len(cell) > len(text)))
+        if is_lost:
             raise SkipgramError(
                 f"{table.name}, line {line}: column {column} holds text too, {cell[:40]!r}; "
                 "mend the row, or choose with `column`, once for each that is to be read"
@@ -144,8 +151,10 @@ def _is_named_text(heading: str) -> bool:
     )
 
 
-def _is_left_by_name(column: Column) -> bool:
-    return column.is_aside() and column.name not in ("id", "index") and column.has_words()
+def _describes(column: Column) -> bool:
+    """Whether phrases are to be expected in it, as they are in `notes` and not in `id`."""
+    is_id = column.has_numbers() or column.name == "id"
+    return column.has_phrases() or (column.is_aside() and not is_id)
 
 
 def _is_running_text(column: Column) -> bool:
