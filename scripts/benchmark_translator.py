@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from skipgram import SkipgramError
 from skipgram.progress import Meter
-from skipgram.tables.rows import read_columns
+from skipgram.tables.pairs import read_pairs
 from skipgram.translator import chrf, train_translator
 
 HELD_OUT = 500
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, help="0 for no network")
     options = parser.parse_args()
 
-    rows = [cells for _, cells in read_columns(options.data / "pilot/kit5k.tsv", ["tig", "eng"])]
+    rows = read_pairs(options.data / "pilot/kit5k.tsv", source_column="tig")
     pairs = rows[:-HELD_OUT]
     if options.pairs:
         pairs = Random(0).sample(pairs, min(options.pairs, len(pairs)))

@@ -7,7 +7,6 @@ import unittest
 
 from skipgram import SkipgramError
 from skipgram.tables.pairs import read_pairs
-from skipgram.tables.rows import read_columns
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import chrf, load_translator, train_translator
 from skipgram.translator.glosser import Glosser
@@ -79,7 +78,7 @@ class LexiconTest(unittest.TestCase):
         self.assertCountEqual(arranged, [word for _, word in words])
 
     def test_real_pairs_beat_model_one_with_a_quarter_of_the_data(self):
-        rows = [cells for _, cells in read_columns(real_data("pilot/kit5k.tsv"), ["tig", "eng"])]
+        rows = read_pairs(real_data("pilot/kit5k.tsv"), source_column="tig")
         gloss = Glosser(learn_lexicon(rows[:4400:4], Tokenizer()), [])
         sources, references = zip(*rows[1:4400:20])
         self.assertGreater(chrf([gloss(line).text for line in sources], references), 19.8)

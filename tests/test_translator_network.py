@@ -5,7 +5,7 @@ import unittest
 from collections import Counter
 
 from skipgram import SkipgramError
-from skipgram.tables.rows import read_columns
+from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.network.decoding import search
 from skipgram.translator.network.layers import GRU, Dense
@@ -139,8 +139,8 @@ class TrainingTest(FolderTestCase):
             self.assertEqual([(line, translate(line, beam).text) for line, _ in PAIRS], PAIRS)
 
     def test_it_learns_real_pairs(self):
-        rows = read_columns(real_data("pilot/kit5k.tsv"), ["tig", "eng"])
-        pairs = [cells for _, cells in itertools.islice(rows, 7)]
+        rows = read_pairs(real_data("pilot/kit5k.tsv"), source_column="tig")
+        pairs = list(map(list, rows[:7]))
         translate = self.train(pairs, dim=16, hidden=16, epochs=30, batch_size=2)
         self.assertEqual([[line, translate(line).text] for line, _ in pairs], pairs)
 

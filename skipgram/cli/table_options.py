@@ -16,7 +16,10 @@ LEXICON = {
     "word_column": "a lexicon's words; in Toolbox a marker, in LIFT a language code",
     "translation_column": "a lexicon's translations",
 }
-_TWO_WORDS = {"first_column": "the first word of a pair", "second_column": "the second word"}
+_TWO_WORDS = {
+    "first_column": "the first word of an edge or a rated pair",
+    "second_column": "the second word",
+}
 GRAPH = {**_TWO_WORDS, "weight_column": "an edge's weight"}
 SIMILARITY = {**_TWO_WORDS, "score_column": "a pair's rating"}
 ANALOGIES = {"column": "a word of an analogy; give it four times, for a, b, c and d"}

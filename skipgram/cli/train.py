@@ -14,6 +14,7 @@ from pathlib import Path
 
 from skipgram import io
 from skipgram.cli.refine import print_figures
+from skipgram.cli.table_options import GRAPH, add_columns, columns_given
 from skipgram.cli.text_options import add_text_options, text_options
 from skipgram.corpus.training_text import SAMPLE_MODEL, TrainingText
 from skipgram.graph import read_graph
@@ -71,6 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--start", metavar="MODEL", help="continue from this model with sgns, adding new words")
     add("--graph", metavar="EDGES", help="related words to pull together, as in `refine`")
     add("--add-words", action="store_true", help="add the graph's words that the corpus lacks")
+    add_columns(parser, GRAPH)
     add("--seed", type=int, help="(default: 42)")
     add("--workers", type=int, help="processes; any number gives the same vectors")
 
@@ -80,7 +82,7 @@ def run(options: argparse.Namespace) -> None:
     settings = {name: getattr(options, name) for name in Settings._fields}
     asked_for(None, **settings)  # so that a slip is caught before any download
     io.check_writable(options.output, filter(None, [options.start, options.graph]))
-    graph = read_graph(options.graph) if options.graph else None
+    graph = read_graph(options.graph, **columns_given(options, GRAPH)) if options.graph else None
     start = load(options.start) if options.start else None
     text = TrainingText(
         [Path(name) for name in options.corpus] or None,

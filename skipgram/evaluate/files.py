@@ -26,7 +26,7 @@ _RATINGS = Content(
     [lambda column: not column.is_row_number()],
 )
 _SECTION_NAMES = ["section|category|relation|type"]
-_SECTIONS = Content("sections", lambda column: False)
+_SECTIONS = Content("sections", lambda column: False)  # only a heading shows one
 
 
 class Question(NamedTuple):
@@ -118,24 +118,12 @@ def _rated_rows(table: Table, roles: Sequence[Role]) -> Iterator[Row]:
 
 def _question_rows(table: Table, given: Sequence[ColumnName] | None) -> Iterator[Row]:
     """Each row's four words. A table's column of sections becomes `: name` rows."""
-    if given and (isinstance(given, str) or len(given) != 4):
-        raise SkipgramError("give four of `column`, for the words a, b, c and d")
     places, sections = [], None
-    if not given and len(table.header) == 4 and not any(map(str.isdigit, "".join(table.header))):
-        if not all(map(is_known, table.header)):
-            yield 1, table.header  # such as: England English France French
-    elif given or (table.header and len(table.columns) >= 4) or _is_wide(table):
-        roles = [
-            Role(
-                "column",
-                given[place] if given else None,
-                [f"((word|w) )?({place + 1}|{letter})"],
-                WORDS,
-            )
-            for place, letter in enumerate("abcd")
-        ]
-        *words, sections = choose(table, [*roles, Role("", None, _SECTION_NAMES, _SECTIONS, False)])
+    if given or _is_wide(table) or _is_named(table):
+        *words, sections = choose(table, _question_roles(given))
         places = [column and column.place for column in words]
+    elif len(table.header) == 4:
+        yield 1, table.header  # it only looked like one, as England English France French does
     yield from (row for row in table.titles if row[1][0].startswith(":"))
     for line, cells in table.rows(ragged=True):
         filled = list(filter(None, cells))
@@ -147,5 +135,17 @@ def _question_rows(table: Table, given: Sequence[ColumnName] | None) -> Iterator
         yield line, [cell_at(cells, place) for place in places] if places else filled
 
 
+def _question_roles(given: Sequence[ColumnName] | None) -> list[Role]:
+    if given and (isinstance(given, str) or len(given) != 4):
+        raise SkipgramError("give four of `column`, for the words a, b, c and d")
+    names = [f"((word|w) )?({number}|{letter})" for number, letter in enumerate("abcd", 1)]
+    words = [Role("column", given[n] if given else None, [names[n]], WORDS) for n in range(4)]
+    return [*words, Role("", None, _SECTION_NAMES, _SECTIONS, required=False)]
+
+
 def _is_wide(table: Table) -> bool:
     return sum(not column.is_sparse() for column in table.columns) > 4
+
+
+def _is_named(table: Table) -> bool:
+    return len(table.header) == 4 and all(map(is_known, table.header))

@@ -15,6 +15,7 @@ MOST_TITLES = 20
 # A few words that end no sentence, or a JSON key such as translation.ti.
 _NAME = re.compile(r"#|(?!\d)[^.!?።។]{1,40}|\w+(\.\w+)*\.?")
 _MISSING = re.compile(r"(?i)\W*|nan|-?inf\w*|n/?a|none|null|#.+")  # a value, though no number
+_ENGLISH = ("en", "eng", "english")
 _LONE_HEADING = re.compile(r"(text|sentence|content|body|tweet|word|headword|source|target)s?")
 
 
@@ -77,13 +78,13 @@ def is_lone_heading(cell: str) -> bool:
 
 
 def has_usual_names(cells: Sequence[str]) -> bool:
-    """Whether most are usual headings, or one is a language and the rest could be others."""
+    """Whether most are usual headings, or one is English and the rest could be languages too."""
     names = [cell for cell in cells if cell and as_number(cell) is None]
     numbers = [cell for cell in cells if as_number(cell) is not None]
     raters = [str(number + 1) for number in range(max(len(numbers), 2))]
     if numbers and numbers != raters:
         return False
-    if any(map(_is_language, names)) and _are_names(names):
+    if any(plain_name(name) in _ENGLISH for name in names) and _are_names(names):
         return True
     return 2 * sum(map(is_known, names)) > len(names)
 
@@ -161,7 +162,7 @@ def _is_language(cell: str) -> bool:
     """Codes and names in lower case, such as `am` and `pedi`, are words as often as not."""
     name = plain_name(cell)
     is_proper = len(name) > 3 and not cell.islower()
-    return name in ("en", "eng", "english") or (name in LANGUAGES and is_proper)
+    return name in _ENGLISH or (name in LANGUAGES and is_proper)
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -11,6 +11,7 @@ from skipgram.tables.cells import BARS, SAMPLE, Holds, Line, Row, cell_at, split
 from skipgram.tables.column import Column, columns_of
 from skipgram.tables.delimiters import PUNCTUATION, WHOLE_LINE, choose_delimiter
 from skipgram.tables.header import Top, find_header, under_one_header
+from skipgram.tables.names import ASIDE, plain_name
 from skipgram.tables.writing import as_written
 
 _PREAMBLE = re.compile(r"\s*$|# |sep=.$")
@@ -25,28 +26,15 @@ class Table:
         self.name, self.holds = file.name, holds
         self.delimiter: str | None = None  # None in JSON and in workbooks
         self.comments = 0  # lines left out so far
-        given = [str(column) for column in given if column is not None]
-        names = [name for name in given if not name.isdecimal()]
-        self._rows: Iterator[Row]
         if json_records.is_json(file):
-            self.form = "JSON"
-            keys: list[str] = []
-            rows = json_records.json_rows(file, keys, holds)
-            top = Top([], keys, list(islice(rows, SAMPLE)))
-            self._rows = chain(top.data, rows)
-            width = max((len(cells) for _, cells in top.data), default=0)
+            top, self._rows, self._width = self._records(file)
         else:
-            rows, width = self._sheet(file) if file.suffix == ".xlsx" else self._cut(file, given)
-            top = find_header(list(islice(rows, SAMPLE)), width, names, of_words=holds == "words")
-            _name_row_numbers(top, width)
-            self._rows = chain(top.data, rows)
-            if top.header:
-                self._rows = under_one_header(self._rows, top.header, exact=holds == "words")
-                width = len(top.header) if self.delimiter in (*PUNCTUATION, " ") else width
+            named = [str(column) for column in given if column is not None]
+            top, self._rows, self._width = self._grid(file, named)
         self.titles, self.header = top.titles, top.header
         self.sample = list(islice(self._rows, len(top.data)))
-        self._width = width
-        self.columns = columns_of(self.header + [""] * (width - len(self.header)), self.sample)
+        unnamed = [""] * (self._width - len(self.header))
+        self.columns = columns_of(self.header + unnamed, self.sample)
 
     def rows(self, *, ragged: bool = False) -> Iterator[Row]:
         """The data rows. One with too many cells is refused, since its text may be cut in two."""
@@ -65,6 +53,27 @@ class Table:
         places = [column and column.place for column in columns]
         for line, cells in self.rows():
             yield line, [as_written(cell_at(cells, place)) for place in places]
+
+    def _records(self, file: TextFile) -> tuple[Top, Iterator[Row], int]:
+        """The top, all the data rows, and the width of a table whose records name their cells."""
+        self.form = "JSON"
+        keys: list[str] = []
+        rows = json_records.json_rows(file, keys, self.holds)
+        first = list(islice(rows, SAMPLE))
+        return Top([], keys, first), chain(first, rows), _widest(first)
+
+    def _grid(self, file: TextFile, given: list[str]) -> tuple[Top, Iterator[Row], int]:
+        """The same, of a table that may have titles and a header among its rows."""
+        rows, width = self._sheet(file) if file.suffix == ".xlsx" else self._cut(file, given)
+        of_words, names = self.holds == "words", [name for name in given if not name.isdecimal()]
+        top = find_header(list(islice(rows, SAMPLE)), width, names, of_words=of_words)
+        rows = chain(top.data, rows)
+        if top.header:
+            _name_row_numbers(top, width)
+            rows = under_one_header(rows, top.header, exact=of_words)
+            if self.delimiter in (*PUNCTUATION, " "):
+                width = len(top.header)  # any further cell is a piece of a text
+        return top, rows, width
 
     def _cut(self, file: TextFile, given: list[str]) -> tuple[Iterator[Row], int]:
         body = self._lines(file)
@@ -91,7 +100,7 @@ class Table:
         self.form = "a workbook"
         rows = sheet_rows(file)
         sample = list(islice(rows, SAMPLE))
-        return chain(sample, rows), max((len(cells) for _, cells in sample), default=1)
+        return chain(sample, rows), _widest(sample)
 
     def _check_width(self, line: int, cells: list[str]) -> None:
         width = max(self._width, len(self.header))
@@ -106,11 +115,13 @@ class Table:
             )
 
 
+def _widest(rows: Iterable[Row]) -> int:
+    return max((len(cells) for _, cells in rows), default=0)
+
+
 def _name_row_numbers(top: Top, width: int) -> None:
     """R writes no heading at all above its row numbers, so the others stand one place early."""
-    if top.header and len(top.header) == width - 1:
-        numbers = [cells[0] for _, cells in top.data if len(cells) == width]
-        if numbers == [str(number + 1) for number in range(len(top.data))] and not re.search(
-            r"(?i)\b(id|no|n|row|index)\b|#", top.header[0]
-        ):
-            top.header.insert(0, "")
+    numbers = [cells[0] for _, cells in top.data if len(cells) == width == len(top.header) + 1]
+    is_numbered = numbers == [str(number + 1) for number in range(len(top.data))]
+    if numbers and is_numbered and plain_name(top.header[0]) not in ("", *ASIDE):
+        top.header.insert(0, "")

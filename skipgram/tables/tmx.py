@@ -30,18 +30,7 @@ def read_tmx(
     codes = list(dict.fromkeys(code for _, texts in units for code in texts))
     if len(codes) < 2:
         raise SkipgramError(f"{file.name} has no pairs; a TMX file needs text in two languages")
-
-    chosen = [
-        [] if given is None else _named(codes, given, file.name) for given in (source, target)
-    ]
-    for hint in (language, declared):
-        if hint and not chosen[0]:
-            chosen[0] = [code for code in _matching(codes, hint) if code not in chosen[1]]
-    for side in chosen:
-        free = [code for code in codes if code not in chosen[0] + chosen[1]]
-        languages = {code.partition("-")[0] for code in free}
-        if not side and free and len(languages) == chosen.count([]):
-            side += _matching(free, free[0].partition("-")[0])
+    chosen = _sides(codes, [source, target], [language, declared], file.name)
     if not all(chosen) or chosen[0] == chosen[1]:
         raise SkipgramError(
             f"{file.name} has text in {', '.join(codes[:30])}; "
@@ -52,6 +41,23 @@ def read_tmx(
         for line, texts in units
     ]
     return [side[0] for side in chosen], rows
+
+
+def _sides(
+    codes: list[str], given: Sequence[str | int | None], hints: Sequence[str | None], name: str
+) -> list[list[str]]:
+    """The codes of each side: those given, then those hinted at, then the only ones left."""
+    sides = [[] if each is None else _named(codes, each, name) for each in given]
+    source, target = sides
+    for hint in filter(None, hints):
+        if not source:
+            source += [code for code in _matching(codes, hint) if code not in target]
+    left = [code.partition("-")[0] for code in codes if code not in source + target]
+    languages, open_sides = list(dict.fromkeys(left)), [side for side in sides if not side]
+    if len(languages) == len(open_sides):
+        for side, language in zip(open_sides, languages):
+            side += [code for code in _matching(codes, language) if code not in source + target]
+    return sides
 
 
 def _named(codes: list[str], given: str | int, name: str) -> list[str]:
