@@ -10,6 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, partial
 from heapq import nlargest
+from itertools import repeat
+from operator import add
 
 from skipgram.documents import cache as caching
 from skipgram.documents.indexing import NO_WORDS, build
@@ -81,13 +83,21 @@ class Index:
     def search(self, query: str, topn: int = 10) -> list[tuple[int, float]]:
         """The best documents' positions and scores. None are listed if nothing at all matches."""
         topn, reading = whole_number("topn", topn, 0), self._read(query)
-        vector = self._vector(reading)
-        scores = self._by_cosine(reading, vector) if any(vector) else [0.0] * len(self)
-        self._postings.add_terms(scores, self._terms(reading))
-        if self._arrays.get(f"word_vectors_{1 - reading.language}"):
+        scores = self._postings.scores(self._terms(reading), topn)
+        if across := bool(self._arrays.get(f"word numbers {1 - reading.language}")):
             self._postings.add_stand_ins(scores, self._translations(reading), _TRANSLATIONS_WEIGHT)
-        listed = self._worded if any(vector) else filter(scores.__getitem__, self._worded)
-        return [(n, scores[n]) for n in nlargest(topn, listed, key=scores.__getitem__)]
+        # A cosine is from -1 to 1, so it cannot bring a document that is further behind to the top.
+        reach = 2 * (_COSINE_ACROSS if across else _COSINE_WITHIN)
+        best = nlargest(topn, scores.values())
+        lowest = best[-1] - reach if 0 < topn == len(best) else 0
+        contenders = sorted([n for n, score in scores.items() if score >= lowest])
+        totals = list(map(scores.__getitem__, contenders))
+        if any(vector := self._vector(reading)):
+            contenders = contenders if lowest > 0 else self._worded
+            cosines = self._weighted_cosines(contenders, reading, vector)
+            totals = list(map(add, cosines, map(scores.get, contenders, repeat(0.0))))
+        places = nlargest(topn, range(len(totals)), key=totals.__getitem__)
+        return [(contenders[place], totals[place]) for place in places]
 
     def passage(self, position: int, query: str) -> str:
         """The sentence or so of a document that best matches the query, as it was written."""
@@ -123,10 +133,12 @@ class Index:
                 weights[term] += _WHOLE_WORD if term[0] == WHOLE else len(terms) ** -0.5
         return weights
 
-    def _by_cosine(self, query: Reading, vector: list[float]) -> list[float]:
-        steps = [self._cosine_weight(query, n) * self._cosines.step for n in (0, 1, NO_WORDS)]
-        cosines = zip(self._cosines.with_vector(vector), self._arrays["languages"])
-        return [cosine * steps[language] for cosine, language in cosines]
+    def _weighted_cosines(
+        self, rows: list[int], query: Reading, vector: list[float]
+    ) -> list[float]:
+        steps = [self._cosine_weight(query, language) * self._cosines.step for language in (0, 1)]
+        languages, cosines = self._arrays["languages"], self._cosines.with_vector(vector, rows)
+        return [cosine * steps[languages[row]] for row, cosine in zip(rows, cosines)]
 
     def _cosine_weight(self, query: Reading, language: int) -> float:
         return _COSINE_WITHIN if language == query.language else _COSINE_ACROSS
@@ -134,12 +146,12 @@ class Index:
     def _translations(self, query: Reading) -> list[tuple[float, dict[int, float]]]:
         """Each word's weight, and how far the documents' nearest words each stand for it."""
         model, other = self._languages.models[query.language], 1 - query.language
-        first = other * len(self._arrays["word_vectors_0"]) // model.dim
+        numbers = self._arrays[f"word numbers {other}"]
         translations = []
         for word in dict.fromkeys(query.words):
             if vector := model.get(word):
                 nearest = self._word_cosines[other].nearest(vector, _TRANSLATIONS)
-                parts = {first + row: _STAND_IN * cosine**3 for row, cosine in nearest.items()}
+                parts = {numbers[row]: _STAND_IN * cosine**3 for row, cosine in nearest.items()}
                 translations.append((model.encoder.weight(word, vector), parts))
         return translations
 
@@ -153,4 +165,4 @@ class Index:
 
     @cached_property
     def _word_cosines(self) -> list[Cosines]:
-        return [Cosines(self._arrays[f"word_vectors_{n}"], self._languages.dim) for n in (0, 1)]
+        return [Cosines(self._arrays[f"word vectors {n}"], self._languages.dim) for n in (0, 1)]

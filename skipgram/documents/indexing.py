@@ -2,12 +2,14 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 
-from skipgram.documents.languages import Languages
+from skipgram.documents.languages import Languages, Reading
 from skipgram.documents.postings import Arrays, invert
 from skipgram.documents.terms import terms_of
-from skipgram.linalg import recentred, total
+from skipgram.languages.memo import Memo
+from skipgram.linalg import mean, recentred
 from skipgram.linalg.cosines import directions_as_bytes
 from skipgram.progress import Progress, Reporter
 
@@ -20,31 +22,41 @@ _CENTRE_PRIOR = 10  # vectors of zeros are added to them, or a lone document wou
 
 def build(languages: Languages, texts: Sequence[str], key: bytes, report: Reporter) -> Arrays:
     """The postings; each document's language and vector; and for two languages, each word's."""
-    sample = texts[:: len(texts) // _CENTRE_SAMPLE + 1]
-    summed = total(map(languages.vector, map(languages.read, sample)))
-    centre = [value / (len(sample) + _CENTRE_PRIOR) for value in summed]
+    fresh = count().__next__  # a word gets its number when it is first met
+    numbers: list[dict[str, int]] = [defaultdict(fresh) for _ in languages.tokenizers]
+    sample = map(languages.read, texts[:: len(texts) // _CENTRE_SAMPLE + 1])
+    vector = _vector_rule(languages)
+    centre = mean([*map(vector, sample), *[[0.0] * languages.dim] * _CENTRE_PRIOR])
     arrays: Arrays = {"centre": array("d", centre), "languages": array("B"), "vectors": array("b")}
-    # For each language and each of its words, the document of every occurrence.
-    occurrences: list[dict[str, list[int]]] = [defaultdict(list) for _ in languages.tokenizers]
-    lengths = []
+    documents = []
     for position, text in enumerate(texts):
         if position % 256 == 0:
             report(Progress("indexing", position, len(texts)))
         language, words = reading = languages.read(text)
         arrays["languages"].append(language if words else NO_WORDS)
-        arrays["vectors"] += directions_as_bytes([recentred(languages.vector(reading), centre)])
+        arrays["vectors"] += directions_as_bytes([recentred(vector(reading), centre)])
         counted = words + words[:_OPENING] if len(words) > _OPENING else words
-        lengths.append(len(counted))
-        documents = occurrences[language]
-        for word in counted:
-            documents[word].append(position)
+        documents.append(array("I", map(numbers[language].__getitem__, counted)))
 
-    keys = (each.fold(word) for each, own in zip(languages.tokenizers, occurrences) for word in own)
-    postings = [documents for own in occurrences for documents in own.values()]
-    arrays |= invert(map(terms_of, keys), postings, lengths, key)
+    keys = {
+        n: each.fold(word)
+        for each, own in zip(languages.tokenizers, numbers)
+        for word, n in own.items()
+    }
+    arrays |= invert(documents, (terms_of(keys[n]) for n in range(len(keys))), key)
     if len(languages.models) == 2:
-        for language, model in enumerate(languages.models):
-            rows = (model.get(word) or [0.0] * model.dim for word in occurrences[language])
-            arrays[f"word_vectors_{language}"] = directions_as_bytes(rows)
+        for language, (model, own) in enumerate(zip(languages.models, numbers)):
+            rows = (model.get(word) or [0.0] * model.dim for word in own)
+            arrays[f"word vectors {language}"] = directions_as_bytes(rows)
+            arrays[f"word numbers {language}"] = array("I", own.values())
     report(Progress("indexing", len(texts), len(texts), f"{len(texts):,} documents"))
     return arrays
+
+
+def _vector_rule(languages: Languages) -> Callable[[Reading], list[float]]:
+    """In one language n-grams find the unseen words, whose vectors would double the time."""
+    if len(languages.models) != 1:
+        return languages.vector
+    (model,) = languages.models
+    is_known: Memo[str, bool] = Memo(lambda word: model.find(word) is not None)
+    return lambda reading: model.encoder.of_words(filter(is_known.__getitem__, reading.words))

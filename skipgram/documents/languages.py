@@ -62,7 +62,7 @@ class Languages:
         return readings[odds[1] > odds[0]]
 
     def vector(self, reading: Reading) -> list[float]:
-        return self.models[reading.language].encoder(reading.words) if self.models else []
+        return self.models[reading.language].encoder.of_words(reading.words) if self.models else []
 
     @cached_property
     def _log_odds(self) -> list[Memo[str, float]]:

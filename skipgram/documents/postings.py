@@ -1,6 +1,6 @@
 """An inverted index in two steps, from a term to its words and on to their documents, and BM25.
 
-    a term's score = weight * idf * tf / (tf + K1 * (1 - B + B * length / mean))
+    a term's score = weight * idf * tf / (tf + K1 * (1 - B + B * length / mean length))
 
 A word has some twenty terms, so listing documents by word makes the index twenty times smaller.
 It is all arrays of numbers. It holds no text, not even the terms: only their keyed hashes.
@@ -9,113 +9,153 @@ It is all arrays of numbers. It holds no text, not even the terms: only their ke
 from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from heapq import nlargest
 from itertools import accumulate, chain
-from math import log
-from typing import Any
+from math import expm1, log
+from typing import Any, TypeVar
 
 Arrays = dict[str, "array[Any]"]
+Item = TypeVar("Item")
+Scores = defaultdict[int, float]
 
-K1, B = 1.2, 0.75  # Robertson and Zaragoza's (2009) usual values
+K1, B = 1.2, 0.75  # the usual values
 
-# A query reads at most this many postings, taking first the terms that weigh most for their number.
-# The rest are so common that they would hardly change the order (Moffat and Zobel, 1996).
-_POSTINGS_READ = 120_000
+# Terms are read in full, from the rarest up, until so many postings are spent. The rest are counted
+# only in the documents that lead by then (after Moffat and Zobel, 1996).
+_POSTINGS_READ = 30_000
+_LEADERS_WORDS, _FEWEST_LEADERS = 6000, 30
 
 
-def invert(
-    terms: Iterable[list[str]], documents: Sequence[Sequence[int]], lengths: list[int], key: bytes
-) -> Arrays:
-    """The arrays of `Postings`, given for each word its terms and the documents where it occurs."""
-    holders: dict[str, list[int]] = defaultdict(list)
-    for word, its_terms in enumerate(terms):
-        for term in its_terms:
-            holders[term].append(word)
-    hashed = {_hash(term, key): words for term, words in holders.items()}
+class Lists:
+    """Lists of whole numbers, end to end in one array."""
+
+    def __init__(self, arrays: Arrays, name: str) -> None:
+        self._numbers, self._starts = arrays[name], arrays[f"starts of {name}"]
+
+    @staticmethod
+    def stored(name: str, lists: Sequence[Sequence[int]]) -> Arrays:
+        starts = array("I", accumulate(map(len, lists), initial=0))
+        return {name: array("I", chain.from_iterable(lists)), f"starts of {name}": starts}
+
+    def __getitem__(self, index: int) -> "array[int]":
+        return self._numbers[self._starts[index] : self._starts[index + 1]]
+
+    def joined(self, indexes: Iterable[int]) -> Iterable[int]:
+        numbers, starts = self._numbers, self._starts
+        return chain.from_iterable([numbers[starts[n] : starts[n + 1]] for n in indexes])
+
+
+def invert(documents: Sequence[Sequence[int]], terms: Iterable[list[str]], key: bytes) -> Arrays:
+    """The arrays of `Postings`, from the words of each document and the terms of each word."""
+    places = [each for _, each in sorted(_places(enumerate(documents)).items())]
+    hashed = {_hash(term, key): words for term, words in _places(enumerate(terms)).items()}
     hashes = sorted(hashed)
-    words = list(map(hashed.__getitem__, hashes))
-    counts, mean = list(map(len, documents)), sum(lengths) / len(lengths) or 1
+    words, counts = list(map(hashed.__getitem__, hashes)), list(map(len, places))
+    mean = sum(counts) / len(documents) or 1
     return {
         "hashes": array("Q", hashes),
-        "occurrences": array("I", [sum(map(counts.__getitem__, some)) for some in words]),
-        "word_starts": array("I", accumulate(map(len, words), initial=0)),
-        "words": array("I", chain.from_iterable(words)),
-        "document_starts": array("I", accumulate(counts, initial=0)),
-        "documents": array("I", chain.from_iterable(documents)),
-        "saturations": array("d", [K1 * (1 - B + B * length / mean) for length in lengths]),
+        "occurrences": array("Q", [sum(map(counts.__getitem__, some)) for some in words]),
+        "saturations": array("d", [K1 * (1 - B + B * len(each) / mean) for each in documents]),
+        **Lists.stored("words by term", words),
+        **Lists.stored("documents by word", places),
+        **Lists.stored("words by document", documents),
     }
 
 
 class Postings:
-    def __init__(self, arrays: Arrays, key: bytes) -> None:
-        self._arrays, self._key = arrays, key
-        self._saturations: list[float] = arrays["saturations"].tolist()
+    """Scores are shares of the most that BM25 could give, so they run from 0 to 1."""
 
-    def add_terms(self, scores: list[float], query: Mapping[str, float]) -> None:
-        """Add each document's BM25 to its score, as a share of the most that it could be."""
-        arrays, starts = self._arrays, self._arrays["word_starts"]
-        weights: dict[bytes, float] = defaultdict(float)  # terms of the same words count as one
-        costs, absent = {}, 0.0
+    def __init__(self, arrays: Arrays, key: bytes) -> None:
+        self._key, self._hashes, self._occurrences = key, arrays["hashes"], arrays["occurrences"]
+        self._holders = Lists(arrays, "words by term")
+        self._documents = Lists(arrays, "documents by word")  # once for each occurrence
+        self._words = Lists(arrays, "words by document")
+        self._saturations: list[float] = arrays["saturations"].tolist()
+        self._count, self._length = len(self._saturations), len(arrays["words by document"])
+
+    def scores(self, query: Mapping[str, float], topn: int) -> Scores:
+        """For terms with their weights."""
+        weights: dict[int, float] = defaultdict(float)
+        alike: dict[bytes, int] = {}  # terms that the same words hold are read as one
+        absent = 0.0
         for term, weight in query.items():
-            if (place := self._place(term)) is None:
+            if (number := self._number(term)) is None:
                 absent += weight
             else:
-                words = arrays["words"][starts[place] : starts[place + 1]].tobytes()
-                weights[words] += weight
-                costs[words] = arrays["occurrences"][place]
-        found: list[tuple[float, Mapping[int, float]]] = []
-        left = _POSTINGS_READ
-        for words in sorted(costs, key=lambda words: costs[words] / weights[words]):
-            if costs[words] <= left or not found:
-                left -= costs[words]
-                found.append((weights[words], Counter(self._documents(array("I", words)))))
-        self._add(scores, [*found, (absent, {})], 1.0)
+                weights[alike.setdefault(self._holders[number].tobytes(), number)] += weight
+        read, left, spent = [], [], 0.0
+        for number in sorted(weights, key=lambda n: self._occurrences[n] / weights[n]):
+            occurrences = self._occurrences[number]
+            spent += (occurrences + 3 * min(occurrences, self._count)) / 4  # a repeat costs less
+            if spent <= _POSTINGS_READ or not read:
+                frequencies = Counter(self._documents.joined(self._holders[number]))
+                read.append((weights[number] * self._idf(len(frequencies)), frequencies))
+            else:
+                left.append((weights[number] * self._likely_idf(occurrences), number))
+        most = absent * self._idf(0) + sum(weight for weight, _ in chain(read, left))
+        scores: Scores = defaultdict(float)
+        for weight, frequencies in read:
+            self._add(scores, weight / most, frequencies)
+        places = self._places_among_leaders(scores, topn) if left else {}
+        for weight, number in left:
+            found = filter(None, map(places.get, self._holders[number]))
+            self._add(scores, weight / most, Counter(chain.from_iterable(found)))
+        return scores
 
     def add_stand_ins(
-        self, scores: list[float], query: list[tuple[float, dict[int, float]]], scale: float
+        self, scores: Scores, query: Iterable[tuple[float, Mapping[int, float]]], scale: float
     ) -> None:
-        """The same for terms of some weight, for which each of some words counts only in part."""
-        found, starts = [], self._arrays["document_starts"]
+        """For terms with their weights, each of which some words stand for in part."""
+        read = []
         for weight, parts in query:
-            if sum(starts[word + 1] - starts[word] for word in parts) > _POSTINGS_READ / 4:
-                continue
-            frequencies: dict[int, float] = defaultdict(float)
-            for word, part in parts.items():
-                for document in self._documents([word]):
-                    frequencies[document] += part
-            found.append((weight, frequencies))
-        self._add(scores, found, scale)
+            frequencies: Scores = defaultdict(float)
+            if sum(len(self._documents[word]) for word in parts) <= _POSTINGS_READ / 2:
+                for word, part in parts.items():
+                    for document in self._documents[word]:
+                        frequencies[document] += part
+                read.append((weight * self._idf(len(frequencies)), frequencies))
+        most = sum(weight for weight, _ in read) or 1.0
+        for weight, frequencies in read:
+            self._add(scores, scale * weight / most, frequencies)
 
     def rarity(self, term: str) -> float:
-        """Like the idf, but without reading the postings."""
-        place = self._place(term)
-        occurrences = 1 if place is None else self._arrays["occurrences"][place]
-        return log(1 + len(self._arrays["documents"]) / occurrences)
+        """An idf that takes each word for a document, and so tells something even of one text."""
+        number = self._number(term)
+        return log(1 + self._length / (1 if number is None else self._occurrences[number]))
 
-    def _add(
-        self, scores: list[float], found: Sequence[tuple[float, Mapping[int, float]]], scale: float
-    ) -> None:
-        saturations, total = self._saturations, len(scores)
-        idfs = [log(1 + (total - len(each) + 0.5) / (len(each) + 0.5)) for _, each in found]
-        most = sum(weight * idf for (weight, _), idf in zip(found, idfs)) or 1.0
-        for (weight, frequencies), idf in zip(found, idfs):
-            share = scale * weight * idf / most
-            for document, tf in frequencies.items():
-                scores[document] += share * tf / (tf + saturations[document])
+    def _add(self, scores: Scores, weight: float, frequencies: Mapping[int, float]) -> None:
+        saturations = self._saturations
+        for document, tf in frequencies.items():
+            scores[document] += weight * tf / (tf + saturations[document])
 
-    def _place(self, term: str) -> int | None:
-        hashes, wanted = self._arrays["hashes"], _hash(term, self._key)
-        place = bisect_left(hashes, wanted)
-        return place if place < len(hashes) and hashes[place] == wanted else None
+    def _idf(self, documents: float) -> float:
+        return log(1 + (self._count - documents + 0.5) / (documents + 0.5))
 
-    def _documents(self, words: Collection[int]) -> Iterable[int]:
-        """The document of each occurrence of any of the words."""
-        starts, documents = self._arrays["document_starts"], self._arrays["documents"]
-        return chain.from_iterable([documents[starts[word] : starts[word + 1]] for word in words])
+    def _likely_idf(self, occurrences: int) -> float:
+        """As if they fell among the documents at random."""
+        return self._idf(-self._count * expm1(-occurrences / self._count))
+
+    def _places_among_leaders(self, scores: Scores, topn: int) -> dict[int, list[int]]:
+        count = max(topn, _FEWEST_LEADERS, _LEADERS_WORDS * self._count // self._length)
+        leaders = nlargest(count, scores, key=scores.__getitem__)
+        return _places((document, self._words[document]) for document in leaders)
+
+    def _number(self, term: str) -> int | None:
+        place = bisect_left(self._hashes, wanted := _hash(term, self._key))
+        return place if wanted in self._hashes[place : place + 1] else None
+
+
+def _places(lists: Iterable[tuple[int, Iterable[Item]]]) -> dict[Item, list[int]]:
+    """For each item, the numbers of the lists that it is in."""
+    places = defaultdict(list)
+    for number, items in lists:
+        for item in items:
+            places[item].append(number)
+    return places
 
 
 def _hash(term: str, key: bytes) -> int:
-    return int.from_bytes(
-        blake2b(key + term.encode(errors="replace"), digest_size=8).digest(), "big"
-    )
+    digest = blake2b(key + term.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "big")

@@ -36,6 +36,9 @@ class SentenceEncoder:
         """Zeros if no word of the text has a vector."""
         tokenizer = self._table.tokenizer
         words = tokenizer.tokens(text) if isinstance(text, str) else tokenizer.join_phrases([*text])
+        return self.of_words(words)
+
+    def of_words(self, words: Iterable[str]) -> list[float]:
         return self._summands.direction(sum(filter(None, map(self._packed.__getitem__, words))))
 
     def weight(self, word: str, vector: Vector) -> float:
