@@ -84,7 +84,9 @@ def has_usual_names(cells: Sequence[str]) -> bool:
     raters = [str(number + 1) for number in range(max(len(numbers), 2))]
     if numbers and numbers != raters:
         return False
-    if any(plain_name(name) in _ENGLISH for name in names) and _are_names(names):
+    are_codes = all(len(name) <= 3 for name in names)  # else `eng` is a word, as in Setswana
+    english = _ENGLISH if are_codes else ("english",)
+    if any(plain_name(name) in english for name in names) and _are_names(names):
         return True
     return 2 * sum(map(is_known, names)) > len(names)
 
