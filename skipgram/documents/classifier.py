@@ -76,9 +76,9 @@ class Classifier:
         shares = [count / sum(parts.counts) for count in parts.counts]
         log_shares = list(map(log, shares))
         for reading in map(parts.languages.read, each_text(texts)):
-            seen = reading.language in parts.seen
-            by_terms = self._by_terms(reading) if seen else [0.0] * len(shares)
             by_vector = parts.vector.scores(parts.languages.vector(reading))
+            seen = reading.language in parts.seen or not any(by_vector)
+            by_terms = self._by_terms(reading) if seen else [0.0] * len(shares)
             if any(by_terms) or any(by_vector):
                 mixture = parts.within if seen else parts.across
                 yield softmax([dot(mixture, x) for x in zip(by_terms, by_vector, log_shares)])

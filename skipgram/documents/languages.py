@@ -42,9 +42,14 @@ class Languages:
             source = load(source, contexts=False)
         if isinstance(source, WordVectors):
             return cls([source])
-        from skipgram.bilingual import as_alignment  # slow to import, and one model does without
+        from skipgram import bilingual  # slow to import, and one model does without
 
-        alignment = as_alignment(source)
+        if not isinstance(source, str | os.PathLike | bilingual.Alignment):
+            kind = type(source).__name__
+            raise SkipgramError(
+                f"`model` takes a model, an alignment or the path of one, not {kind}"
+            )
+        alignment = bilingual.as_alignment(source)
         return cls([alignment.source, alignment.target])
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:

@@ -138,7 +138,8 @@ def _decoded_model(fields: dict[str, Any]) -> Record:
         subwords=fields["subwords"] and Subwords(**fields["subwords"]),
         settings=dict(fields["settings"]),
     )
-    records.check(record)
-    if record.counts and (len(record.counts) != len(record.words) or min(record.counts) < 0):
+    counts = record.counts or [0] * len(record.words)
+    if not len(counts) == len(record.words) == len(record.vectors) or min(counts) < 0:
         raise ValueError
+    records.check(record)
     return record

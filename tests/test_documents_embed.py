@@ -1,0 +1,124 @@
+"""Vectors for whole texts, and the packed arithmetic beneath them."""
+
+import pickle
+import struct
+import unittest
+from random import Random
+
+from skipgram import SkipgramError, UnknownWordError, WordVectors
+from skipgram.linalg import dot, total, unit
+from skipgram.linalg.cosines import Cosines, directions_as_bytes
+from skipgram.linalg.sums import Summands
+from tests.support import FolderTestCase, peer
+from tests.toy_documents import BOTH, ENGLISH, command
+
+ZEROS = [0.0] * ENGLISH.dim
+
+
+def random_rows(count, width, size=1.0):
+    random = Random(count)
+    return [[random.gauss(0, size) for _ in range(width)] for _ in range(count)]
+
+
+class PackedArithmetic(unittest.TestCase):
+    def test_sums_equal_the_obvious_loop(self):
+        for width, size in ((1, 1), (7, 1e-3), (30, 1e6)):
+            rows, summands = random_rows(20, width, size), Summands(width, size)
+            packed = sum(summands.pack(row, 1 / n) for n, row in enumerate(rows, 1))
+            expected = unit(total([x / n for x in row] for n, row in enumerate(rows, 1)))
+            for times in (1, 10**6):
+                for found, right in zip(summands.direction(times * packed), expected):
+                    self.assertAlmostEqual(found, right, 9)
+
+    def test_cosines_are_near_the_true_ones_and_the_same_for_few_rows(self):
+        for width in (1, 3, 64):
+            rows = [*random_rows(110, width), [0.0] * width, [-1.0] * width, [1e9] * width]
+            cosines = Cosines(directions_as_bytes(rows), width)
+            for query in (rows[0], rows[-1], rows[-2]):
+                found = cosines.with_vector(query, range(len(rows)))
+                for steps, row in zip(found, rows):
+                    right = dot(unit(query), unit(row))
+                    self.assertAlmostEqual(steps * cosines.step, right, delta=0.02)
+                self.assertEqual(cosines.with_vector(query, [5, 112]), [found[5], found[112]])
+                best = [steps * cosines.step for steps in sorted(found, reverse=True)[:5]]
+                self.assertEqual(list(cosines.nearest(query, 5).values()), best)
+
+
+class SentenceVectors(unittest.TestCase):
+    def test_words_count_by_smooth_inverse_frequency_or_by_length(self):
+        record = WordVectors.from_vectors("ab", [[300, 0], [0, 4]]).record._replace(counts=[999, 1])
+        for settings, right in (({}, [2 / 1000, 1 / 2]), ({"sentence_vector": "sum"}, [600, 4])):
+            (found,) = WordVectors(record._replace(settings=settings)).sentence_vectors(["A b, a"])
+            for value, expected in zip(found, unit(right)):
+                self.assertAlmostEqual(value, expected, 9)
+
+    def test_any_iterable_gives_a_row_for_each_text(self):
+        texts = ["Rain!", "", None, float("nan"), "zzz", ["rain"], 1991]
+        rain = ENGLISH.sentence_vector("rain")
+        expected = [rain, ZEROS, ZEROS, ZEROS, ZEROS, rain, ZEROS]
+        self.assertEqual(ENGLISH.sentence_vectors(iter(texts)), expected)
+        self.assertEqual(pickle.loads(pickle.dumps(ENGLISH)).sentence_vectors(texts), expected)
+
+    def test_a_pandas_column_is_read_and_a_whole_table_is_refused(self):
+        pandas = peer("pandas")
+        for kind in (object, "string", "category"):
+            column = pandas.Series(["rain and wind", None], index=[7, 3], dtype=kind)
+            expected = [ENGLISH.sentence_vector("rain wind"), ZEROS]
+            self.assertEqual(ENGLISH.sentence_vectors(column), expected)
+        with self.assertRaisesRegex(SkipgramError, "whole table"):
+            ENGLISH.sentence_vectors(column.to_frame())
+
+    def test_one_text_and_many_are_not_confused(self):
+        for column in (
+            ["rain", "wind and storm"],
+            ["rain", None],
+            ["我们，在，北京", "一，二，三"],
+        ):
+            with self.assertRaisesRegex(SkipgramError, "call sentence_vectors"):
+                ENGLISH.sentence_vector(column)
+        with self.assertRaisesRegex(SkipgramError, "a list of texts"):
+            ENGLISH.sentence_vectors("rain and wind")
+        with self.assertRaises(UnknownWordError):
+            ENGLISH.sentence_vector(None)
+
+
+class Embed(FolderTestCase):
+    def setUp(self):
+        super().setUp()
+        self.model = self.folder / "model.json"
+        ENGLISH.save(self.model)
+        self.table = self.write("news.csv", "id,text\n1,rain and wind\n2,\n3,a late goal\n")
+        self.rows = ENGLISH.sentence_vectors(["rain wind", "", "goal"])
+
+    def test_rows_line_up_with_lines_and_with_a_table(self):
+        lines = "rain and wind\n\na late goal\n"
+        for arguments in ([], [self.table], [self.write("lines.txt", lines)]):
+            _, output, errors = command("embed", self.model, *arguments, stdin=lines)
+            found = [list(map(float, line.split("\t"))) for line in output.splitlines()]
+            self.assertEqual(found, [[round(x, 6) for x in row] for row in self.rows])
+            self.assertIn("zeros: 1", errors)
+
+    def test_a_folder_of_two_languages_embeds_either(self):
+        BOTH.save(self.folder / "both")
+        first, second = command("embed", self.folder / "both", stdin="pula\nrain")[1].splitlines()
+        self.assertEqual(first, second)
+
+    def test_files_can_be_written_again_but_replace_nothing_else(self):
+        for name in ("out.npy", "out.csv") * 2:
+            self.assertEqual(
+                command("embed", self.model, self.table, "-o", self.folder / name)[0], 0
+            )
+        numbers = [x for row in self.rows for x in row]
+        self.assertEqual(
+            (self.folder / "out.npy").read_bytes()[128:], struct.pack("<45f", *numbers)
+        )
+        self.assertRegex((self.folder / "out.csv").read_text("utf-8"), r"news.csv,4,0.707107,0")
+        for other in (self.table, self.write("mine.npy", b"\x93NUMPY\x01\x00\x76\x00{}")):
+            before = other.read_bytes()
+            self.assertEqual(command("embed", self.model, "-o", other, stdin="rain")[0], 1)
+            self.assertEqual(other.read_bytes(), before)
+
+    def test_numpy_reads_the_array(self):
+        numpy = peer("numpy")
+        command("embed", self.model, self.table, "-o", self.folder / "out.npy")
+        numpy.testing.assert_allclose(numpy.load(self.folder / "out.npy"), self.rows, atol=1e-6)
