@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         evaluate_pairs,
         load_alignment,
     )
+    from skipgram.bilingual.teaching import teach
     from skipgram.documents import Classifier, Index, load_classifier, train_classifier
     from skipgram.evaluate import evaluate_analogies, evaluate_similarity
     from skipgram.graph import evaluate_coherence, read_graph, refine
@@ -49,6 +50,7 @@ __all__ = [
     "load_translator",
     "read_graph",
     "refine",
+    "teach",
     "train_classifier",
     "train_translator",
 ]
@@ -61,8 +63,8 @@ _HOMES = {
         "evaluate_lexicon",
         "evaluate_pairs",
         "load_alignment",
-        "teach",
     ),
+    "bilingual.teaching": ("teach",),
     "documents": ("Classifier", "Index", "load_classifier", "train_classifier"),
     "evaluate": ("evaluate_analogies", "evaluate_similarity"),
     "graph": ("evaluate_coherence", "read_graph", "refine"),

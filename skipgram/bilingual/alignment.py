@@ -53,7 +53,7 @@ class Alignment:
         check_same_space(source, target)
         stamp = storage.stamp_for(source.record, target.record)
         earlier = [model.record.settings.get("alignment", stamp) for model in (source, target)]
-        self._origins = [other for other in earlier if other != stamp]
+        self.origins = [other for other in earlier if other != stamp]  # folders not to overwrite
         self.source, self.target = _stamped(source, stamp), _stamped(target, stamp)
         self.lexicon = list(lexicon)
         self.letters, self.weights = letters, weights
@@ -99,7 +99,7 @@ class Alignment:
         """Write source.json, target.json and alignment.json, making the folder if need be."""
         records = self.source.record, self.target.record
         storage.check_folder(folder, [*self.inputs, *records[0].inputs, *records[1].inputs])
-        storage.check_origins(folder, self._origins)
+        storage.check_origins(folder, self.origins)
         letters = self.letters
         fields = {
             "method": self.method,

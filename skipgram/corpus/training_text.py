@@ -17,7 +17,7 @@ _PILOT_ROWS = 600
 _RULE_FILES = ("words", "sentencepiece")
 _RULES = ("language", "keep_case", "tokenized", *_RULE_FILES)
 _SAMPLE_NAME = "the Tigrinya sample of skipgram"
-_SAMPLE_CREDIT = {
+SAMPLE_CREDIT = {
     "dataset_name": _SAMPLE_NAME,
     "source": "model-written, and not checked by a speaker",
     "license": "MIT",
@@ -73,7 +73,7 @@ class TrainingText:
             if not (reading.get("sentencepiece") or reading.get("tokenized")):
                 suggested["words"] = found.words
         elif source is None:
-            source, suggested, self.credit = sample_path(), {"language": "ti"}, _SAMPLE_CREDIT
+            source, suggested, self.credit = sample_path(), {"language": "ti"}, SAMPLE_CREDIT
 
         if preset:
             suggested = {"tokenizer": Tokenizer.pilot(), "max_rows": _PILOT_ROWS}

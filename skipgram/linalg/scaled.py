@@ -74,12 +74,17 @@ class ScaledCounts:
         dividers = {shift: lanes.divider(shift) for shift in {shift for _, shift in multipliers}}
 
         def shifted_sum(row: Sequence[int], shift: int) -> int:
-            if len(row) > _GROWTH:
-                return shifted_sum(row[::2], shift) + shifted_sum(row[1::2], shift)
             total = sum(map(raised, row)) - len(row) * offset
             return dividers[shift](total) if shift else total
 
-        rows = [m * shifted_sum(row, shift) for row, (m, shift) in zip(self.rows, multipliers)]
+        def in_parts(row: Sequence[int], shift: int) -> int:
+            starts = range(0, len(row), _GROWTH)
+            return sum(shifted_sum(row[start : start + _GROWTH], shift) for start in starts)
+
+        rows = [
+            m * (shifted_sum if len(row) <= _GROWTH else in_parts)(row, shift)
+            for row, (m, shift) in zip(self.rows, multipliers)
+        ]
         return Block.of(rows, step * right.step, lanes)
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from skipgram.errors import SkipgramError, UnknownWordError
 from skipgram.linalg import Vector, unit
 from skipgram.vectors.record import Record
+from skipgram.vectors.relatives import Relatives
 from skipgram.vectors.subwords import UnseenWords
 
 if TYPE_CHECKING:
@@ -109,7 +110,8 @@ class WordTable:
     @cached_property
     def _unseen(self) -> UnseenWords | None:
         subwords = self.record.subwords
-        return subwords and UnseenWords(self.folded_words, self.vectors, subwords)
+        rule = Relatives if subwords and subwords.relatives else UnseenWords
+        return subwords and rule(self.folded_words, self.vectors, subwords)
 
 
 def check_same_space(first: WordTable, second: WordTable) -> None:

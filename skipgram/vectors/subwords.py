@@ -31,6 +31,7 @@ class Subwords(NamedTuple):
     geez_longest: int = 4
     root_shortest: int = 2  # ...and again with the consonants alone
     root_longest: int = 4
+    relatives: int = 0  # an unseen word is the mean of so many known ones, or if 0, of its n-grams
 
     def ngrams(self, word: str) -> list[str]:
         """

@@ -1,0 +1,120 @@
+"""What the student learns from: pairs and untranslated sentences, as numbered words."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from itertools import chain
+from random import Random
+
+from skipgram.bilingual.teaching.links import NumberedPair
+from skipgram.errors import SkipgramError
+from skipgram.tables.pairs import Pair
+from skipgram.tokenize import Tokenizer
+from skipgram.vocab import Sentences, build_vocabulary, number_spellings
+
+_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 500
+_FEW_WORDS = 10_000  # in a vocabulary any larger, a word outside the pairs must be seen twice
+_LEXICON_WEIGHT = 3  # an entry counts as so many pairs
+_FEWEST_COPIES = 10
+
+
+def hold_out(pairs: Sequence[Pair], count: int | None, seed: int) -> tuple[list[Pair], list[Pair]]:
+    """The distinct pairs to learn from, and some to test on, which share no sentence with them."""
+    distinct = list(dict.fromkeys(pairs))
+    if count is None:
+        count = min(int(_HELD_OUT_SHARE * len(distinct)), _MOST_HELD_OUT)
+    elif count >= len(distinct):
+        raise SkipgramError(f"`held_out` leaves none of the {len(distinct):,} pairs; lower it")
+    uses = Counter(map(str.casefold, chain.from_iterable(distinct)))
+    single = [pair for pair in distinct if all(uses[text.casefold()] == 1 for text in pair)]
+    held = Random(seed).sample(single, min(count, len(single)))
+    unseen = set(held)
+    return [pair for pair in distinct if pair not in unseen], held
+
+
+class SourceSide:
+    """All the source language's text. Its words are numbered commonest first, as in any model."""
+
+    def __init__(
+        self, paired: Sequence[str], others: Iterable[list[str]], tokenizer: Tokenizer
+    ) -> None:
+        """The `others` may repeat the `paired` texts, so each distinct sentence counts once."""
+        cut = [list(tokenizer.sentences(text)) for text in paired]
+        numbered, spellings = number_spellings(chain(chain.from_iterable(cut), others))
+        distinct = Sentences({words.tobytes(): words for words in numbered}.values())
+        every = build_vocabulary(distinct, spellings, min_count=1, fold=tokenizer.fold)
+        in_order = iter(numbered.renumbered(every.ids))
+        texts = [[word for _ in sentences for word in next(in_order)] for sentences in cut]
+
+        needed = set(chain.from_iterable(texts))
+        least = 1 if len(every.words) <= _FEW_WORDS else 2
+        kept = [word for word, count in enumerate(every.counts) if count >= least or word in needed]
+        place = {word: row for row, word in enumerate(kept)}
+        self.words = [every.words[word] for word in kept]
+        self.keys = [every.keys[word] for word in kept]
+        self.counts = [every.counts[word] for word in kept]
+        self.paired = [[place[word] for word in words] for words in texts]
+        self._every_key, self._text = every.keys, distinct.renumbered(every.ids)
+        self.sentences = [[place[w] for w in words if w in place] for words in self._text]
+        self.tokens = len(distinct.tokens)
+
+    def text(self) -> list[list[str]]:
+        """Every sentence as folded words, rare ones and all."""
+        return [[self._every_key[word] for word in words] for words in self._text]
+
+
+class Lessons:
+    """Numbered pairs. The texts are `learned` sentences, `entries` of a lexicon, and held-out ones.
+
+    A target word's number is its place in `counts`, where one that is only held out has 0.
+    """
+
+    def __init__(
+        self,
+        side: SourceSide,
+        targets: Sequence[str],
+        tokenizer: Tokenizer,
+        learned: int,
+        entries: int,
+    ) -> None:
+        self._keys = side.keys
+        numbered, spellings = number_spellings(map(tokenizer.tokens, targets))
+        keys = list(map(tokenizer.fold, spellings))
+        self._numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+        translations = map(list, numbered.renumbered([self._numbers[key] for key in keys]))
+        pairs = list(zip(side.paired, translations))[: learned + entries]
+        sentences, lexicon = (
+            list(filter(all, part)) for part in (pairs[:learned], pairs[learned:])
+        )
+        if not sentences:
+            raise SkipgramError("no pair has words on both sides; give sentences and translations")
+        self.pairs: list[NumberedPair] = [*sentences, *lexicon * _LEXICON_WEIGHT]
+        ours, theirs = (Counter(chain.from_iterable(texts)) for texts in zip(*self.pairs))
+        self.translated = [ours[word] for word in range(len(side.keys))]  # how often each was
+        self.counts = Counter({key: theirs[number] for key, number in self._numbers.items()})
+
+    def source_words(self) -> list[str]:
+        return [key for key, times in zip(self._keys, self.translated) if times]
+
+    def twins(self) -> dict[int, int]:
+        """The source words that the target side spells alike, such as names and numbers."""
+        numbers = self._numbers
+        return {word: numbers[key] for word, key in enumerate(self._keys) if key in numbers}
+
+    def add_copies(self, known: Container[str]) -> None:
+        """Let an untranslated word that is `known` in the target language stand for itself.
+
+        Only if the pairs bear that out: most such words that they have once, they copy.
+        """
+        keys, twins = self._keys, self.twins()
+        copied = [
+            twins.get(word, -1) in target
+            for source, target in self.pairs
+            for word in source
+            if self.translated[word] == 1 and keys[word] in known
+        ]
+        if sum(copied) < max(len(copied) / 2, _FEWEST_COPIES):
+            return
+        for word, key in enumerate(keys):
+            if not self.translated[word] and key in known:
+                self.pairs.append(([word], [self._numbers.setdefault(key, len(self._numbers))]))
+                self.counts[key] += 1

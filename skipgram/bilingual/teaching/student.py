@@ -1,0 +1,134 @@
+"""The source language's vectors, by two least-squares fits with word alignment between them.
+
+A word's vector is the sum of a row of its own and the rows of its n-grams, so the forms of a stem
+share what is learned.
+1. Fit the rows so that each sentence adds up to its translation. That gives rough vectors.
+2. With those, link the words of each pair.
+3. Fit the rows again, so that each word is near the mean of the words that it is linked to.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from math import sqrt
+from typing import NamedTuple
+
+from skipgram.bilingual.teaching.links import SHARES, NumberedPair, find_links, translations
+from skipgram.linalg import FixedMatrix, Matrix, SparseMatrix
+from skipgram.linalg.least_squares import ridge
+from skipgram.linalg.scaled import ScaledCounts
+from skipgram.linalg.sketches import sketch
+from skipgram.linalg.workers import Workers
+from skipgram.vectors.subwords import Subwords
+
+SUBWORDS = Subwords(geez_shortest=4, relatives=20)
+_MOST_HOLDERS = 300  # an n-gram of more words says little, and would take most of the time
+_OWN_ROW = 0.4  # its usual length, where that of all a word's n-grams together is 1
+_PARTS = 4  # of the work, whatever the number of workers
+
+
+class _Fit(NamedTuple):
+    penalty: float
+    steps: int
+    well_seen: float  # a feature with this much weight in the data has half the prior of a new one
+
+
+_SENTENCES, _WORDS = _Fit(0.05, 3, 0.05), _Fit(0.15, 6, 0.2)
+
+
+class Student:
+    """`keys` are all the source words. `twins` gives the target word spelled like each, if any."""
+
+    def __init__(
+        self,
+        keys: Sequence[str],
+        pairs: Sequence[NumberedPair],
+        twins: Mapping[int, int],
+        workers: Workers,
+    ) -> None:
+        # Only the words of the pairs take part in the fits, so they get numbers of their own.
+        translated = sorted({word for source, _ in pairs for word in source})
+        number = {word: place for place, word in enumerate(translated)}
+        self._pairs = [([number[word] for word in source], target) for source, target in pairs]
+        self._twins = {number[word]: twin for word, twin in twins.items() if word in number}
+        self._workers = workers
+
+        # Feature i is the own row of translated word i, and the n-grams come after those.
+        features = [array("i", [number[w]] if w in number else []) for w in range(len(keys))]
+        self._holders: list[list[int]] = []
+        for words in SUBWORDS.holders(keys).values():
+            holders = [number[word] for word in words if word in number] if len(words) > 1 else []
+            if 0 < len(holders) <= _MOST_HOLDERS:
+                feature = len(translated) + len(self._holders)
+                self._holders.append(holders)
+                for word in words:
+                    features[word].append(feature)
+        scales = [max(len(own) - (w in number), 1) ** -0.5 for w, own in enumerate(features)]
+        self._all = ScaledCounts(features, scales)
+        self._words = ScaledCounts(*([each[w] for w in translated] for each in (features, scales)))
+
+    def learn(self, teacher: Matrix, step_done: Callable[[], None]) -> FixedMatrix:
+        """A vector for every word, given one for each target word."""
+        pairs, targets = self._pairs, FixedMatrix.of(teacher)
+        rough = self._fit_sentences(pairs, targets)
+        step_done()
+        known = self._sketches(rough), self._sketches(targets), self._twins, targets.width
+        links = self._workers.map(find_links, [(pairs[n::_PARTS], *known) for n in range(_PARTS)])
+        shares, strengths = zip(*(translations(word, links) for word in range(len(rough))))
+        means = SparseMatrix(shares) @ targets
+        step_done()
+        return self._fit_words(means, strengths)
+
+    def _fit_sentences(self, pairs: Sequence[NumberedPair], teacher: FixedMatrix) -> FixedMatrix:
+        sources, targets = zip(*pairs)
+        scales = [len(source) ** -0.5 for source in sources]  # a long one has larger errors
+        sentences = ScaledCounts(sources, scales)
+        weights = [0.0] * len(self._words.rows)
+        for source in sources:
+            for word, count in Counter(source).items():
+                weights[word] += count * count / len(source)
+        return ridge(
+            [sentences, self._words],
+            [*self._own_priors(weights), *self._ngram_priors(weights, _SENTENCES)],
+            ScaledCounts(targets, scales) @ teacher,
+            penalty=_SENTENCES.penalty,
+            steps=_SENTENCES.steps,
+            predict=self._words,
+            workers=self._workers,
+        )
+
+    def _fit_words(self, means: FixedMatrix, strengths: Sequence[float]) -> FixedMatrix:
+        weights = [strength / (strength + 1) for strength in strengths]
+        roots = list(map(sqrt, weights))
+        scales = [root * scale for root, scale in zip(roots, self._words.scales)]
+        return ridge(
+            [ScaledCounts(self._words.rows, scales)],
+            [*self._own_priors([0] * len(weights)), *self._ngram_priors(weights, _WORDS)],
+            ScaledCounts(zip(range(len(roots))), [root / SHARES for root in roots]) @ means,
+            penalty=_WORDS.penalty,
+            steps=_WORDS.steps,
+            predict=self._all,
+            workers=self._workers,
+        )
+
+    def _own_priors(self, weights: Sequence[float]) -> list[float]:
+        """Given each word's weight in the sentences. The word's scale is undone."""
+        own, well_seen = _OWN_ROW**2, _SENTENCES.well_seen
+        pairs = zip(weights, self._words.scales)
+        return [own / scale**2 / (1 + own * weight / well_seen) for weight, scale in pairs]
+
+    def _ngram_priors(self, weights: Sequence[float], fit: _Fit) -> list[float]:
+        """A rare n-gram is freer than a common one, given each word's weight in the data."""
+        masses = [weight * scale**2 for weight, scale in zip(weights, self._words.scales)]
+        seen = (sum(map(masses.__getitem__, words)) for words in self._holders)
+        return [1 / (1 + mass / fit.well_seen) for mass in seen]
+
+    def _sketches(self, matrix: FixedMatrix) -> list[int]:
+        size = -(-len(matrix) // _PARTS)
+        parts = [(matrix[first : first + size],) for first in range(0, len(matrix), size)]
+        return list(chain.from_iterable(self._workers.map(_sketched, parts)))
+
+
+def _sketched(matrix: FixedMatrix) -> list[int]:
+    return list(map(sketch, matrix))

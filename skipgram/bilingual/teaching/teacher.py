@@ -1,0 +1,128 @@
+"""The teacher: vectors for the language of the translations, made ready to be learned from."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import chain, islice
+from math import hypot
+from random import Random
+from typing import Any
+
+from skipgram import io
+from skipgram.bilingual.teaching.untranslated import train_quietly
+from skipgram.bilingual.teaching.weights import smooth_inverse_frequency
+from skipgram.bilingual.teaching.whitening import Entry, whitened, whitened_axes
+from skipgram.errors import SkipgramError
+from skipgram.linalg import CompactMatrix, Vector, dot, total, unit
+from skipgram.linalg.workers import Workers
+from skipgram.neighbors import ModelSource, WordVectors, as_model
+from skipgram.progress import Progress, Reporter
+from skipgram.tokenize import Tokenizer
+
+COMMONEST = 40_000  # words of a teacher are kept, besides those that the translations use
+_LEAST_KNOWN = 0.5  # of the translations' running words
+_HALF_WEIGHT = 1e-3
+_SAMPLE = 3_000  # words, whose spread gives the axes
+_CHUNK = 2_000  # words in a worker's task
+_TERMS = ("dataset_name", "source", "license", "copyright")
+
+
+class Teacher:
+    """`rows` has each folded word, commonest first, and the row of its commonest spelling."""
+
+    def __init__(self, model: WordVectors, name: str) -> None:
+        self.model, self.name = model, name
+        own = model.tokenizer  # which will do unless it tells words apart by case
+        is_fit = model.record.tokenizer and not own.keep_case
+        self.tokenizer = tokenizer = own if is_fit else Tokenizer(own.language)
+        self.rows: dict[str, int] = {}
+        for row in model.record.rows_by_frequency():
+            word = model.words[row]
+            is_word = is_fit or word.isalpha() or tokenizer.tokens(word) == [word.lower()]
+            if is_word and any(model.vectors[row]):
+                self.rows.setdefault(tokenizer.fold(word), row)
+
+    @classmethod
+    def loaded(cls, teacher: ModelSource, targets: Sequence[str], report: Reporter) -> "Teacher":
+        """Of a file, only the rows that will be used are parsed."""
+        if not isinstance(teacher, str | os.PathLike):
+            return cls(as_model(teacher), "the teacher")
+        report(Progress(f"reading {teacher}"))
+        used = set(Tokenizer().tokens("\n".join(targets)))
+        record = io.read(teacher, limit=COMMONEST, also=lambda w: w.lower() in used, contexts=False)
+        return cls(WordVectors(record), os.path.basename(teacher))
+
+    @classmethod
+    def trained_on(
+        cls, targets: Sequence[str], seed: int, workers: int, report: Reporter
+    ) -> "Teacher":
+        report(Progress("with no teacher given, training one on the translations"))
+        if (model := train_quietly(targets, seed, workers, report)) is None:
+            raise SkipgramError(
+                "the translations are too few to train a teacher on; give more, or a `teacher`"
+            )
+        return cls(model, "trained on the translations")
+
+    def check(self, sources: Collection[str], targets: Counter[str]) -> None:
+        """Refuse a teacher for the wrong side, or for some other language."""
+        common, used = set(islice(self.rows, COMMONEST)), +targets
+        ours, theirs = (len(common.intersection(side)) / len(side) for side in (sources, used))
+        if ours > 2 * theirs + 0.05:
+            raise SkipgramError(
+                f"{self.name} knows {ours:.0%} of the distinct words of the source side, but only "
+                f"{theirs:.0%} of the translations'; give a teacher for the other language, "
+                "or swap the sides with `source_column` and `target_column`"
+            )
+        if (share := self.share_known(targets)) < _LEAST_KNOWN:
+            lacking = [word for word, _ in used.most_common() if word not in self.rows]
+            raise SkipgramError(
+                f"{self.name} knows only {share:.0%} of the translations' words, and lacks "
+                f"{', '.join(lacking[:3]):.60}; give vectors for their language, "
+                "or leave out `teacher` to train some"
+            )
+
+    def share_known(self, counts: Counter[str]) -> float:
+        return sum(count for word, count in counts.items() if word in self.rows) / counts.total()
+
+    def describe(self, counts: Counter[str]) -> dict[str, Any]:
+        """For a taught model to record, since it inherits the teacher's terms."""
+        corpus = self.model.record.corpus
+        return {
+            "name": self.name,
+            "dimensions": self.model.dim,
+            "share_of_words_known": round(self.share_known(counts), 3),
+            **{key: corpus[key] for key in _TERMS if key in corpus},
+        }
+
+    def target_vectors(
+        self, counts: Counter[str], dim: int, seed: int, workers: Workers
+    ) -> tuple[list[str], CompactMatrix]:
+        """Its words and the translations': centred, whitened, and as long as their weights."""
+        rows, vectors, tokens = self.rows, self.model.vectors, counts.total()
+        weights = {w: smooth_inverse_frequency(n, tokens, _HALF_WEIGHT) for w, n in counts.items()}
+        used = [word for word, _ in counts.most_common() if word in rows]
+        known = [word for rank, word in enumerate(rows) if rank < COMMONEST or word in counts]
+        sample = islice(dict.fromkeys(chain(used, known)), _SAMPLE)
+        axes = whitened_axes([unit(vectors[rows[word]]) for word in sample], dim, Random(seed))
+        middle = self._mean({word: counts[word] * weights[word] for word in used})
+
+        lacking = [word for word, _ in counts.most_common() if word not in rows]
+        entries = [Entry(vectors[rows[word]], weights.get(word, 1.0)) for word in known]
+        entries += [Entry(self._guess(word), weights[word], f"{seed} {word}") for word in lacking]
+        tasks = [(axes, middle, entries[n : n + _CHUNK]) for n in range(0, len(entries), _CHUNK)]
+        return known + lacking, CompactMatrix.of(chain.from_iterable(workers.map(whitened, tasks)))
+
+    def _mean(self, masses: dict[str, float]) -> Vector:
+        """Of the words' directions. Without it, unrelated sentences have a cosine of about 0."""
+        whole, vectors = sum(masses.values()), [self.model.vectors[self.rows[w]] for w in masses]
+        shares = [mass / whole / hypot(*vector) for mass, vector in zip(masses.values(), vectors)]
+        table = CompactMatrix.of(vectors)
+        return [dot(shares, table.column(index)) for index in range(table.width)]
+
+    def _guess(self, word: str) -> Vector:
+        """For a word that it lacks: its parts, as in "covid-19", or else its subwords."""
+        parts = [part for part in re.split(r"\W", word) if len(part) > 1 and part in self.rows]
+        if parts:
+            return total(unit(self.model.vectors[self.rows[part]]) for part in parts)
+        return self.model.get(word) or ()

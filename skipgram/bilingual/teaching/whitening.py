@@ -1,0 +1,79 @@
+"""Reshape a teacher's space so that sums of its vectors tell sentences apart.
+
+A few strong directions dominate most vectors, and every long sentence points along them. So keep
+the leading principal axes, and shrink the strong ones (Su et al., 2021).
+"""
+
+from collections.abc import Sequence
+from itertools import starmap
+from math import hypot
+from random import Random
+from typing import NamedTuple
+
+from skipgram.bilingual.teaching.weights import FULL_LENGTH, shortened
+from skipgram.linalg import (
+    CompactMatrix,
+    DotProducts,
+    Matrix,
+    Rows,
+    Vector,
+    centred,
+    dot_products,
+    eigh,
+    identity,
+    matmul,
+    orthonormaliser,
+    transpose,
+    unit,
+)
+
+_WHITENING = 0.35  # at 0.5 all axes are equal, which suits sentences; at 0 they suit words
+_FLOOR = 0.05  # of the mean variance, so that an axis with none is not blown up
+_ROUNDS = 2
+_MARK = 0.7  # the length of a guessed word's random part, where that of the guess is 1
+
+
+class Entry(NamedTuple):
+    vector: Vector  # the teacher's, or a guess, or empty
+    weight: float
+    mark: str = ""  # seeds a random part, by which a name or a number differs from all others
+
+
+def whitened_axes(sample: Matrix, count: int, random: Random) -> Rows:
+    """Up to `count` principal axes of the sample, each divided by variance**_WHITENING."""
+    rows = centred(sample)
+    along, width = DotProducts(rows), len(rows[0])
+    if width <= count:
+        basis = identity(width)
+    else:  # subspace iteration, which spares finding all the eigenvectors
+        basis = [[random.gauss(0, 1) for _ in range(width)] for _ in range(count)]
+        mixed = DotProducts(transpose(rows))
+        for _ in range(_ROUNDS):
+            basis = _orthonormal(mixed.with_rows(along.with_rows(basis)))
+    images = along.with_rows(basis)
+    variances, axes = eigh(dot_products(images, images))
+    usual = sum(variances) / len(variances) or 1.0
+    scales = [(max(variance / usual, 0) + _FLOOR) ** -_WHITENING for variance in variances]
+    return matmul([[scale * x for x in axis] for scale, axis in zip(scales, axes)], basis)
+
+
+def _orthonormal(rows: Matrix) -> Rows:
+    transform, _ = orthonormaliser(dot_products(rows, rows, precise=True))
+    return matmul(transpose(transform), rows, precise=True)
+
+
+def whitened(axes: Matrix, middle: Vector, entries: Sequence[Entry]) -> CompactMatrix:
+    """Each entry's direction from `middle`, along the axes, at the length of its weight."""
+    project = DotProducts(axes).with_vector
+    origin = project(middle)
+
+    def mapped(vector: Vector, weight: float, mark: str) -> list[float]:
+        image = [0.0] * len(axes)
+        if length := hypot(*vector):
+            image = [x - length * o for x, o in zip(project(vector), origin)]
+        if mark:
+            noise = unit([byte - 127.5 for byte in Random(mark).randbytes(len(axes))])
+            image = [x + _MARK * y for x, y in zip(unit(image), noise)]
+        return shortened(image, FULL_LENGTH * weight / (hypot(*image) or 1.0))
+
+    return CompactMatrix.of(starmap(mapped, entries))
