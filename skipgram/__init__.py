@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from skipgram.neighbors import WordVectors, load
     from skipgram.tokenize import Tokenizer
     from skipgram.train import fit
-    from skipgram.translator import Translator, load_translator, train_translator
+    from skipgram.translator import Translator, build_dictionary, load_translator, train_translator
 
 __version__ = "0.1.0"
 __all__ = [
@@ -38,6 +38,7 @@ __all__ = [
     "UnknownWordError",
     "WordVectors",
     "align",
+    "build_dictionary",
     "evaluate_analogies",
     "evaluate_coherence",
     "evaluate_lexicon",
@@ -60,6 +61,7 @@ _HOMES = {
     "bilingual": (
         "Alignment",
         "align",
+        "build_dictionary",
         "evaluate_lexicon",
         "evaluate_pairs",
         "load_alignment",

@@ -5,9 +5,18 @@ alignment ------------------> aligned ---+-> gloss ----+-> pipeline
 pairs -> units, layers -> network -> decoding ---------+
 """
 
+from skipgram.translator.dictionary import build_dictionary
 from skipgram.translator.gloss import Gloss, Translation
 from skipgram.translator.pipeline import Translator, load_translator
 from skipgram.translator.scoring import chrf
 from skipgram.translator.training import train_translator
 
-__all__ = ["Gloss", "Translation", "Translator", "chrf", "load_translator", "train_translator"]
+__all__ = [
+    "Gloss",
+    "Translation",
+    "Translator",
+    "build_dictionary",
+    "chrf",
+    "load_translator",
+    "train_translator",
+]

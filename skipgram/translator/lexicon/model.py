@@ -49,7 +49,7 @@ class LearnedLexicon:
         self._common = set(tables.words[: int(COMMON_SHARE * len(tables.words))])
         self._order = WordOrder(tables.followers)
         self._small = {word for word, _ in self._order.counts.most_common(SMALL_WORDS)}
-        self._filler = {word for word, _ in self._order.counts.most_common(FILLER_WORDS)}
+        self.filler = {word for word, _ in self._order.counts.most_common(FILLER_WORDS)}
 
     def recall(self, word: str) -> Gloss | None:
         known = self._spellings.find(self.tokenizer.fold(word))
@@ -79,7 +79,7 @@ class LearnedLexicon:
         rates = dict(gloss.candidates)
         first = gloss.words[:1] or list(rates)[:1]
         sure = (word for word in gloss.words[1:] if rates.get(word, SURE) >= SURE)
-        return gloss._replace(words=[*first, *(word for word in sure if word not in self._filler)])
+        return gloss._replace(words=[*first, *(word for word in sure if word not in self.filler)])
 
     def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
         """An unsure word that several source words bring is written once."""

@@ -19,14 +19,14 @@ from skipgram.progress import Progress, Reporter, silent
 Rates = dict[str, dict[str, float]]  # feature -> target word -> rate
 WordPair = tuple[Sequence[str], Sequence[str]]
 
-ROUNDS = 3
+ROUNDS = 5
 PRIOR_COUNT = 4  # sightings of each feature with no translation, so that rare ones claim less
-DISCOUNT = 0.2  # taken off every expected count, which drives the small ones to nothing
-SMALLEST_COUNT = 0.1  # a feature that explains fewer uses than this is dropped
+DISCOUNT = 0.08  # taken off every expected count, which drives the small ones to nothing
+SMALLEST_COUNT = 0.03  # a feature that explains fewer uses than this is dropped
 SMALLEST_RATE = 0.004
-CANDIDATES = 5  # features tried for a target word, times the root of its number of uses
+CANDIDATES = 12  # features tried for a target word, times the root of its number of uses
 CANDIDATE_RATE = 0.01  # the least share of a candidate's sentences that have the target word
-SAMPLE = 200  # the most uses that are searched for candidates
+SAMPLE = 500  # the most uses that are searched for candidates
 _NULL = 0  # the feature of every sentence, which explains the words that nothing else does
 _WORDS_PER_WORKER = 10_000  # fewer are done sooner than a process starts
 _STEPS = 8  # in which progress is reported
@@ -116,7 +116,7 @@ class _Sources:
         """
         weights, candidates = self.weights, self._candidates(uses)
         rows = [[*(candidates & self.present[use]).union(self.rarest[use])] for use in uses]
-        # Starting with a power above 1 favours what recurs, and saves half of the rounds.
+        # Starting with a power above 1 favours what recurs, and saves rounds.
         rates = {f: count**1.5 * weights[f] for f, count in Counter(chain(*rows)).items()}
         for done in range(ROUNDS):
             if done:

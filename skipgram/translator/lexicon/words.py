@@ -56,13 +56,13 @@ def word_keys(spellings: Mapping[str, int], tokenizer: Tokenizer) -> dict[str, s
     return {spelling: meant.get(key, key) for spelling, key in keys.items()}
 
 
-def usual_forms(sentences: Sequence[Sequence[str]]) -> dict[str, str]:
+def usual_forms(sentences: Sequence[Sequence[str]], rare: int = 2) -> dict[str, str]:
     """For each tidied word, how it is written when it does not open a sentence."""
     openers = Counter(sentence[0] for sentence in sentences)
     inside = Counter(chain.from_iterable(sentence[1:] for sentence in sentences))
     # Of the words that only open sentences, the rare ones are mostly names, and the others not.
     forms = {
-        tidy(word): word.lower() if count > 2 and is_capitalised(word) else word
+        tidy(word): word.lower() if count > rare and is_capitalised(word) else word
         for word, count in openers.items()
     }
     return forms | {tidy(word): word for word, _ in reversed(inside.most_common())}
