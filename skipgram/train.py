@@ -27,7 +27,6 @@ from skipgram.solvers.preparation import prepare
 from skipgram.solvers.settings import asked_for, checked
 from skipgram.solvers.task import Task
 from skipgram.vectors.record import Record
-from skipgram.vectors.subwords import Subwords
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -142,11 +141,10 @@ def fit(
         raise SkipgramError("`add_words` adds the words of a graph; give one with `graph`")
     graph = None if graph is None else as_graph(graph)
     if not isinstance(corpus, TrainingText):
-        newer = {"keep_case": keep_case, "tokenized": tokenized, "phrases": phrases}
         corpus = TrainingText(
             corpus, dataset=dataset, language=language, column=column, encoding=encoding,
-            words=words, sentencepiece=sentencepiece, preset=preset, start=earlier,
-            progress=progress, **{name: x for name, x in newer.items() if x is not None},
+            words=words, sentencepiece=sentencepiece, keep_case=keep_case, tokenized=tokenized,
+            phrases=phrases, preset=preset, start=earlier, progress=progress,
         )  # fmt: skip
 
     task, figures = prepare(corpus, asked, earlier, progress)
@@ -178,10 +176,10 @@ def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVecto
         vectors=solution.vectors,
         contexts=solution.contexts,
         tokenizer=text.tokenizer.settings(),
-        subwords=Subwords() if settings.subwords else None,
+        subwords=solution.subwords if settings.subwords else None,
         architecture=solver.ARCHITECTURE,
         settings={**settings.in_effect(), "language": text.tokenizer.language},
-        corpus={**figures, **solution.pair_counts},
+        corpus={**figures, **solution.figures},
         metrics=solution.metrics,
         inputs=text.inputs,
     )

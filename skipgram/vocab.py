@@ -16,7 +16,7 @@ class Sentences:
     """Sentences of numbers, end to end in one array."""
 
     def __init__(self, sentences: Iterable[Iterable[int]] = ()) -> None:
-        self.tokens = array("i")
+        self.tokens = array("I")  # unsigned, which is the quicker kind to fill
         self.starts = array("q", [0])
         for sentence in sentences:
             self.tokens.extend(sentence)
@@ -33,10 +33,8 @@ class Sentences:
 
     def renumbered(self, numbers: Sequence[int]) -> "Sentences":
         result = Sentences()
-        result.tokens, result.starts = (
-            array("i", map(numbers.__getitem__, self.tokens)),
-            self.starts,
-        )
+        result.tokens = array("I", map(numbers.__getitem__, self.tokens))
+        result.starts = self.starts
         return result
 
 
@@ -57,23 +55,26 @@ class Vocabulary(NamedTuple):
     keys: list[str]  # the form that all the spellings of each word share
     counts: list[int]
     ids: list[int]  # for each spelling; one that was left out has the id `unknown`
+    spelling_keys: list[str]  # for each spelling
+    seen: dict[str, int]  # how often the text has each key, however rare
 
     @property
     def unknown(self) -> int:
         return len(self.words)
 
     def known(self, sentence: Iterable[int]) -> list[int]:
+        """The ids of a sentence of spellings, without those that were left out."""
         unknown = self.unknown
-        return [word for word in sentence if word != unknown]
+        return [word for word in map(self.ids.__getitem__, sentence) if word != unknown]
 
     def alphabetical(self) -> "Vocabulary":
         order = sorted(range(len(self.words)), key=self.words.__getitem__)
         new_id = {old: new for new, old in enumerate([*order, self.unknown])}
-        return Vocabulary(
-            [self.words[old] for old in order],
-            [self.keys[old] for old in order],
-            [self.counts[old] for old in order],
-            [new_id[old] for old in self.ids],
+        return self._replace(
+            words=[self.words[old] for old in order],
+            keys=[self.keys[old] for old in order],
+            counts=[self.counts[old] for old in order],
+            ids=[new_id[old] for old in self.ids],
         )
 
 
@@ -101,7 +102,9 @@ def build_vocabulary(
     counts = Counter(inherited or {})
     listed_as = {fold(word): word for word in reversed(counts)}
     keys = list(map(fold, spellings))
+    seen = dict.fromkeys(keys, 0)
     for number, times in Counter(sentences.tokens).most_common():
+        seen[keys[number]] += times
         counts[listed_as.setdefault(keys[number], spellings[number])] += times
     words = [
         word
@@ -110,4 +113,5 @@ def build_vocabulary(
     ]
     id_of = {word: place for place, word in enumerate(words)}
     ids = [id_of.get(listed_as.get(key, ""), len(words)) for key in keys]
-    return Vocabulary(words, list(map(fold, words)), [counts[word] for word in words], ids)
+    totals = [counts[word] for word in words]
+    return Vocabulary(words, list(map(fold, words)), totals, ids, keys, seen)

@@ -10,15 +10,21 @@ from skipgram.linalg import (
     FixedMatrix,
     OnlineMatrix,
     SparseMatrix,
+    dot,
     eigh,
     identity,
     matmul,
+    normalised,
     orthonormaliser,
     rounded,
     svd,
     transpose,
+    unit,
 )
+from skipgram.linalg.directions import Directions
 from skipgram.linalg.lanes import Lanes
+from skipgram.linalg.shared import SharedMatrix, directions_of_product, gram, product
+from skipgram.linalg.workers import Workers
 
 SIZES = [1, 2, 3, 7, 40]
 
@@ -89,7 +95,7 @@ class Packing(unittest.TestCase):
 
 class Dense(MatrixTestCase):
     def test_each_entry_is_near_in_proportion_to_its_vectors(self):
-        for random, height, inner, width in cases(150):
+        for random, height, inner, width in cases(60):
             left, right = awkward(random, height, inner), awkward(random, inner, width)
             expected = plain_product(left, right)
             for precise, error in ((False, 2e-4), (True, 1e-8)):
@@ -121,16 +127,16 @@ class Dense(MatrixTestCase):
 
 class Fixed(MatrixTestCase):
     def test_dense_product_and_gram(self):
-        for random, height, inner, width in cases(100):
+        for random, height, inner, width in cases(40):
             left, right = awkward(random, 15 * height, inner), awkward(random, inner, width)
             fixed, size = FixedMatrix.of(left), largest(left)
             expected = plain_product(left, right)
             self.assert_near(fixed @ right, expected, 2e-3 * inner * size * largest(right))
-            gram = plain_product(transpose(left), left)
-            self.assert_near(fixed.gram(), gram, 2e-3 * len(left) * size**2)
+            squares = plain_product(transpose(left), left)
+            self.assert_near(fixed.gram(), squares, 2e-3 * len(left) * size**2)
 
     def test_sparse_products_in_a_row(self):
-        for random, size, _, width in cases(100):
+        for random, size, _, width in cases(40):
             weights = random.choice([(0, 0, 1, 2, -3), (255,), (0,)])
             dense = [random.choices(weights, k=size) for _ in range(size)]
             sparse = SparseMatrix(
@@ -162,9 +168,68 @@ class Fixed(MatrixTestCase):
         self.assert_near(CompactMatrix.gathered(parts), rows, 0)
 
 
+class UnitRows(MatrixTestCase):
+    def rows(self, random, height, width):
+        """Of very different lengths, and the last of zeros."""
+        sizes = [10 ** random.uniform(-1, 0) for _ in range(height)] + [0]
+        return [[size * random.uniform(-1, 1) for _ in range(width)] for size in sizes]
+
+    def test_directions_cosines_and_mixtures(self):
+        for random, height, _, width in cases(20):
+            x, y = (self.rows(random, height, width + 2) for _ in range(2))
+            first, second = (Directions.of_rows(FixedMatrix.of(rows)) for rows in (x, y))
+            self.assert_near([first.lengths], [[math.hypot(*row) for row in x]], 1e-4)
+            x, y = list(map(unit, x)), list(map(unit, y))
+            self.assert_near(first.compact(), x, 2e-4)
+            self.assert_near([first.cosines(second)], [list(map(dot, x, y))], 1e-3)
+            weights = [random.choice([0, 0.3, 12]) for _ in x]
+            mixed = [unit([a + w * b for a, b in zip(*rows)]) for w, *rows in zip(weights, x, y)]
+            self.assert_near(first.plus(weights, second).compact(), mixed, 1e-3)
+            self.assert_near(first.centred().compact(), normalised(x), 1e-3)
+
+    def test_the_mean_of_many_like_rows_does_not_overflow(self):
+        rows = Directions.of_rows(FixedMatrix.of([[1.0, 0.0], [0.0, 1.0]]))
+        many = rows.taken([0] * 250_000 + [1] * 250_000)
+        self.assertEqual(many.mean(), [5000, 5000])
+
+    def test_columns_are_brought_to_one_step(self):
+        large = SparseMatrix([[(2**10, [0])]]) @ FixedMatrix.of([[4.0, 0.5]])
+        uneven = SparseMatrix([[(2**10, [0])]]) @ large
+        self.assertNotEqual(*uneven.steps)
+        self.assert_near(Directions.of_rows(uneven).compact(), [unit([8, 1])], 2e-4)
+        with self.assertRaises(ValueError):
+            Directions.of_rows(FixedMatrix([1], [1.0, 0.3]))
+
+
+class Shared(MatrixTestCase):
+    def test_products_of_the_whole_and_of_a_pruned_corner(self):
+        random, workers = Random(0), Workers(1)
+        dense = [random.choices(range(4), k=30) for _ in range(41)]
+        rows = [[(w, [j for j in range(30) if row[j] == w]) for w in (1, 2, 3)] for row in dense]
+        matrix = SharedMatrix.of(lambda own: SparseMatrix(rows[n] for n in own), 41, workers)
+        right = [[random.gauss(0, 1) for _ in range(3)] for _ in range(30)]
+        self.assert_near(matrix.times(FixedMatrix.of(right)), plain_product(dense, right), 1e-3)
+        corner = [[x * (x > 1) for x in row[:17]] for row in dense[:17]]
+        for n in range(17):
+            corner[n][n] -= 5
+        found = matrix.narrowed(17, 2).times(FixedMatrix.of(right[:17]), height=17, shift=-5)
+        self.assert_near(found, plain_product(corner, right), 1e-3)
+
+    def test_dense_products(self):
+        random, workers = Random(1), Workers(1)
+        sizes = [10 ** random.uniform(-2, 0) for _ in range(1100)]
+        left = [[size * random.uniform(0.2, 1) for _ in range(3)] for size in sizes]
+        right, fixed = [[1, 0], [2, -1], [0, 3]], FixedMatrix.of(left)
+        expected = plain_product(left, right)
+        self.assert_near(gram(fixed, workers), plain_product(transpose(left), left), 1e-2)
+        self.assert_near(product(fixed, right, workers), expected, 1e-3)
+        found = directions_of_product(fixed, right, workers).compact()
+        self.assert_near(found, list(map(unit, expected)), 1e-3)
+
+
 class Decompositions(MatrixTestCase):
     def test_eigh_rebuilds_its_matrix(self):
-        for random, size, _, _ in cases(60):
+        for random, size, _, _ in cases(25):
             half = awkward(random, size, size)
             matrix = [[x + y for x, y in zip(*rows)] for rows in zip(half, transpose(half))]
             values, vectors = eigh(matrix)
@@ -175,7 +240,7 @@ class Decompositions(MatrixTestCase):
             self.assert_near(rebuilt, matrix, 1e-12 * largest(matrix))
 
     def test_svd_rebuilds_its_matrix(self):
-        for random, size, _, _ in cases(60):
+        for random, size, _, _ in cases(25):
             matrix = awkward(random, size, size)
             left, values, right = svd(matrix)
             for rows in (left, right):

@@ -80,7 +80,7 @@ class Gradient(unittest.TestCase):
         self.assertEqual(term.gradient(E, 0), {})
         self.assertAlmostEqual(2 * term.gradient(E, 1000 / 7760)[0][0], term.gradient(E, 0.5)[0][0])
 
-    def test_a_hub_pulls_each_word_less(self):
+    def test_a_hub_moves_each_word_less(self):
         star = Regulariser([(0, leaf, 1) for leaf in range(1, 101)])
         self.assertAlmostEqual(star.gradient([[0]] + [[1]] * 100, 0.5)[1][0], 0.1, places=3)
 

@@ -15,7 +15,7 @@ from skipgram.solvers import sgns, softmax
 from skipgram.solvers.adam import Adam
 from skipgram.vectors.subwords import Subwords, UnseenWords
 from tests.support import FolderTestCase, topical_sentences
-from tests.test_model import slope
+from tests.test_textbook import slope
 
 
 def random_rows(random, height, width):

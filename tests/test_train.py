@@ -119,7 +119,7 @@ class Fit(FolderTestCase):
         path = self.write("corpus.txt", TEXT)
         with self.assertRaisesRegex(skipgram.SkipgramError, "input"):
             skipgram.fit(path).save(path)
-        with self.assertRaisesRegex(skipgram.SkipgramError, "holds text"):
+        with self.assertRaisesRegex(skipgram.SkipgramError, "choose another name"):
             skipgram.fit(LINES).save(path)
         self.assertEqual(path.read_text(), TEXT)
 

@@ -58,7 +58,7 @@ def _keys(sentences: Sentences, spellings: Sequence[str]) -> list[int]:
     keys = []
     for sentence in sentences:
         if not numbers.isdisjoint(sentence):
-            words = array("i", filterfalse(numbers.__contains__, sentence))
+            words = array("I", filterfalse(numbers.__contains__, sentence))
             sentence = words if 2 * len(words) >= len(sentence) else sentence
         keys.append(hash(sentence.tobytes()))
     return keys

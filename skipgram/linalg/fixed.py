@@ -4,11 +4,14 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import starmap
-from math import hypot, isqrt, ldexp
+from math import hypot, isqrt, ldexp, log2
 from operator import add, mul
+from typing import TypeVar
 
 from skipgram.linalg.lanes import Lanes, quantise, step_for, to_steps
 from skipgram.linalg.rows import Matrix, Rows
+
+Fixed = TypeVar("Fixed", bound="FixedMatrix")
 
 _FULL = 30  # no entry is above 2**_FULL in size, which leaves room in a lane to round it
 _BAND = 20  # columns whose dot products are worked out on rows cut to the same length
@@ -31,10 +34,9 @@ class FixedMatrix:
         self.width = len(steps)
 
     @classmethod
-    def of(cls, matrix: Matrix, longest: float = 0) -> "FixedMatrix":
-        """Parts of a matrix can be gathered later if all are given a bound on its `longest` row."""
+    def of(cls, matrix: Matrix) -> "FixedMatrix":
         lanes, bits = Lanes(len(matrix[0])), 20
-        step = max(step_for(length, 2**bits) for length in [longest, *starmap(hypot, matrix)])
+        step = max(step_for(length, 2**bits) for length in starmap(hypot, matrix))
         return cls([lanes.pack(to_steps(row, step)) for row in matrix], [step] * lanes.count, bits)
 
     @classmethod
@@ -52,18 +54,18 @@ class FixedMatrix:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, rows: slice) -> "FixedMatrix":
-        return FixedMatrix(self.rows[rows], self.steps, self.bits)
+    def __getitem__(self: Fixed, rows: slice) -> Fixed:
+        return type(self)(self.rows[rows], self.steps, self.bits)
 
     def __iter__(self) -> Iterator[list[float]]:
         return (list(map(mul, row, self.steps)) for row in self._unpacked())
 
-    def dealt(self, count: int) -> list["FixedMatrix"]:
+    def dealt(self: Fixed, count: int) -> list[Fixed]:
         """The rows dealt out in turn, like cards, to `count` parts."""
         return [self[start::count] for start in range(count)]
 
     @classmethod
-    def gathered(cls, parts: Sequence["FixedMatrix"]) -> "FixedMatrix":
+    def gathered(cls: type[Fixed], parts: Sequence[Fixed]) -> Fixed:
         """The matrix that was dealt into these parts."""
         rows = [0] * sum(map(len, parts))
         for start, part in enumerate(parts):
@@ -72,37 +74,45 @@ class FixedMatrix:
             rows[start :: len(parts)] = part.rows
         return cls(rows, parts[0].steps, max(part.bits for part in parts))
 
-    def magnitudes(self) -> list[int]:
-        """For each column, how large its entries are, as a power of two steps."""
-        return Lanes(self.width).bits_used(self.rows)
-
-    def with_room_for(self, growth: int, magnitudes: Sequence[list[int]] = ()) -> "FixedMatrix":
-        """Nearly the same matrix, whose entries will still fit when `growth` times as large.
-
-        The parts of one matrix keep a common scale if each is given the magnitudes of all.
-        """
+    def with_room_for(self, growth: int) -> "FixedMatrix":
+        """Nearly the same matrix, whose entries will still fit when `growth` times as large."""
         bits = _FULL - max(growth - 1, 0).bit_length()
         if bits < 4:
             raise OverflowError("the weights of a product are too large for fixed point")
         if self.bits <= bits:
             return self
-        shifts = [max(max(used) - bits, 0) for used in zip(*(magnitudes or [self.magnitudes()]))]
+        lanes = Lanes(self.width)
+        shifts = [max(used - bits, 0) for used in lanes.bits_used(self.rows)]
         steps = list(map(ldexp, self.steps, shifts))
-        return FixedMatrix(Lanes(self.width).shifted(self.rows, shifts), steps, bits)
+        return FixedMatrix(lanes.shifted(self.rows, shifts), steps, bits)
 
-    def for_dense_product(self, magnitudes: Sequence[list[int]] = ()) -> "FixedMatrix":
+    def with_one_step(self) -> "FixedMatrix":
+        """Nearly the same matrix, at its coarsest step. Its steps must differ by powers of two."""
+        coarsest = max(self.steps)
+        shifts = [round(log2(coarsest / step)) for step in self.steps]
+        if list(map(ldexp, self.steps, shifts)) != [coarsest] * self.width:
+            raise ValueError("the columns of a matrix have unrelated scales")
+        rows = Lanes(self.width).shifted(self.rows, shifts) if any(shifts) else self.rows
+        return FixedMatrix(rows, [coarsest] * self.width, self.bits)
+
+    def for_dense_product(self) -> "FixedMatrix":
         """Nearly the same matrix, in which no row is longer than 2**(_FULL / 2)."""
-        return self.with_room_for((isqrt(self.width - 1) + 1) << _FULL // 2, magnitudes)
+        return self.with_room_for((isqrt(self.width - 1) + 1) << _FULL // 2)
 
     def __matmul__(self, right: Matrix) -> "FixedMatrix":
+        return self.times(right)
+
+    def times(self, right: Matrix, *, one_step: bool = False) -> "FixedMatrix":
+        """The product. Each column gets the finest step that it can, or all get the coarsest."""
         if len(right) != self.width:
             raise ValueError(f"a matrix of {len(right)} rows where {self.width} were expected")
         left = self.for_dense_product()
-        columns, steps = zip(
-            *(quantise(list(map(mul, left.steps, line)), 1 << _FULL // 2) for line in zip(*right))
-        )
-        packed = list(map(Lanes(len(columns)).pack, zip(*columns)))
-        return FixedMatrix([sum(map(mul, row, packed)) for row in left._unpacked()], list(steps))
+        columns = [list(map(mul, left.steps, column)) for column in zip(*right)]
+        steps = [quantise(column, 1 << _FULL // 2)[1] for column in columns]
+        if one_step:
+            steps = [max(steps)] * len(steps)
+        packed = list(map(Lanes(len(columns)).pack, zip(*map(to_steps, columns, steps))))
+        return FixedMatrix([sum(map(mul, row, packed)) for row in left._unpacked()], steps)
 
     def gram(self) -> Rows:
         """The dot product of each column with each."""

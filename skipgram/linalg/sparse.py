@@ -1,5 +1,6 @@
 """Sparse matrices of small whole numbers, to multiply with tall dense ones."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 
 from skipgram.linalg.fixed import FixedMatrix
@@ -38,6 +39,20 @@ class SparseMatrix:
         """Without the weights below `least`, except in rows that have no others."""
         rows = [[group for group in row if group[0] >= least] or row for row in self.rows]
         return self._with_rows(rows, 0)
+
+    def narrowed(self, width: int) -> "SparseMatrix":
+        """The first `width` columns."""
+        return SparseMatrix(
+            [
+                (weight, array("I", kept))
+                for weight, columns in row
+                if (kept := [j for j in columns if j < width])
+            ]
+            for row in self.rows
+        )
+
+    def top(self, height: int) -> "SparseMatrix":
+        return self._with_rows(self.rows[:height], 0)
 
     def plus(self, weight: int, columns: Iterable[int]) -> "SparseMatrix":
         """This matrix with `weight` added to one given column of each row."""

@@ -21,6 +21,7 @@ from typing import IO, Any, NamedTuple, TypeAlias, TypeVar, cast
 from skipgram.errors import SkipgramError
 
 T = TypeVar("T")
+U = TypeVar("U")
 Child: TypeAlias = "subprocess.Popen[bytes]"
 
 _MOST_BY_DEFAULT = 4  # beyond this, passing matrices around costs what the cores save
@@ -72,6 +73,10 @@ class Workers:
     ) -> list[Resident]:
         """Like `map`, but the results stay where they are, in place of any others of this name."""
         return self._call(function, [(Resident(name, n), task) for n, task in enumerate(tasks)])
+
+    def together(self, first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
+        """The results of two jobs. The first runs in this process, and is never pickled."""
+        return cast("tuple[T, U]", tuple(self.map(_run, [[first], [second]])))
 
     @cached_property
     def _children(self) -> list[Child]:
@@ -157,6 +162,10 @@ def _reporting_a_stop() -> Iterator[None]:
         raise SkipgramError(
             "a worker process stopped, perhaps for want of memory; try `workers=1`"
         ) from None
+
+
+def _run(job: Callable[[], T]) -> T:
+    return job()
 
 
 def _send(message: object, stream: IO[bytes]) -> None:

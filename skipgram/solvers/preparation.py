@@ -10,6 +10,7 @@ from skipgram.corpus.repeats import without_boilerplate
 from skipgram.corpus.training_text import TrainingText
 from skipgram.errors import SkipgramError
 from skipgram.progress import Progress, Reporter
+from skipgram.solvers.marks import bare_forms
 from skipgram.solvers.settings import min_count_for, settle, suited_defaults
 from skipgram.solvers.task import Task
 from skipgram.vectors.record import Record
@@ -67,8 +68,8 @@ def prepare(
             f"{_MOST_NUMBERS:,} numbers; use `max_words`, or raise `min_count`"
         )
 
-    sentences, held_out = sentences.renumbered(vocabulary.ids), held_out.renumbered(vocabulary.ids)
-    task = Task(vocabulary, sentences, held_out, settings, report, start)
+    bare = {} if settings.preset else bare_forms(sentences, vocabulary)
+    task = Task(vocabulary, sentences, held_out, bare, settings, report, start)
     if next(task.pairs(sentences), None) is None:
         raise SkipgramError(
             f"no sentence in {name} has two words of the vocabulary; "
@@ -77,7 +78,8 @@ def prepare(
     suited = suited_defaults(settings, task.pairs(sentences))
     settings = settings._replace(**{key: suited[key] for key in suited.keys() - asked.keys()})
     report(Progress(f"{len(vocabulary.words):,} words:", detail=settings.describe(asked)))
-    dropped["tokens of rare words"] = sentences.tokens.count(vocabulary.unknown)
+    known = sum(vocabulary.seen.get(key, 0) for key in set(vocabulary.keys))
+    dropped["tokens of rare words"] = len(sentences.tokens) - known
     dropped = {kind: count for kind, count in dropped.items() if count}
     figures |= {"vocabulary_size": len(vocabulary.words), "dropped": dropped}
     return task._replace(settings=settings), {**text.credit, **figures}

@@ -20,7 +20,7 @@ class Settings(NamedTuple):
     window: int
     min_count: int
     max_words: int | None = None
-    deduplicate: bool = False
+    deduplicate: bool | None = None  # None: only boilerplate
     subwords: bool = True
     seed: int = 42
     preset: str | None = None

@@ -143,7 +143,8 @@ class _Windows:
         self._task = task
         self._random = Random(task.settings.seed)
         ever = task.vocabulary.counts  # with those of an earlier model
-        seen = Counter(task.sentences.tokens)
+        self._sentences = task.sentences.renumbered(task.vocabulary.ids)
+        seen = Counter(self._sentences.tokens)
         counts = [seen[word] for word in range(len(ever))]
         self._noise = list(accumulate(count**0.75 for count in counts))
         self._chances = keeping_chances(counts, _THINNING)
@@ -173,7 +174,7 @@ class _Windows:
     def _around_each_word(self) -> Iterator[tuple[int, list[int]]]:
         """Each word with its contexts. The window shrinks at random, so near ones count more."""
         random, window = self._random.random, self._task.settings.window
-        for words in thinned(self._task.sentences, self._chances, random):
+        for words in thinned(self._sentences, self._chances, random):
             if len(words) > 1:
                 for here, centre in enumerate(words):
                     reach = 1 + int(random() * window)

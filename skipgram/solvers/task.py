@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from skipgram.linalg import CompactMatrix
 from skipgram.pairs import context_pairs
 from skipgram.progress import Reporter
+from skipgram.solvers.marks import shared_pairs
 from skipgram.solvers.regulariser import Regulariser
 from skipgram.solvers.settings import Settings
 from skipgram.vectors.record import Record
+from skipgram.vectors.subwords import Subwords
 from skipgram.vocab import Sentences, Vocabulary
 
 if TYPE_CHECKING:
@@ -17,8 +19,9 @@ if TYPE_CHECKING:
 
 class Task(NamedTuple):
     vocabulary: Vocabulary
-    sentences: Sentences
+    sentences: Sentences  # of spellings, which the vocabulary turns into ids
     held_out: Sentences
+    bare: Mapping[str, str]  # each marked key without its diacritics, if the text mixes the two
     settings: Settings
     report: Reporter
     start: Record | None = None  # a model to continue from
@@ -28,11 +31,13 @@ class Task(NamedTuple):
 
     def pairs(self, sentences: Sentences) -> Iterator[tuple[int, int]]:
         """The pairs that are left once the unknown words are dropped."""
-        return context_pairs(map(self.vocabulary.known, sentences), self.settings.window)
+        pairs = context_pairs(map(self.vocabulary.known, sentences), self.settings.window)
+        return shared_pairs(pairs, self.vocabulary.keys, self.bare) if self.bare else pairs
 
 
 class Solution(NamedTuple):
     vectors: CompactMatrix
     contexts: CompactMatrix
     metrics: Mapping[str, Any]
-    pair_counts: Mapping[str, int] = {}
+    figures: Mapping[str, int] = {}  # that describe the corpus
+    subwords: Subwords = Subwords()  # the n-grams that suit these vectors, for unseen words

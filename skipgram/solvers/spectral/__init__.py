@@ -1,80 +1,78 @@
 """Count once and factorise, with no epochs.
 
-Skip-gram with negative sampling implicitly factorises a matrix M of pointwise mutual information
-(Levy and Goldberg, 2014). This solver finds M's leading eigenvectors directly, by subspace
-iteration: multiply random columns by M again and again, keeping them orthonormal, and the
-strongest directions take over.
+Skip-gram with negative sampling implicitly factorises a matrix of pointwise mutual information
+(Levy and Goldberg, 2014). This solver does so directly, in the steps that `solve` shows.
 """
 
 import warnings
 from collections.abc import Iterator
-from math import sqrt
+from functools import partial
 
 from skipgram.errors import SkipgramError
-from skipgram.linalg import CompactMatrix, Rows, eigh, orthonormaliser, transpose
-from skipgram.linalg.workers import Resident, Workers, default_count
+from skipgram.linalg.directions import Directions
+from skipgram.linalg.shared import PARTS, SharedMatrix
+from skipgram.linalg.workers import Workers, default_count
 from skipgram.progress import Progress
-from skipgram.solvers.spectral.finishing import blend_subwords, normalise
-from skipgram.solvers.spectral.shared_matrix import SharedMatrix, parts_for
+from skipgram.solvers.marks import claims_on_bare_form
+from skipgram.solvers.spectral.association import Associations
+from skipgram.solvers.spectral.blending import Blend, agreement
+from skipgram.solvers.spectral.factorising import PRODUCTS, factorise
+from skipgram.solvers.spectral.stems import Stems, find_stems
 from skipgram.solvers.task import Solution, Task
+from skipgram.vectors.subwords import Subwords
 
 ARCHITECTURE = "Skip-gram (spectral factorisation of PMI)"
-_LEAST_ENTRIES = (3, 2, 1)  # in each round; the rough first ones skip the many weak entries
-_FLATTENED = 10  # the strongest directions mostly tell frequency, so none outweighs the tenth
+_SMALL_VOCABULARY = 2_000  # is done in this process alone
+_STEM_PRIOR = 10  # a form seen this often is half its own vector and half its stem's
+_UNSEEN = Subwords(geez_shortest=1, geez_longest=0, root_shortest=3, root_longest=5)
 
 
 def seconds(task: Task) -> float:
     tokens, words, dim = len(task.sentences.tokens), len(task.vocabulary.words), task.settings.dim
-    return 5e-9 * (tokens * task.settings.window * (dim + 60) + 4 * words * dim**2 + 60 * dim**3)
+    return 4e-9 * (tokens * task.settings.window * (dim + 60) + 3 * words * dim**2 + 75 * dim**3)
 
 
 def solve(task: Task) -> Solution:
-    count = min(task.workers or default_count(), parts_for(len(task.vocabulary.words)))
-    ticks = _progress(task)
-    with Workers(count) as workers:
+    vocabulary, subwords, ticks = task.vocabulary, task.settings.subwords, _progress(task)
+    is_small = len(vocabulary.words) <= _SMALL_VOCABULARY
+    with Workers(1 if is_small else min(task.workers or default_count(), PARTS)) as workers:
         next(ticks)
-        matrix = SharedMatrix(task, workers)
+        plan_blend = partial(Blend.of, vocabulary.keys if subwords else [], vocabulary.counts)
+        source, blend = workers.together(partial(_associations, task), plan_blend)
+        matrix = SharedMatrix.of(source.rows, source.height, workers, task.executor)
+        stems, first, width = source.stems, source.first_stem, source.width
+        del source  # it holds the text several times over
         next(ticks)
-        contexts = vectors = normalise(_eigenvectors(matrix, task, ticks), workers)
+        rows = factorise(matrix, width, task, ticks)[first:]
+        matrix.discard()
+        contexts = _word_vectors(rows, stems, task).centred()
         next(ticks)
-        if task.settings.subwords:
-            vectors = blend_subwords(task.vocabulary, contexts, workers)
+        vectors = blend.apply(contexts, workers) if subwords else contexts
+        matrices = workers.together(vectors.compact, contexts.compact)
         next(ticks)
-    solution = Solution(CompactMatrix.gathered(vectors), CompactMatrix.gathered(contexts), {})
-    _check_blanks(
-        [word for word, row in zip(task.vocabulary.words, solution.vectors) if not any(row)], task
+    _check_blanks([word for word, row in zip(vocabulary.words, vectors.rows) if not row], task)
+    figures = {"rare_tokens_pooled": sum(stems.counts) - sum(vocabulary.counts)}
+    return Solution(*matrices, metrics={}, figures=figures, subwords=_UNSEEN)
+
+
+def _associations(task: Task) -> Associations:
+    stems = find_stems(task.vocabulary, task.bare, affixes=task.settings.subwords)
+    return Associations(task.sentences, stems, task.settings.window, task.settings.seed)
+
+
+def _word_vectors(rows: Directions, stems: Stems, task: Task) -> Directions:
+    """A form's own row is shrunk towards its stem's, the more so the rarer it is.
+
+    Words that differ in tone have one stem, and a part claim on it each, so they stay apart.
+    """
+    stem_of = [*range(len(stems.counts)), *stems.of_forms]
+    own, pooled = rows.taken(stems.word_rows), rows.taken(stem_of[row] for row in stems.word_rows)
+    claims = claims_on_bare_form(task.vocabulary, task.bare)
+    weights = (
+        _STEM_PRIOR / count * claim**2 * agreement(cosine)
+        for count, claim, cosine in zip(task.vocabulary.counts, claims, own.cosines(pooled))
     )
-    return solution
-
-
-def _eigenvectors(matrix: SharedMatrix, task: Task, ticks: Iterator[None]) -> list[Resident]:
-    """The words' rows of the leading eigenvectors, weighted, and dealt into parts."""
-    shift = 0
-    for number, least in enumerate(_LEAST_ENTRIES):
-        if number:
-            transform, lengths = orthonormaliser(matrix.gram())
-            matrix.transform(transform)
-            weakest = lengths[matrix.width // 20] + shift**2  # near the least eigenvalue, squared
-            shift = round(sqrt(weakest / 2))
-        # (M + shift)(M - shift) is Chebyshev's polynomial: it damps weak directions the most.
-        for diagonal in (-shift, shift):
-            matrix.multiply(diagonal, least)
-            next(ticks)
-    matrix.cut_basis(len(task.vocabulary.words))
-    # In little text the weak directions are noisy, so the strong ones get more of the weight.
-    emphasis = 1.3 / max(len(task.sentences.tokens) / 1e6, 1) ** (1 / 3)
-    axes = _weighted_axes(matrix.gram(), shift, emphasis)
-    return matrix.transform([row + [0.0] * (task.settings.dim - matrix.width) for row in axes])
-
-
-def _weighted_axes(gram: Rows, shift: int, emphasis: float) -> Rows:
-    """What turns the filtered basis into eigenvectors, weighted by eigenvalue**emphasis."""
-    squares, axes = eigh(gram)
-    gains = [sqrt(max(square, 0)) for square in squares]  # of the filter: eigenvalue**2 - shift**2
-    cap = gains[min(_FLATTENED, len(gains) // 10)]
-    floor = max(shift**2, 1e-3 * gains[0], 1)  # below it lies only rounding noise
-    weights = [(min(gain, cap) + shift**2) ** (emphasis / 2) / max(gain, floor) for gain in gains]
-    return transpose([weight * x for x in axis] for weight, axis in zip(weights, axes))
+    return own.plus(weights, pooled)
 
 
 def _check_blanks(words: list[str], task: Task) -> None:
@@ -91,7 +89,7 @@ def _check_blanks(words: list[str], task: Task) -> None:
 
 
 def _progress(task: Task) -> Iterator[None]:
-    """Each `next` reports a stage. Counting takes about as long as four products."""
-    stages = [0, *range(4, 7 + 2 * len(_LEAST_ENTRIES))]
+    """Each `next` reports a stage. Counting takes about as long as all the products."""
+    stages = [0, *range(PRODUCTS, 2 * PRODUCTS + 3)]
     for done in stages:
         yield task.report(Progress("training", done, stages[-1]))

@@ -1,90 +1,109 @@
-"""The symmetric matrix of how strongly words go together, which the spectral solver factorises.
+"""The matrix of how strongly words go together, which the spectral solver factorises.
 
-An entry is the pointwise mutual information of a pair: ln(its count / the count expected by
-chance), where that is positive. The first rows and columns are the words, paired within the
-window. After them come two more for each frequent word, "just after it" and "just before it".
-The wide window tells what a word is about, and these tell how it behaves in a sentence.
+An entry is the positive pointwise mutual information (PMI) of a pair, log2(its count / the count
+expected by chance), discounted by count / (count + a prior count) as in Pantel and Lin (2002).
+
+Rows and columns are in the same order. First come two for each anchor, a frequent stem: "just
+after it" and "just before it". Then come the stems, paired within the window. The wide window tells
+what a word is about, and the anchors tell how it behaves in a sentence. So far the matrix is
+symmetric. Below that, each form has a row but no column.
 """
 
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from math import floor, log2, sqrt
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import floor, log2
 from random import Random
 
 from skipgram.linalg import SparseMatrix, SparseRow
 from skipgram.pairs import keeping_chances, thinned
 from skipgram.solvers.spectral.concordance import Concordance
+from skipgram.solvers.spectral.stems import Stems
 from skipgram.vocab import Sentences
 
-_THINNING = 1e-3  # words above this share of the text are skipped at random
-_ADJACENT = 16  # what an adjacent context counts; one n places away counts n**0.8 times less
-_SMOOTHING = 0.875  # chance goes by frequency to this power, lest rare words look informative
+_SUBSAMPLING = 1e-3  # words above this share of the text are skipped at random, as in word2vec
+_ADJACENT = 16  # what an adjacent context counts, so that farther ones can count whole numbers
+_DISTANCE_DECAY = 0.8  # a context n places away counts n to this power times less
+_WINDOW_PRIOR = 0.5 * _ADJACENT  # the count at which a pair's PMI is halved
+_SMOOTHING = 0.9  # chance goes by frequency to this power, lest rare words look informative
+_ANCHORS = 250
+_ANCHOR_PRIOR = 1
+_ANCHOR_WEIGHT = 0.8  # beside the window's 1
 _LEVELS = 1.75  # entries are whole numbers, this many to a bit of information
-_ANCHORS = 500  # the frequent words whose two sides are contexts of their own
+
+Row = dict[int, "array[int]"]  # for each entry, the columns that have it
 
 
-class _Scale:
+class _Information:
     """Turns one kind of pair counts into entries."""
 
-    def __init__(self, counts: Sequence[int], total: float, doubt: float, weight: float) -> None:
-        smoothed = [max(count, 1) ** _SMOOTHING for count in counts]
-        half = log2(sum(smoothed) / sqrt(max(total, 1)))
-        self._rarity = [half - log2(count) for count in smoothed]
-        self._doubt = doubt  # a count c is trusted by c / (c + doubt)
-        self._weight = weight * _LEVELS
-
-    def add(
-        self, row: dict[int, "array[int]"], word: int, counts: Mapping[int, int], first: int = 0
+    def __init__(
+        self, text: Concordance, width: int, pairs: float, prior: float, weight: float
     ) -> None:
-        """Put the pairs of `word` into a row, in which context 0 has the column `first`."""
-        rarity, own, doubt, weight = self._rarity, self._rarity[word], self._doubt, self._weight
+        smoothed = [len(places) ** _SMOOTHING for places in text.places]
+        # PMI = log2(count / pairs) - log2(P(word)) - log2(P(context)). Each takes half of `pairs`.
+        half = log2(sum(smoothed[:width]) or 1) - log2(max(pairs, 1)) / 2
+        self._surprisals = [half - log2(count or 1) for count in smoothed]
+        self._prior, self._weight = prior, weight * _LEVELS
+        self._lines: dict[int, tuple[float, float]] = {}
+
+    def add(self, row: Row, word: int, counts: Mapping[int, int], offset: int = 0) -> None:
+        """Put the pairs of `word` into a row, in which a context's column is its id + `offset`."""
+        surprisals, own, lines = self._surprisals, self._surprisals[word], self._lines
+        for count in set(counts.values()).difference(lines):
+            discount = self._weight * count / (count + self._prior)
+            lines[count] = discount, discount * log2(count) + 0.5  # the half is for rounding
         for context, count in counts.items():
-            entry = (log2(count) + own + rarity[context]) * weight * count / (count + doubt)
-            if entry >= 0.5:
-                row[floor(entry + 0.5)].append(first + context)
+            slope, intercept = lines[count]
+            entry = slope * (own + surprisals[context]) + intercept
+            if entry >= 1.0:
+                row[floor(entry)].append(context + offset)
 
 
 class Associations:
-    """Works out any rows of the matrix. Word ids must go by falling frequency."""
+    """Works out any rows of the matrix."""
 
-    def __init__(self, sentences: Sentences, counts: Sequence[int], window: int, seed: int) -> None:
-        self.words = len(counts)
-        self._anchors = min(_ANCHORS, self.words // 4)
-        self.size = self.words + 2 * self._anchors
-        self._weights = [max(1, round(_ADJACENT / n**0.8)) for n in range(1, window + 1)]
-        sparser = Sentences(
-            thinned(sentences, keeping_chances(counts, _THINNING), Random(seed).random)
+    def __init__(self, sentences: Sentences, stems: Stems, window: int, seed: int) -> None:
+        self.stems = stems
+        self._anchors = min(_ANCHORS, len(stems.counts) // 4)
+        self.first_stem = first = 2 * self._anchors
+        self.width = first + len(stems.counts)
+        self.height = self.width + len(stems.of_forms)
+        self._weights = [
+            max(1, round(_ADJACENT / n**_DISTANCE_DECAY)) for n in range(1, window + 1)
+        ]
+
+        text = sentences.renumbered([first + row for row in stems.spelling_rows])
+        *chances, never = keeping_chances(stems.counts, _SUBSAMPLING)
+        chances = [never] * first + chances + [chances[stem] for stem in stems.of_forms] + [never]
+        self._wide = Concordance(thinned(text, chances, Random(seed).random), self.height)
+        self._close = Concordance(text, self.height)
+        for form, stem in enumerate(stems.of_forms, self.width):
+            self._wide.merge(form, first + stem)
+            self._close.merge(form, first + stem)
+
+        pairs = 2 * sum(x * self._wide.pairs_at(n) for n, x in enumerate(self._weights, 1))
+        self._in_window = _Information(self._wide, self.width, pairs, _WINDOW_PRIOR, 1)
+        known = sum(stems.counts) / len(text.tokens)
+        adjacent = self._close.pairs_at(1) * known**2
+        self._adjacent = _Information(
+            self._close, self.width, adjacent, _ANCHOR_PRIOR, _ANCHOR_WEIGHT
         )
-        self._wide = Concordance(sparser, self.words, window)
-        self._close = Concordance(sentences, self.words, 1)
-        kept = list(map(len, self._wide.places))
-        self._wide_scale = _Scale(kept, self._total_weight(sparser), 0.6 * _ADJACENT, 1)
-        tokens = len(sentences.tokens)
-        adjacent = (tokens - len(sentences)) * (sum(counts) / tokens) ** 2  # both words known
-        self._close_scale = _Scale(counts, adjacent, 1, 0.7)
 
     def rows(self, numbers: Iterable[int]) -> SparseMatrix:
         return SparseMatrix(map(self._row, numbers))
 
     def _row(self, number: int) -> SparseRow:
-        row: dict[int, array[int]] = defaultdict(array("i").__copy__)
-        sides = {1: self.words, -1: self.words + self._anchors}  # where each side's columns start
-        if number < self.words:
-            self._wide_scale.add(row, number, self._wide.weigh_contexts(number, self._weights))
-            for side, first in sides.items():
-                anchors = self._close.count_beside(number, -side, self._anchors)
-                self._close_scale.add(row, number, anchors, first)
+        row: Row = defaultdict(array("I").__copy__)
+        first, anchors = self.first_stem, self._anchors
+        offsets = {1: -first, -1: anchors - first}  # from an anchor to its sides: after, before
+        if number < first:
+            side = 1 if number < anchors else -1
+            anchor = number - offsets[side]
+            self._adjacent.add(row, anchor, self._close.count_beside(anchor, side, self.width))
         else:
-            side = 1 if number < sides[-1] else -1
-            anchor = number - sides[side]
-            self._close_scale.add(row, anchor, self._close.count_beside(anchor, side, self.words))
+            self._in_window.add(row, number, self._wide.weigh_contexts(number, self._weights))
+            for side, offset in offsets.items():
+                beside = self._close.count_beside(number, -side, first + anchors)
+                self._adjacent.add(row, number, beside, offset)
         return list(row.items())
-
-    def _total_weight(self, sentences: Sentences) -> int:
-        lengths = Counter(map(len, sentences))
-        return sum(
-            2 * times * weight * max(length - distance, 0)
-            for length, times in lengths.items()
-            for distance, weight in enumerate(self._weights, 1)
-        )
