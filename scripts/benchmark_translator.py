@@ -1,7 +1,9 @@
-"""Train a Tigrinya-to-English translator with the defaults, and score it on the last 500 pairs.
+"""Train a translator with the defaults, and score it on the last 500 pairs of the Gamayun kit.
 
-example:
-  python scripts/benchmark_translator.py DATA    # the folder that holds pilot/kit5k.tsv
+examples:
+  python scripts/benchmark_translator.py DATA              # Tigrinya to English, 4,500 pairs
+  python scripts/benchmark_translator.py DATA --reverse    # English to Tigrinya
+  python scripts/benchmark_translator.py DATA --all        # with all of DATA/pairs/tigrinya
 """
 
 import argparse
@@ -13,10 +15,12 @@ from random import Random
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from measuring import machine, skipgram
+
 from skipgram import SkipgramError
-from skipgram.progress import Meter
 from skipgram.tables.pairs import read_pairs
-from skipgram.translator import chrf, train_translator
+from skipgram.tables.writing import table_line
+from skipgram.translator import bleu, chrf, load_translator
 
 HELD_OUT = 500
 
@@ -27,35 +31,47 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("-o", "--output", metavar="DIR", help="keep the translator here")
+    parser.add_argument("--reverse", action="store_true", help="from English to Tigrinya")
+    parser.add_argument("--all", action="store_true", help="learn from the other sources too")
     parser.add_argument("--pairs", type=int, help="learn from a sample of this many")
     parser.add_argument("--epochs", type=int, help="0 for no network")
     options = parser.parse_args()
 
-    rows = read_pairs(options.data / "pilot/kit5k.tsv", source_column="tig")
-    pairs = rows[:-HELD_OUT]
+    pairs, tests = split(options.data, options.all)
+    if options.reverse:
+        pairs, tests = ([(second, first) for first, second in part] for part in (pairs, tests))
     if options.pairs:
         pairs = Random(0).sample(pairs, min(options.pairs, len(pairs)))
-    sources, references = zip(*rows[-HELD_OUT:])
-    started, used = time.perf_counter(), time.process_time()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = options.output or scratch
-        translator = train_translator(pairs, folder, epochs=options.epochs, progress=Meter())
-    print(
-        f"trained on {len(pairs):,} pairs in {time.perf_counter() - started:.0f} s "
-        f"({time.process_time() - used:.0f} s of CPU)"
-    )
-    scores = ", ".join(f"{method} {score:.1f}" for method, score in translator.scores.items())
-    print(f"on the pairs set aside: {scores}; chose the {translator.method}\n")
+        table, folder = Path(scratch, "pairs.tsv"), options.output or Path(scratch, "translator")
+        table.write_text("".join(map(table_line, [("source", "target"), *pairs])), "utf-8")
+        epochs = [] if options.epochs is None else ["--epochs", options.epochs]
+        cost = skipgram("train-translator", table, "-o", folder, *epochs)
+        translator = load_translator(folder)
+    print(f"{machine()}. Trained on {len(pairs):,} pairs: {' '.join(str(cost).split())}.\n")
 
-    print("| method | chrF | length against the references | ms of CPU a sentence |")
-    print("|---|---|---|---|")
-    for method in ("lexicon", None) if options.epochs == 0 else ("lexicon", "network", None):
-        used = time.process_time()
-        lines = [translator.translate(source, method=method) for source in sources]
-        cost = 1000 * (time.process_time() - used) / HELD_OUT
+    sources, references = zip(*tests)
+    print("| method | chrF | BLEU | length against the references | ms a sentence |")
+    print("|---|--:|--:|--:|--:|")
+    for method in translator.methods:
+        is_default, began = method == translator.method, time.process_time()
+        lines = [translator.translate(x, method=None if is_default else method) for x in sources]
+        cost = 1000 * (time.process_time() - began) / len(lines)
         length = sum(map(len, lines)) / sum(map(len, references))
-        label = f"{method} alone" if method else "pipeline"
-        print(f"| {label} | {chrf(lines, references):.1f} | {length:.2f} | {cost:.1f} |")
+        scores = f"{chrf(lines, references):.1f} | {bleu(lines, references):.1f}"
+        label = f"{method} (the default)" if is_default else method
+        print(f"| {label} | {scores} | {length:.2f} | {cost:.0f} |")
+
+
+def split(data: Path, everything: bool) -> tuple[list, list]:
+    """The pairs to learn from, which share no sentence with the tests, and the tests."""
+    kit = read_pairs(data / "pilot/kit5k.tsv", source_column="tig", target_column="eng")
+    pairs, tests = kit[:-HELD_OUT], kit[-HELD_OUT:]
+    if everything:
+        tables = sorted((data / "pairs/tigrinya").glob("*.tsv"))
+        pairs = read_pairs(tables, source_column="tir", target_column="eng")
+    tested = {sentence for pair in tests for sentence in pair}
+    return [pair for pair in pairs if tested.isdisjoint(pair)], tests
 
 
 if __name__ == "__main__":

@@ -4,10 +4,14 @@ The files in fixtures/0.1.0 were written by that release from model-written text
 """
 
 import json
+import pickle
+import shutil
 import unittest
+from itertools import chain
 
 import skipgram
-from tests.support import ROOT
+from skipgram.translator.storage import unpack_matrices
+from tests.support import ROOT, FolderTestCase
 
 RELEASE = ROOT / "tests/fixtures/0.1.0"
 ANSWERS = json.loads((RELEASE / "answers.json").read_bytes())
@@ -47,9 +51,37 @@ class Alignment(unittest.TestCase):
             self.assertEqual(translator.translate(line), expected)
 
 
-class Translator(unittest.TestCase):
+class Translator(FolderTestCase):
     def test_the_lexicon_and_the_network(self):
         translator = skipgram.load_translator(RELEASE / "translator")
         for method in ("lexicon", "network"):
             for line, expected in ANSWERS[method].items():
                 self.assertEqual(translator.translate(line, method=method), expected)
+        self.assertEqual(pickle.loads(pickle.dumps(translator)).translate(line), expected)
+        self.assertIn("1 250 000", translator.translate("Tau e bona podi 1 250 000"))
+
+    def test_a_checkpoint_goes_on_with_what_it_had_learned(self):
+        def train(rate, progress=None):
+            options = {"dim": 8, "hidden": 8, "epochs": 12, "lexicon": [("ngaka", "doctor")]}
+            pairs = RELEASE / "pairs.tsv"
+            skipgram.train_translator(
+                pairs, folder, learning_rate=rate, progress=progress, **options
+            )
+
+        def stop_after_an_epoch(progress):
+            if progress.stage.startswith("epoch"):
+                raise KeyboardInterrupt(progress.stage)
+
+        folder = shutil.copytree(RELEASE / "interrupted", self.folder / "out")
+        before = json.loads((folder / "checkpoint.json").read_bytes())
+        with self.assertRaisesRegex(skipgram.SkipgramError, "other pairs or settings"):
+            train(0.05)
+        with self.assertRaisesRegex(KeyboardInterrupt, "epoch 2 of 12"):
+            train(0.04, stop_after_an_epoch)
+        after = json.loads((folder / "checkpoint.json").read_bytes())
+        self.assertEqual((after["version"], len(after["losses"])), (2, 2))
+        # What an epoch adds to Adam's sums of squares cannot take away what was there.
+        old, new = (unpack_matrices(fields["squares"]) for fields in (before, after))
+        for name in ("encoder state", "decoder state", "memory", "head"):
+            for was, now in zip(chain(*old[name]), chain(*new[name])):
+                self.assertGreater(now, 0.98 * was)

@@ -1,20 +1,25 @@
+import io
 import itertools
 import json
+import os
+import pickle
 import random
-import subprocess
-import sys
+import tempfile
 import unittest
+from contextlib import redirect_stderr, redirect_stdout
+from unittest import mock
 
-from skipgram import SkipgramError
+from skipgram import SkipgramError, cli
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
-from skipgram.translator import chrf, load_translator, train_translator
+from skipgram.translator import Gloss, chrf, load_translator, train_translator
 from skipgram.translator.glosser import Glosser
 from skipgram.translator.lexicon.order import WordOrder, count_followers
 from skipgram.translator.lexicon.rates import features
 from skipgram.translator.lexicon.training import learn_lexicon
-from skipgram.translator.pairs import set_aside
-from tests.support import ROOT, FolderTestCase, real_data, run_command
+from skipgram.translator.pipeline import METHODS
+from skipgram.translator.training import set_aside
+from tests.support import FolderTestCase, real_data, run_command
 
 # An invented language: the verb comes last, and an object ends in -n.
 NOUNS = {"kalbu": "dog", "dimmo": "cat", "faras": "horse", "gwalet": "girl", "sebay": "man"}
@@ -84,71 +89,106 @@ class LexiconTest(unittest.TestCase):
         self.assertGreater(chrf([gloss(line).text for line in sources], references), 19.8)
 
 
-class PairsTest(FolderTestCase):
-    def read(self, text, *columns):
-        return read_pairs(
-            self.write("pairs.tsv", text),
-            **dict(zip(("source_column", "target_column"), columns)),
-            tokens=Tokenizer().tokens,
-            most_words=150,
+class TrainedTest(unittest.TestCase):
+    """One translator with a network, which has not seen the first pair."""
+
+    @classmethod
+    def setUpClass(cls):
+        lexicon = {"may": "water", "faras": "mare", "gerab sebay": "wood cutter"}
+        options = {"dim": 6, "hidden": 6, "epochs": 3, "batch_size": 6, "learning_rate": 0.05}
+        with tempfile.TemporaryDirectory() as folder:
+            train_translator(PAIRS[1:], folder, lexicon=lexicon, **options)
+            cls.files, cls.translator = os.listdir(folder), load_translator(folder)
+
+    def by_every_method(self, line):
+        return [self.translator.translate(line, method=method) for method in (None, *METHODS)]
+
+    def test_the_network_makes_the_sentence(self):
+        scores = self.translator.scores
+        self.assertGreater(min(scores["network"], scores["combined"]), scores["lexicon"])
+        self.assertEqual((self.translator.method, self.files), ("combined", ["translator.json"]))
+        self.assertEqual(self.translator.translate(PAIRS[0][0]), PAIRS[0][1])
+
+    def test_the_lexicon_must_win_clearly_to_be_the_default(self):
+        for lexicon, method in ((31, "combined"), (33, "lexicon")):
+            scores = {"lexicon": lexicon, "network": 28, "combined": 30}
+            with mock.patch.object(self.translator, "scores", scores):
+                self.assertEqual(self.translator.method, method)
+
+    def test_single_words_are_looked_up(self):
+        for line, step in [("may", "dictionary"), ("maymay", "compound"), ("kalbu", "learned")]:
+            self.assertEqual(self.translator.explain(line).glosses[0].step, step)
+        self.assertEqual(self.translator.translate("\n12"), "\n12")
+
+    def test_the_users_lexicon_counts_inside_sentences(self):
+        for text in self.by_every_method("faras dimmon yirei"):
+            self.assertTrue(text.count("mare") == 1 and "horse" not in text, text)
+        line = "Gerab sebay dimmon yirei!"
+        self.assertEqual(self.translator.translate(line), "The wood cutter sees a cat!")
+
+    def test_numbers_and_names_are_written_once_and_whole(self):
+        for given in ["1 250 000", "45%", "12/03/2024", "10:30 pm", "$ 4.50", "Thabo"]:
+            for line in (f"Kalbu dimmon yirei {given}", f"{given} kalbu yirei."):
+                for text in self.by_every_method(line):
+                    self.assertEqual(text.count(given), 1, text)
+
+    def test_what_is_not_a_word_stays_where_it_was(self):
+        source, target = PAIRS[0]
+        frame = "“{}” https://a.org/1,2 🙂\t{}"
+        self.assertEqual(
+            self.translator.translate(frame.format(source, source)), frame.format(target, target)
         )
 
-    def test_naming_one_column_settles_the_other(self):
-        table = "eng\ttig\nGood day.\tሰላም።\nThe world\tዓለም\n"
-        expected = [("ሰላም።", "Good day."), ("ዓለም", "The world")]
-        for columns in [("tig", "eng"), ("tig", None), (None, "eng"), (2, None), (None, 1)]:
-            self.assertEqual(self.read(table, *columns), expected)
-        self.assertEqual(self.read(table), [pair[::-1] for pair in expected])
+    def test_a_known_line_gets_its_known_translation(self):
+        source, target = PAIRS[1]
+        for line in (source, f" {source.upper()}", source[:-1]):
+            self.assertEqual(
+                self.translator.explain(line), (target, [Gloss(line.strip(), "known", [target])])
+            )
+        self.assertEqual(self.translator.translate("Faras dimmon yirei."), "The horse sees a cat.")
+        self.assertNotEqual(self.translator.explain(source[:-1] + "?").glosses[0].step, "known")
 
-    def test_unusable_rows_are_counted(self):
-        for row, fault in [("Kalbu.\t\n", "no words"), ("a " * 200 + "\tb\n", "over 150")]:
-            with self.assertWarnsRegex(UserWarning, f"line 81 and 1 more.*{fault}"):
-                self.assertEqual(self.read(TABLE + row * 2), PAIRS)
+    def test_the_nearest_pair(self):
+        self.assertEqual(
+            self.translator.nearest("Gwaletat sebayn yidelin"),
+            ("Gwalet sebayn yideli.", "The girl wants a man."),
+        )
+        self.assertIsNone(self.translator.nearest("xyz"))
 
-    def test_mistakes_are_named(self):
-        numbered = "".join(f"{n}\t{row}\n" for n, row in enumerate(TABLE.splitlines()))
-        for arguments, message in [
-            (("",), "no pairs"),
-            ((numbered, 1, 2), "holds numbers"),
-            ((TABLE, 1, 1), "the same"),
-            ((TABLE, "tig", 2), "no column 'tig'"),
-            (("ខ្ញុំចង់ទៅផ្សារនៅថ្ងៃនេះ។\tI want to go.\n",), "`words`"),
-        ]:
-            with self.assertRaisesRegex(SkipgramError, message):
-                self.read(*arguments)
-        with self.assertRaisesRegex(SkipgramError, "two strings"):
-            read_pairs([("a", "b", "c")])
+    def test_it_pickles(self):
+        line = PAIRS[0][0]
+        before = self.translator.explain(line), self.translator.nearest(line)
+        copy = pickle.loads(pickle.dumps(self.translator))
+        self.assertEqual((copy.explain(line), copy.nearest(line)), before)
 
+
+class PipelineTest(FolderTestCase):
     def test_a_repeated_sentence_is_not_on_both_sides(self):
         training, held_out = set_aside(PAIRS + [(source, "again") for source, _ in PAIRS], 0.25, 0)
         self.assertEqual((len(training), len(held_out)), (120, 20))
         self.assertFalse(dict(training).keys() & dict(held_out).keys())
 
+    def test_a_network_that_is_untried_and_saw_little_is_not_the_default(self):
+        self.assertEqual(train_translator(PAIRS[:2], self.folder, **TINY).method, "lexicon")
 
-class PipelineTest(FolderTestCase):
-    def test_the_network_takes_sentences_when_it_wins_and_words_stay_with_the_dictionary(self):
-        options = {"dim": 12, "hidden": 12, "epochs": 12, "batch_size": 4, "learning_rate": 0.03}
-        translator = train_translator(PAIRS, self.folder, lexicon=[("may", "water")], **options)
-        self.assertGreater(translator.scores["network"], translator.scores["lexicon"])
-        self.assertEqual(translator.translate(PAIRS[0][0]), PAIRS[0][1])
-        for line, step in [("may", "dictionary"), ("maymay", "compound"), ("kalbu", "learned")]:
-            self.assertEqual(translator.explain(line).glosses[0].step, step)
-        self.assertEqual(translator.translate("\n12"), "\n12")
-        self.assertEqual(len(translator.explain(f"{PAIRS[0][0]} " * 20).glosses), 20)
-
-    def test_a_losing_network_is_not_the_default(self):
-        translator = train_translator(PAIRS, self.folder, **TINY)
-        self.assertGreater(translator.scores["lexicon"], translator.scores["network"])
-        line = PAIRS[0][0]
-        self.assertEqual(translator.translate(line), translator.translate(line, method="lexicon"))
-        self.assertEqual([path.name for path in self.folder.iterdir()], ["translator.json"])
-
-    def test_the_users_lexicon_comes_before_the_learned_one(self):
-        translator = train_translator(PAIRS, self.folder, lexicon=[("kalbu", "hound")], epochs=0)
-        words = translator.translate("kalbu dimmon yirei").split()
-        self.assertTrue("hound" in words and "dog" not in words, words)
+    def test_without_a_network_or_the_pairs(self):
+        translator = train_translator(PAIRS, self.folder, epochs=0, store_pairs=False)
+        self.assertNotIn(PAIRS[0][1], (self.folder / "translator.json").read_text("utf-8"))
+        self.assertIsNone(translator.nearest(PAIRS[0][0]))
         with self.assertRaisesRegex(SkipgramError, "no network"):
             translator.translate("kalbu", method="network")
+
+    def test_the_cases_of_pairs_and_lexicons(self):
+        table = self.write("pairs.txt", TABLE.replace("\t", " ||| "))
+        words = self.write("words.csv", "word,pos,gloss\nmay,n,water\n")
+        translator = train_translator(table, self.folder / "out", lexicon=words, epochs=0)
+        self.assertEqual((translator.pairs, translator.translate("may")), (PAIRS, "water"))
+
+    def test_no_other_file_is_replaced(self):
+        for name in ("translator.json", "checkpoint.json"):
+            path = self.write(f"{name}.out/{name}", '{"my": "notes"}')
+            with self.assertRaisesRegex(SkipgramError, "exists and is not"):
+                train_translator(PAIRS, path.parent, epochs=0)
 
     def test_a_lexicon_the_wrong_way_round(self):
         entries = [("dog", "kalbu"), ("water", "may")]
@@ -161,7 +201,7 @@ class PipelineTest(FolderTestCase):
             if progress.stage == "training the network":
                 raise KeyboardInterrupt
 
-        for pairs in (PAIRS, [("kalbu", "wolf")]):
+        for pairs in (PAIRS[::7], [("kalbu", "wolf")]):
             with self.assertRaises(KeyboardInterrupt):
                 train_translator(pairs, self.folder, progress=interrupt, **TINY)
             self.assertIn("dog", load_translator(self.folder).translate("kalbu"))
@@ -173,7 +213,7 @@ class PipelineTest(FolderTestCase):
             (saved[:50], "damaged"),
             ("[]", "damaged"),
             (json.dumps({**json.loads(saved), "lexicon": {}}), "damaged"),
-            (json.dumps({"version": 2}), "newer release"),
+            (json.dumps({"version": 3}), "newer release"),
         ]:
             self.write("translator.json", text)
             with self.assertRaisesRegex(SkipgramError, message):
@@ -183,27 +223,46 @@ class PipelineTest(FolderTestCase):
         with self.assertRaisesRegex(SkipgramError, "cannot make the folder"):
             train_translator(PAIRS, self.folder / "translator.json")
         with self.assertRaisesRegex(SkipgramError, "also an input"):
-            train_translator(PAIRS, self.folder, lexicon=self.write("translator.json", TABLE))
+            words = self.write("translator.json", '[["kalbu", "dog"], ["may", "water"]]')
+            train_translator(PAIRS, self.folder, lexicon=words)
         with self.assertRaisesRegex(SkipgramError, "`hidden` must be"):
             train_translator(PAIRS, self.folder, hidden=0)
 
 
 class CommandTest(FolderTestCase):
-    def test_train_and_translate_whatever_the_hash_seed(self):
-        table, saved = self.write("pairs.tsv", TABLE), []
-        for seed in "12":
-            options = ["-o", self.folder / seed, "--dim=4", "--hidden=4", "--epochs=1"]
-            done = run_command("train-translator", table, *options, PYTHONHASHSEED=seed)
-            self.assertRegex(done.stdout, r"lexicon: chrF \d.*\nnetwork: chrF \d.*\n.*the lexicon")
-            saved.append((self.folder / seed / "translator.json").read_bytes())
-        self.assertEqual(*saved)
-        done = run_command("translate", self.folder / "1", stdin="\ufeff12\r\n\nሰላም\n")
-        self.assertEqual(done.stdout, "12\n\nሰላም\n")
-        done = run_command("translate", self.folder / "1", "--explain", stdin="kalbu")
-        self.assertRegex(done.stdout, r"\n  kalbu -> dog.*\[learned\]  dog 0\.\d\d")
+    def translate(self, text, *options, terminal=False):
+        typed = mock.patch("skipgram.cli.translate.typed_lines", return_value=[text])
+        with typed, redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
+            out.isatty = lambda: terminal
+            cli.main(["translate", str(self.folder), *options])
+        return out.getvalue(), errors.getvalue()
 
-    def test_people_who_want_vectors_do_not_load_it(self):
-        code = "import skipgram, skipgram.cli, sys; print('skipgram.translator' in sys.modules)"
-        self.assertEqual(
-            subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)[:5], b"False"
+    def test_training_is_the_same_whatever_the_hash_seed(self):
+        table = self.write("pairs.tsv", "".join(TABLE.splitlines(keepends=True)[::4]))
+        options = ["-o", self.folder / "1", "--dim=4", "--hidden=4", "--epochs=1"]
+        done = run_command("train-translator", table, *options, PYTHONHASHSEED="1")
+        self.assertRegex(
+            done.stdout, r"(\w+: chrF \d.*\n){3}.*translated by.*\n.*copy of the pairs"
+        )
+        train_translator(table, self.folder / "2", **TINY)
+        self.assertEqual(*((self.folder / n / "translator.json").read_bytes() for n in "12"))
+
+    def test_wild_guesses_are_marked_where_a_person_reads(self):
+        train_translator(PAIRS, self.folder, epochs=0)
+        path = self.folder / "translator.json"
+        fields = json.loads(path.read_bytes())
+        fields["lexicon"]["rates"]["<zeg>"] = {"gentlemen": 0.05}
+        fields["lexicon"]["words"].append("zeg")
+        self.write(path.name, json.dumps(fields))
+        self.assertEqual(self.translate("zeg", terminal=True), ("gentlemen(?)\n", ""))
+        self.assertEqual(self.translate("zeg", "--mark"), ("gentlemen(?)\n", ""))
+        self.assertEqual(self.translate("zeg", "--no-mark", terminal=True), ("gentlemen\n", ""))
+        self.assertEqual(self.translate("kalbu", terminal=True), ("dog\n", ""))
+        text, errors = self.translate("zeg")
+        self.assertTrue(text == "gentlemen\n" and "--mark" in errors)
+        self.assertRegex(
+            self.translate("zeg kalbu", "--explain")[0],
+            r"gentlemen\(\?\).*\n  zeg -> gentlemen  \[learned, a wild guess\]  gentlemen 0.05\n"
+            r"  kalbu -> dog.*\[learned\]  dog 0\.\d\d.*\n"
+            r"  nearest training pair: Kalbu .* = The dog",
         )

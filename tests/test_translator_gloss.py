@@ -3,12 +3,10 @@ import re
 import unittest
 from unicodedata import normalize
 
-from skipgram import SkipgramError
-from skipgram.tables.lexicons import as_lexicon
 from skipgram.tokenize import Tokenizer
-from skipgram.translator import Gloss, chrf
+from skipgram.translator import Gloss, bleu, chrf
 from skipgram.translator.glosser import Glosser
-from tests.support import FolderTestCase, peer
+from tests.support import peer
 
 ENTRIES = [
     ("ọmọ", "child"),
@@ -118,7 +116,40 @@ class GlossTest(unittest.TestCase):
         self.check({line: line for line in lines}, [])
 
 
-class ChrfTest(unittest.TestCase):
+class Reversing(Guesses):
+    def arrange(self, glosses):
+        return super().arrange(glosses[::-1])
+
+
+class NumbersTest(unittest.TestCase):
+    def test_each_moves_as_one_word(self):
+        glosser = Glosser(Reversing("LATIN"), [*ENTRIES, ("Ẹrẹ̀nà", "March")])
+        numbers = """1 250 000|1\u00a0250,5|1,250,000.75|45%|45 %|-3.5°C|$30|US$ 30|30 €|R 50
+            R50|USD 12|1990\u20131995|3 - 1
+            12/03/2024|2024-03-12|12.03.2024|10:30|10:30 am|10.30pm|7 p.m.|10፡30
+            +27 82 555 0101|(011) 555-0101|50 kg|80 km/h|3/4|COVID-19|፲፱፻፹|١٢٬٥٠٠|#1"""
+        for number in re.split(r"\||\n +", numbers):
+            self.assertEqual(glosser(f"ilé {number} oko").text, f"farm {number} house")
+        for date in ("12 {} 2024", "{} 12, 2024"):
+            line = f"ilé {date.format('Ẹrẹ̀nà')} oko"
+            self.assertEqual(glosser(line).text, f"farm {date.format('March')} house")
+
+    def test_a_full_stop_and_a_list_are_no_part_of_one(self):
+        glosser = Glosser(Reversing("LATIN"), ENTRIES)
+        self.assertEqual(glosser("ilé 12. 13 oko 1, 2").text, "12 house. 1 farm 13, 2")
+
+    def test_a_model_cannot_change_or_invent_one(self):
+        model = Guesses("LATIN")
+        model.recall = lambda word: Gloss(
+            word, "learned", ["in", "1990"], [("in", 0.5), ("1990", 0.2)]
+        )
+        glosser = Glosser(model, [])
+        self.assertEqual(
+            [glosser(word).text for word in ("1991", "1991s", "ka")], ["1991", "1991s", "in"]
+        )
+
+
+class ScoresTest(unittest.TestCase):
     def test_by_hand(self):
         # Precision is 1; recall is the mean of 2/3 for letters and 1/2 for pairs.
         self.assertAlmostEqual(chrf(["a b"], ["abc"]), 100 * 5 * (7 / 12) / (4 + 7 / 12))
@@ -137,39 +168,11 @@ class ChrfTest(unittest.TestCase):
             )
             self.assertAlmostEqual(chrf(ours, theirs), sacrebleu.corpus_chrf(ours, [theirs]).score)
 
-
-class ReadLexiconTest(FolderTestCase):
-    PAIRS = (("a lot", "thata"), ("dog", "ntša"), ("dog", "mpša"), ("water", "metsi"))
-
-    def test_the_forms_that_people_save(self):
-        rows = [f"{source}\t{target}" for source, target in self.PAIRS]
-        forms = [
-            "\n".join(rows),
-            "\ufeff" + "\r\n".join(["English\tSetswana", *rows, "", rows[0]]),
-            "\n".join(["My words", "# a note", "source word\ttranslation", *rows]),
-            "\n".join(["source\ttarget", *rows]).replace("\t", ";"),
-            normalize("NFD", "\n".join(rows).replace("\t", ", ")),
-            "\n".join([rows[0] + "\tan adverb", *rows[1:]]),
-            "\n".join(["id\ten\ttn", *(f"{n}\t{row}" for n, row in enumerate(rows))]),
-        ]
-        for form in forms:
-            self.assertEqual(as_lexicon(self.write("words.tsv", form)), list(self.PAIRS), form)
-
-    def test_single_words_may_have_a_space_between_them(self):
-        path = self.write("words.txt", "dog ntša\nwater  metsi\n")
-        self.assertEqual(as_lexicon(path), [("dog", "ntša"), ("water", "metsi")])
-
-    def test_a_phrase_that_could_be_cut_in_two_places_is_refused(self):
-        for text in ["dog ntša\ncat katse\na lot thata\n", "dog,ntša\ncat,katse\nyes, sir,ee\n"]:
-            with self.assertRaisesRegex(SkipgramError, "line 3: 3 cells"):
-                as_lexicon(self.write("words.txt", text))
-
-    def test_a_row_with_one_side_is_left_out_with_a_warning(self):
-        path = self.write("words.tsv", "dog\tntša\ncat\t\n\tee\nwater\tmetsi\n")
-        with self.assertWarnsRegex(UserWarning, "line 2 and 1 more"):
-            self.assertEqual(len(as_lexicon(path)), 2)
-
-    def test_no_pairs(self):
-        for text in ["", "dog\ncat\n", "source\ttarget\n"]:
-            with self.assertRaisesRegex(SkipgramError, "no pairs"):
-                as_lexicon(self.write("words.tsv", text))
+    def test_bleu_agrees_with_sacrebleu(self):
+        sacrebleu, chance = peer("sacrebleu"), random.Random(0)
+        bits = ["a", "b", "ሰ።", "1", *"   .,-'($"]
+        for _ in range(200):
+            ours, theirs = (
+                ["".join(chance.choices(bits, k=chance.randint(0, 25))) for _ in "ab"] for _ in "ab"
+            )
+            self.assertAlmostEqual(bleu(ours, theirs), sacrebleu.corpus_bleu(ours, [theirs]).score)

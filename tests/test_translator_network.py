@@ -2,22 +2,37 @@ import itertools
 import math
 import random
 import unittest
-from collections import Counter
 
-from skipgram import SkipgramError
+from skipgram import SkipgramError, load_translator, train_translator
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
+from skipgram.translator import Gloss, bleu, chrf
+from skipgram.translator.lexicon.training import learn_lexicon
+from skipgram.translator.network.choices import WORD_CLUES, Choices
+from skipgram.translator.network.classes import word_classes
 from skipgram.translator.network.decoding import search
+from skipgram.translator.network.examples import make_examples
 from skipgram.translator.network.layers import GRU, Dense
-from skipgram.translator.network.model import Example, Network, initial_weights
-from skipgram.translator.network.training import Settings, train_network
-from skipgram.translator.network.units import END, Units, learn_merges
+from skipgram.translator.network.model import Network, initial_weights
+from skipgram.translator.network.training import Run, Settings, train_network, words_in
+from skipgram.translator.network.units import OTHER, Example, Source, Units, count_ngrams
 from tests.support import FolderTestCase, real_data
 
+TARGETS = [["the", "dog", "ran", "the", "Kano"], ["the", "dog", "barked"], []]
+UNITS = Units(
+    features={name: n for n, name in enumerate(["", "a", "b", "c", "d"])},
+    common=["", "<other>", "the", "ran"],
+    classes={"<A>": 0, "dog": 1},
+    ngrams=count_ngrams([*TARGETS, ["the", "dog", "ran"]]),
+    length_ratio=1.0,
+)
+DOG = Gloss("ntša", "learned", ["dog", "the"], [("dog", 0.6), ("the", 0.3), ("ran", 0.05)])
+RAN = Gloss("taboga", "stem", ["ran"], [("ran", 0.4), ("dog", 0.1)])
+KANO = Gloss("Kano", "copied", ["Kano"])
 BATCH = [
-    Example([[1, 2], [3], [2, 4, 0]], [1, 3, 3, END]),
-    Example([[4]], [2, END]),
-    Example([[0], [1]], [END]),
+    Example(Source([[1, 2], [3], [2, 4, 0]], [KANO, RAN, DOG]), TARGETS[0]),
+    Example(Source([[4]], [DOG]), TARGETS[1]),
+    Example(Source([[0], [1]], [RAN, Gloss("e", "learned", [])]), TARGETS[2]),
 ]
 PAIRS = [
     (f"{noun[0]} {verb[0]}።", f"The {noun[1]} {verb[1]}.")
@@ -26,17 +41,16 @@ PAIRS = [
 ]
 
 
-def random_weights(seed, pieces=4):
-    weights = initial_weights(5, pieces, BATCH, dim=3, hidden=2, seed=seed)
+def random_weights(seed):
     noise = random.Random(seed)
     return {
         name: [[noise.uniform(-1, 1) for _ in row] for row in rows]
-        for name, rows in weights.items()
+        for name, rows in initial_weights(UNITS, dim=2, hidden=2, seed=seed).items()
     }
 
 
 def gradients_of(weights, batch):
-    network = Network(weights, precise=True)
+    network = Network(UNITS, weights, precise=True)
     for example in batch:
         network.loss(example, learn=True)
     return network.gradients()
@@ -52,7 +66,7 @@ class GradientTest(unittest.TestCase):
                     losses = []
                     for shift in (2e-3, -2e-3):
                         row[j] = value + shift
-                        losses.append(sum(map(Network(weights, precise=True).loss, BATCH)))
+                        losses.append(sum(map(Network(UNITS, weights, precise=True).loss, BATCH)))
                     row[j] = value
                     slope = (losses[0] - losses[1]) / 4e-3
                     self.assertAlmostEqual(gradients[name][i][j], slope, delta=5e-5, msg=name)
@@ -77,96 +91,118 @@ class GradientTest(unittest.TestCase):
         self.assertAlmostEqual(state, (1 - update) * h + update * candidate)
 
     def test_the_published_sizes_run(self):
-        weights = initial_weights(5, 4, BATCH, dim=256, hidden=512, seed=0)
-        network = Network(weights)
-        self.assertLess(network.loss(BATCH[1], learn=True), 10)
+        real_data("pilot")  # it needs none, but is too slow for every run
+        network = Network(UNITS, initial_weights(UNITS, dim=256, hidden=512, seed=0))
+        self.assertLess(network.loss(BATCH[1], learn=True), 20)
         self.assertEqual(len(network.gradients()["decoder state"]), 3 * 512)
 
 
-class SearchTest(unittest.TestCase):
-    def test_a_beam_of_one_is_greedy(self):
-        for seed in range(10):
-            network = Network(random_weights(seed))
-            steps, attention = network.encode(BATCH[0].source)
-            found = search(network, BATCH[0].source, beam=1)
-            decoded = network.decoder.run(list(map(network.embed, [END, *found])), steps[-1].state)
-            for step, piece in zip(decoded, found):
-                chances = network.predict(step.state, attention).chances
-                self.assertEqual(piece, chances.index(max(chances)))
+class ChoicesTest(unittest.TestCase):
+    def clues(self, choices, *words):
+        history = choices.start()
+        for word in words:
+            history = choices.after(history, word)
+        named = zip(WORD_CLUES, choices.word_clues(history))
+        return history, {name: {choices.words[n]: x for n, x in c.items()} for name, c in named}
 
+    def test_a_word_covers_the_source_word_that_brings_it_most(self):
+        choices = Choices(UNITS, [RAN, DOG])
+        self.assertEqual(choices.words, [*UNITS.common, "dog"])
+        self.assertEqual(self.clues(choices, "the")[0].uncovered, {0, 1})
+        history, clues = self.clues(choices, "the", "dog")
+        self.assertEqual((history.uncovered, history.place), ({0}, 1))
+        self.assertEqual(clues["written"], {"the": 1, "dog": 1})
+        self.assertAlmostEqual(clues["rate"]["dog"], math.log(1 + 0.7 / 0.01))
+
+    def test_an_example_does_not_see_its_own_ngrams(self):
+        kano = [KANO, DOG]
+        self.assertIn("Kano", self.clues(Choices(UNITS, kano), "the")[1]["bigram"])
+        self.assertEqual(
+            [*self.clues(Choices(UNITS, kano, TARGETS[0]), "the")[1]["bigram"]], ["dog"]
+        )
+
+    def test_an_example_is_glossed_by_a_lexicon_that_has_not_seen_it(self):
+        pairs = [*PAIRS, ("ዝብኢ ይበልዕ።", "The hyena eats."), ("ዝብኢ ይበልዕ።", "The hyena eats.")]
+        lexicon = learn_lexicon(pairs, Tokenizer())
+        self.assertEqual(lexicon.recall("ዝብኢ").words[0], "hyena")
+        _, examples, _ = make_examples(pairs, [], lexicon, [], 1, lambda progress: None)
+        self.assertEqual(
+            [gloss.step for gloss in examples[10].source.glosses], ["copied", "learned"]
+        )
+        self.assertEqual(examples[10].target, ["the", "hyena", "eats"])
+
+    def test_words_with_like_neighbours_share_a_class(self):
+        nouns, verbs = ([f"{kind}{a}" for a in "abcdefghijklmnopqrst"] for kind in "nv")
+        sentences = [["to", verb, "the", noun] for verb, noun in zip(verbs, nouns)] * 3
+        classes = word_classes(sentences, ["to", "the"], dict.fromkeys(nouns + verbs, 3))
+        (noun,), (verb,) = ({classes[word] for word in words} for words in (nouns, verbs))
+        self.assertNotEqual(noun, verb)
+
+
+class SearchTest(unittest.TestCase):
     def test_a_wide_beam_is_as_good_as_trying_every_short_output(self):
         source = BATCH[1].source
-        outputs = [list(o) for n in range(4) for o in itertools.product([1, 2], repeat=n)]
+        choices = Choices(UNITS, source.glosses)
+        outputs = [o for n in range(3) for o in itertools.product(["the", "ran", "dog"], repeat=n)]
+
+        def rewards(history):
+            reward = 2 if len(history.words) < 2 else -math.inf
+            return [0, *(-math.inf if n == OTHER else reward for n in range(1, 5))]
+
         for seed in range(5):
-            network = Network(random_weights(seed, pieces=3))
-            costs = [
-                network.loss(Example(source, [*pieces, END])) / (len(pieces) + 1)
-                for pieces in [search(network, source, beam=30), *outputs]
-            ]
-            self.assertLessEqual(costs[0], min(costs[1:]) + 1e-9)
-
-
-class UnitsTest(unittest.TestCase):
-    def test_targets_survive_the_round_trip(self):
-        lines = ['He said, "No: it\'s 3.5!"', "ሰላም፡ዓለም።", "ọ̀rọ̀ (ខ្មែរ)"]
-        units = Units.learn([("x", line) for line in lines * 2], Tokenizer())
-        for line in [*lines, "No said He"]:
-            self.assertEqual(units.decode_target(units.encode_target(line)), line)
-
-    def test_each_merge_is_the_commonest_pair_by_a_recount(self):
-        chance = random.Random(0)
-        chunks = Counter("".join(chance.choices("abc", k=6)) for _ in range(60))
-        cuts = {chunk: "".join(f"[{letter}]" for letter in chunk) for chunk in chunks}
-        for first, second in learn_merges(chunks, 15):
-            counts = Counter()
-            for chunk, cut in cuts.items():
-                for pair in itertools.pairwise(cut[1:-1].split("][")):
-                    counts[pair] += chunks[chunk]
-                cuts[chunk] = cut.replace(f"[{first}][{second}]", f"[{first}{second}]")
-            self.assertEqual(counts[first, second], max(counts.values()))
+            network = Network(UNITS, random_weights(seed))
+            best = min(outputs, key=lambda o: network.loss(Example(source, o, False)) - 2 * len(o))
+            self.assertEqual(search(network, source.bags, choices, rewards, 9).words, best)
 
 
 class TrainingTest(FolderTestCase):
-    def train(self, pairs=PAIRS, held_out=(), name="checkpoint", progress=None, **changes):
-        settings = Settings(12, 12, 4, 3, 0.03, 0)._replace(**changes)
-        self.reports = []
-        checkpoint, progress = str(self.folder / name), progress or self.reports.append
-        return train_network(pairs, held_out, Tokenizer(), settings, checkpoint, progress)
+    def train(self, name="out", **changes):
+        options = {"dim": 4, "hidden": 4, "epochs": 3, "batch_size": 4, "validation": 0.25}
+        return train_translator(PAIRS, self.folder / name, **{**options, **changes})
 
     def test_it_learns_a_small_language(self):
-        translate = self.train(epochs=25)
-        for beam in (1, 4):
-            self.assertEqual([(line, translate(line, beam).text) for line, _ in PAIRS], PAIRS)
+        translator = self.train(dim=8, hidden=8, epochs=12, learning_rate=0.05, validation=0)
+        for method, beam in (("network", 1), ("network", 4), ("combined", 4)):
+            found = [translator.translate(line, method=method, beam=beam) for line, _ in PAIRS]
+            self.assertEqual(found, [target for _, target in PAIRS])
 
-    def test_it_learns_real_pairs(self):
-        rows = read_pairs(real_data("pilot/kit5k.tsv"), source_column="tig")
-        pairs = list(map(list, rows[:7]))
-        translate = self.train(pairs, dim=16, hidden=16, epochs=30, batch_size=2)
-        self.assertEqual([[line, translate(line).text] for line, _ in pairs], pairs)
-
-    def test_resuming_gives_the_very_same_weights(self):
+    def test_resuming_gives_the_very_same_weights_with_any_workers(self):
         def interrupt(progress):
             if progress.detail == "epoch 3":
                 raise KeyboardInterrupt
 
         with self.assertRaises(KeyboardInterrupt):
-            self.train(held_out=PAIRS[:2], progress=interrupt)
+            self.train(progress=interrupt)
         with self.assertRaisesRegex(SkipgramError, "other pairs or settings"):
-            self.train(held_out=PAIRS[:2], hidden=8)
-        resumed = self.train(held_out=PAIRS[:2])
-        self.assertEqual(self.reports[0].stage, "resuming after epoch 2")
-        self.assertEqual(resumed.weights, self.train(held_out=PAIRS[:2], name="other").weights)
+            self.train(hidden=8)
+        reports = []
+        self.train(progress=reports.append)
+        self.assertIn("resuming after epoch 2", [report.stage for report in reports])
+        resumed = load_translator(self.folder / "out").network.weights
+        self.assertEqual(resumed, self.train("other", workers=2).network.weights)
 
     def test_early_stopping_keeps_the_best_epoch(self):
-        contrary = ("ከልቢ ይበልዕ።", "sleeps cat away child The")
-        kept = self.train(held_out=[contrary], epochs=30)
-        losses = [r.detail.split()[-1] for r in self.reports if "held out" in r.detail]
-        self.assertLess(len(losses), 10)
-        units = kept.units
-        example = Example(units.encode_source(contrary[0]), units.encode_target(contrary[1]))
-        loss = Network(kept.weights).loss(example) / len(example.target)
-        self.assertEqual(f"{loss:.2f}", min(losses, key=float))
+        checks = [Example(BATCH[1].source, ["ran", "ran", "ran"], False)]
+        run, settings = Run(initial_weights(UNITS, 2, 2, 0)), Settings(2, 2, 30, 3, 0.1, 0)
+        best = train_network(run, UNITS, BATCH, checks, settings, 1, id, id)
+        self.assertLess(len(run.losses), 15)
+        self.assertLess(min(run.losses), run.losses[-1])
+        loss = Network(UNITS, best).loss(checks[0]) / words_in(checks)
+        self.assertAlmostEqual(loss, min(run.losses))
 
     def test_divergence_is_an_error(self):
         with self.assertRaisesRegex(SkipgramError, "learning_rate"):
             self.train(learning_rate=10)
+
+    def test_on_real_pairs_the_network_makes_sentences_of_the_lexicons_words(self):
+        rows = read_pairs(real_data("pilot/kit5k.tsv"), source_column="tig")
+        translator = train_translator(
+            rows[:1500], self.folder, epochs=1, validation=0, dim=16, hidden=16
+        )
+        sources, references = zip(*rows[1500:1620])
+        lexicon, combined = (
+            [translator.translate(line, method=method) for line in sources]
+            for method in ("lexicon", "combined")
+        )
+        self.assertGreater(chrf(combined, references), 20)
+        self.assertGreater(bleu(combined, references), bleu(lexicon, references))

@@ -1,7 +1,7 @@
-"""Translate each line of standard input, with a folder from train-translator or align.
+"""Translate each line of standard input, with a folder from train-translator, align or teach.
 
-From `align`, or from the learned lexicon, the result is a word-by-word gloss: it gives the
-gist, and is no finished translation.
+The result gives the gist, and is no finished translation. On a terminal, and with --explain,
+a wild guess is followed by (?).
 
 examples:
   echo "Dumela, rra!" | skipgram translate tn-nso
@@ -9,6 +9,8 @@ examples:
 """
 
 import argparse
+import sys
+import warnings
 
 from skipgram.files.text import typed_lines
 from skipgram.translator import Gloss, load_translator
@@ -17,25 +19,36 @@ from skipgram.translator.pipeline import METHODS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", help="written by train-translator or align")
-    parser.add_argument(
-        "--explain", action="store_true", help="show the step and the candidates for each word"
+    add = parser.add_argument
+    add("folder", metavar="DIR", help="written by train-translator, align or teach")
+    add("--explain", action="store_true", help="show each word's candidates, and the nearest pair")
+    add(
+        "--mark",
+        action=argparse.BooleanOptionalAction,
+        help="put (?) after wild guesses (default: on a terminal, and with --explain)",
     )
-    parser.add_argument(
-        "--method", choices=METHODS, help="use this alone (default: the one that scored better)"
-    )
-    parser.add_argument(
-        "--beam", type=int, default=BEAM, help=f"for the network; 1 is greedy (default: {BEAM})"
-    )
+    add("--method", choices=METHODS, help="use this for every line (default: the best scored)")
+    add("--beam", type=int, default=BEAM, help=f"for the network; 1 is greedy (default: {BEAM})")
 
 
 def run(options: argparse.Namespace) -> None:
     translator = load_translator(options.folder)
     translator.explain("", method=options.method, beam=options.beam)  # fail before any typing
+    mark = (options.explain or sys.stdout.isatty()) if options.mark is None else options.mark
+    guesses = 0
     for line in typed_lines():
         translation = translator.explain(line, method=options.method, beam=options.beam)
-        details = map(_describe, translation.glosses) if options.explain else ()
-        print(translation.text, *details, sep="\n", flush=True)
+        shown = [translation.marked if mark else translation.text]
+        if options.explain:
+            shown += map(_describe, translation.glosses)
+            if nearest := translator.nearest(line):
+                shown.append(f"  nearest training pair: {' = '.join(nearest)}")
+        print(*shown, sep="\n", flush=True)
+        guesses += len(translation.guesses)
+    if guesses and not mark and options.mark is None:
+        warnings.warn(
+            f"wild guesses among these words: {guesses:,}; --mark shows them", stacklevel=1
+        )
 
 
 def _describe(gloss: Gloss) -> str:
@@ -43,5 +56,5 @@ def _describe(gloss: Gloss) -> str:
         word if gloss.step == "dictionary" else f"{word} {score:.2f}"
         for word, score in gloss.candidates
     )
-    chosen = f"  {gloss.source} -> {' '.join(gloss.words)}  [{gloss.step}]"
-    return f"{chosen}  {candidates}".rstrip()
+    step = f"{gloss.step}, a wild guess" if gloss.is_wild else gloss.step
+    return f"  {gloss.source} -> {' '.join(gloss.words)}  [{step}]  {candidates}".rstrip()

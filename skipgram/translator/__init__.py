@@ -1,20 +1,21 @@
 """Translation, dictionary first: from sentence pairs, or from two aligned models.
 
-pairs -> rates, names, order -> lexicon -+
-alignment ------------------> aligned ---+-> gloss ----+-> pipeline
-pairs -> units, layers -> network -> decoding ---------+
+pairs -> lexicon/ ---+
+alignment -> aligned +-> glosser -+-------------+-> pipeline
+                                  +-> network/ -+
 """
 
 from skipgram.translator.dictionary import build_dictionary
 from skipgram.translator.gloss import Gloss, Translation
 from skipgram.translator.pipeline import Translator, load_translator
-from skipgram.translator.scoring import chrf
+from skipgram.translator.scoring import bleu, chrf
 from skipgram.translator.training import train_translator
 
 __all__ = [
     "Gloss",
     "Translation",
     "Translator",
+    "bleu",
     "build_dictionary",
     "chrf",
     "load_translator",

@@ -31,8 +31,9 @@ class Gloss(NamedTuple):
 
     @property
     def is_given(self) -> bool:
-        """Whether every translation must have it: a number, or an entry of the user's lexicon."""
-        return self.step == "dictionary" or bool(digits(self.source))
+        """Whether every translation must have it: the user's entry, a number or a copied name."""
+        is_name = self.step == "copied" and self.source[:1].isupper()
+        return self.step == "dictionary" or is_name or bool(digits(self.source))
 
     @property
     def is_wild(self) -> bool:

@@ -1,24 +1,29 @@
-"""The translator: the dictionary, then compounds, then the better of lexicon and network."""
+"""The translator: a known line, a word that can be looked up, or else one of the methods."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
+from typing import Any
 
-from skipgram.errors import SkipgramError, whole_number
+from skipgram.errors import SkipgramError, check_choice, whole_number
 from skipgram.io.atomic import FilePath
 from skipgram.io.folders import ALIGNMENT, TRANSLATOR
+from skipgram.tables.pairs import Pair
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
-from skipgram.translator.gloss import Translation
+from skipgram.translator.gloss import Gloss, Translation
 from skipgram.translator.glosser import Glosser
+from skipgram.translator.known import KnownPairs
 from skipgram.translator.lexicon.model import LearnedLexicon, LexiconTables
 from skipgram.translator.lexicon.names import Names
 from skipgram.translator.network.decoding import BEAM, NeuralTranslator
 from skipgram.translator.network.units import Units
 
-METHODS = ("lexicon", "network")
+METHODS = ("lexicon", "network", "combined")
 WIDEST_BEAM = 100
+# chrF is blind to much of the order of words, and on 200 pairs it is uncertain by about 1. So the
+# combined method starts ahead, if its network has learned from SEASONED target words.
+COMBINED_LEAD, SEASONED = 2, 400
 
 
 class Translator:
@@ -27,56 +32,84 @@ class Translator:
     def __init__(
         self,
         glosser: Glosser,
-        load_network: Callable[[], NeuralTranslator] | None = None,
+        network: NeuralTranslator | None = None,
+        pairs: Sequence[Pair] = (),
         scores: Mapping[str, float] = MappingProxyType({}),
     ) -> None:
-        self._glosser, self._load_network, self.scores = glosser, load_network, dict(scores)
+        self.glosser, self.network, self.pairs, self.scores = glosser, network, pairs, dict(scores)
+        self._known = KnownPairs(pairs, glosser.model.tokenizer)
+
+    def __repr__(self) -> str:
+        return f"<Translator: {self.method}, {len(self.pairs):,} known pairs>"
+
+    @property
+    def methods(self) -> Sequence[str]:
+        """Those that this translator has."""
+        return ("lexicon", *(self.network.methods if self.network else ()))
 
     @property
     def method(self) -> str:
         """The method that sentences get unless another is asked for."""
-        return max(METHODS, key=lambda method: self.scores.get(method, 0))
+        is_seasoned = self.network and self.network.units.words_counted >= SEASONED
+        leads = {"combined": COMBINED_LEAD} if is_seasoned else {}
+        return max(self.methods, key=lambda name: self.scores.get(name, 0) + leads.get(name, 0))
 
-    def translate(self, text: str, *, method: str | None = None, beam: int = BEAM) -> str:
-        """The translation of each line. `method` forces the "lexicon" or the "network" alone."""
-        lines = text.split("\n")
-        return "\n".join(self.explain(line, method=method, beam=beam).text for line in lines)
+    def translate(
+        self, text: str, *, method: str | None = None, beam: int = BEAM, mark: bool = False
+    ) -> str:
+        """The translation of each line. `mark` puts (?) after each wild guess.
+
+        `method` forces "lexicon", "network" or "combined", even on a line that was trained on.
+        """
+        if not isinstance(text, str):
+            raise SkipgramError("`text` must be one string; translate a list line by line")
+        results = (self.explain(line, method=method, beam=beam) for line in text.split("\n"))
+        return "\n".join(result.marked if mark else result.text for result in results)
 
     def explain(self, line: str, *, method: str | None = None, beam: int = BEAM) -> Translation:
         """The translation, with the step and the candidates behind each of its words."""
-        if method not in (None, *METHODS):
-            raise SkipgramError(f"there is no method {method!r}; choose lexicon or network")
         beam = whole_number("beam", beam, 1, WIDEST_BEAM)
-        if method == "network":
-            return self._network(line, beam)
-        glossed = self._glosser(line)
-        steps = [gloss.step for gloss in glossed.glosses]
-        looked_up = steps in (["dictionary"], ["learned"], ["compound"])
-        has_letters = any(map(str.isalpha, line))
-        if (method or self.method) == "network" and has_letters and not looked_up:
-            return self._network(line, beam)
-        return glossed
-
-    @cached_property
-    def _network(self) -> NeuralTranslator:
-        if self._load_network is None:
+        if method is None:
+            if settled := self._look_up(line):
+                return settled
+            method = self.method
+        check_choice("method", method, METHODS)
+        if method not in self.methods:
             raise SkipgramError(
-                "this translator has no network; train one with train-translator, "
-                "or leave out `method='network'`"
+                f"this translator has no network for the method {method!r}; "
+                "train one with train-translator, or leave out `method`"
             )
-        return self._load_network()
+        if self.network and method != "lexicon":
+            return self.network(line, self.glosser, method == "combined", beam)
+        return self.glosser(line)
+
+    def nearest(self, line: str) -> Pair | None:
+        """The training pair whose source is most like the line, if any is like it at all."""
+        return self._known.nearest(line)
+
+    def _look_up(self, line: str) -> Translation | None:
+        """The translation of a line that needs no method. The user's own entries come first."""
+        glossed = self.glosser(line)
+        steps = [gloss.step for gloss in glossed.glosses]
+        known = self._known.translation(line, exact="dictionary" in steps)
+        if known and steps != ["dictionary"]:
+            return Translation(known, [Gloss(line.strip(), "known", [known])])
+        is_word = steps in (["dictionary"], ["learned"], ["compound"])
+        return glossed if is_word or self.method == "lexicon" else None
 
 
 def load_translator(folder: FilePath) -> Translator:
-    """Open a folder that `train-translator` or `align` wrote."""
-    trained, aligned = (os.path.join(folder, n) for n in (TRANSLATOR, ALIGNMENT))
+    """Open a folder that `train-translator`, `align` or `teach` wrote."""
+    trained, aligned = (os.path.join(folder, name) for name in (TRANSLATOR, ALIGNMENT))
     if os.path.exists(trained) and os.path.exists(aligned):
         raise SkipgramError(
             f"{folder} holds both a translator and an alignment; "
             f"move {TRANSLATOR} to a folder of its own"
         )
     if os.path.exists(trained):
-        return _load_trained(trained)
+        fields = storage.FORMAT.read(trained)
+        with storage.FORMAT.reporting_damage(trained):
+            return _from_fields(fields)
     if not os.path.exists(aligned):
         raise SkipgramError(
             f"{folder} is not a translator; name a folder that train-translator or align wrote"
@@ -88,37 +121,33 @@ def load_translator(folder: FilePath) -> Translator:
     return Translator(Glosser(AlignedWords(alignment), alignment.lexicon))
 
 
-def save_translator(
-    folder: FilePath,
-    lexicon: LearnedLexicon,
-    dictionary: Sequence[tuple[str, str]],
-    network: NeuralTranslator | None = None,
-    scores: Mapping[str, float] = MappingProxyType({}),
-) -> None:
+def save_translator(folder: FilePath, translator: Translator) -> None:
     """Everything goes in one file, so that its parts cannot come from different runs."""
+    lexicon, network = translator.glosser.model, translator.network
+    assert isinstance(lexicon, LearnedLexicon)
     fields = {
-        "scores": dict(scores),
+        "scores": translator.scores,
         "tokenizer": lexicon.tokenizer.settings(),
-        "dictionary": dictionary,
+        "dictionary": translator.glosser.entries,
+        "pairs": translator.pairs,
         "lexicon": {**lexicon.tables._asdict(), "names": lexicon.tables.names._asdict()},
     }
     if network:
-        units = network.units
-        fields["units"] = {"source": units.source, "letters": units.letters, "merges": units.merges}
+        fields["units"] = network.units._asdict()
         fields["weights"] = storage.pack_matrices(network.weights)
     storage.FORMAT.write(os.path.join(folder, TRANSLATOR), fields)
 
 
-def _load_trained(path: str) -> Translator:
-    fields = storage.FORMAT.read(path)
+def _from_fields(fields: Mapping[str, Any]) -> Translator:
+    tables = LexiconTables(**{**fields["lexicon"], "names": Names(**fields["lexicon"]["names"])})
+    lexicon = LearnedLexicon(tables, Tokenizer.from_settings(fields["tokenizer"]))
+    network: NeuralTranslator | None = None
+    if "weights" in fields and fields["version"] == 1:
+        from skipgram.translator.released.network import released_network
 
-    def load_network() -> NeuralTranslator:
-        with storage.FORMAT.reporting_damage(path):
-            units = Units(tokenizer, **fields["units"])
-            return NeuralTranslator(units, storage.unpack_matrices(fields["weights"]))
-
-    with storage.FORMAT.reporting_damage(path):
-        tokenizer = Tokenizer.from_settings(fields["tokenizer"])
-        tables = {**fields["lexicon"], "names": Names(**fields["lexicon"]["names"])}
-        glosser = Glosser(LearnedLexicon(LexiconTables(**tables), tokenizer), fields["dictionary"])
-        return Translator(glosser, load_network if "weights" in fields else None, fields["scores"])
+        network = released_network(fields)
+    elif "weights" in fields:
+        weights = storage.unpack_matrices(fields["weights"])
+        network = NeuralTranslator(Units(**fields["units"]), weights)
+    pairs = [(source, target) for source, target in fields.get("pairs", ())]
+    return Translator(Glosser(lexicon, fields["dictionary"]), network, pairs, fields["scores"])

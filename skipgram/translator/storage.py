@@ -10,7 +10,8 @@ from skipgram.io.documents import DocumentFormat
 from skipgram.io.floats import swap_if_big_endian
 from skipgram.linalg import CompactMatrix, Rows
 
-FORMAT = DocumentFormat(version=1, cure="delete it and train again")
+FORMAT = DocumentFormat(version=2, cure="delete it and train again", first_key="scores")
+CHECKPOINT_FORMAT = FORMAT._replace(first_key="job")
 
 
 def pack_matrices(matrices: Mapping[str, Rows]) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from unicodedata import name, normalize
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.numbers import NUMBER, digits
 
+Span = tuple[str, int, int]  # a kind, a start and a stop
+
 # The full stop, comma and semicolon of each script that has its own.
 _MARKS = {"LATIN": ".,;", "ETHIOPIC": "።፣፤", "KHMER": "។,;", "DEVANAGARI": "।,;"}
 _AS_LATIN = str.maketrans("።፣፤፥፦፧፨។៕।॥፡\u200b", ".,;,:?.....  ")
@@ -26,7 +28,9 @@ class Word(NamedTuple):
         return re.sub(r"[^\S\t\n]", "", as_latin(self.gap))
 
 
-def split_line(tokenizer: Tokenizer, line: str) -> tuple[str, list[Word]]:
+def split_line(
+    tokenizer: Tokenizer, line: str, *, whole_numbers: bool = True
+) -> tuple[str, list[Word]]:
     """What stands before the first word, and the words. A number is one word, with its signs.
 
     >>> opening, words = split_line(Tokenizer(), "“Yes, $1 250.”")
@@ -37,7 +41,10 @@ def split_line(tokenizer: Tokenizer, line: str) -> tuple[str, list[Word]]:
     starts: list[int] = []
     stops: list[int] = []
     last_words = set()
-    for kind, start, stop in _scan(tokenizer, line):
+    spans = tokenizer.rules.scan(line)
+    for kind, start, stop in (
+        _with_numbers(line, spans) if whole_numbers and digits(line) else spans
+    ):
         if stops and start < stops[-1]:  # it is a further part of a number
             stops[-1] = max(stop, stops[-1])
         elif kind == "word":
@@ -52,11 +59,8 @@ def split_line(tokenizer: Tokenizer, line: str) -> tuple[str, list[Word]]:
     ]
 
 
-def _scan(tokenizer: Tokenizer, line: str) -> Iterable[tuple[str, int, int]]:
+def _with_numbers(line: str, found: Iterable[Span]) -> Iterable[Span]:
     """The tokenizer's words and sentence ends, and over them the numbers, in order."""
-    found = tokenizer.rules.scan(line)
-    if not digits(line):
-        return found
     spans = [span for span in found if span[0] in ("word", "end")]
     in_words = {at for kind, start, stop in spans if kind == "word" for at in range(start, stop)}
     numbers = (match.span() for match in NUMBER.finditer(line))

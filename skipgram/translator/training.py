@@ -2,25 +2,38 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
+from math import ceil
+from random import Random
 
 from skipgram.errors import SkipgramError, real_number, whole_number
 from skipgram.io.atomic import FilePath, check_output
 from skipgram.io.folders import ALIGNMENT, CHECKPOINT, TRANSLATOR
-from skipgram.progress import Progress, ProgressOption, as_reporter
+from skipgram.linalg.workers import Workers, default_count
+from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.tables.columns import ColumnName
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
-from skipgram.tables.pairs import PairSource, paths_in, read_pairs
+from skipgram.tables.pairs import Pair, PairSource, paths_in, read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.glosser import Glosser
+from skipgram.translator.lexicon.model import LearnedLexicon
 from skipgram.translator.lexicon.training import learn_lexicon
-from skipgram.translator.network.training import Settings, train_network
-from skipgram.translator.pairs import MOST_WORDS, set_aside
-from skipgram.translator.pipeline import METHODS, Translator, load_translator, save_translator
+from skipgram.translator.network.checkpoint import job_of, matrices_in, resumed, save_checkpoint
+from skipgram.translator.network.decoding import NeuralTranslator
+from skipgram.translator.network.examples import make_examples
+from skipgram.translator.network.model import initial_weights
+from skipgram.translator.network.training import Run, Settings, train_network
+from skipgram.translator.pipeline import Translator, save_translator
 from skipgram.translator.scoring import chrf
+from skipgram.translator.storage import CHECKPOINT_FORMAT, FORMAT
 
-SENTENCES_SEEN = 17_000  # in all the epochs together, unless their number is given
-EPOCHS = (2, 30)  # the fewest and the most that this can lead to
+MOST_WORDS = 150  # on a side; the work for a pair grows as the product of its sides
+MOST_SET_ASIDE = 200
 LARGEST_SIZE = 1024
+# Unless their number is given, the epochs show the network about WORDS_SEEN target words. With few
+# pairs that would teach it their very sentences, so it stops at ENOUGH_EPOCHS and ENOUGH_STEPS.
+WORDS_SEEN, ENOUGH_EPOCHS, ENOUGH_STEPS, MOST_EPOCHS = 160_000, 5, 300, 30
+_PAIRS_PER_WORKER = 100  # fewer are done sooner than a process starts
 
 
 def train_translator(
@@ -30,23 +43,28 @@ def train_translator(
     source_column: ColumnName | None = None,
     target_column: ColumnName | None = None,
     lexicon: Lexicon = (),
+    word_column: ColumnName | None = None,
+    translation_column: ColumnName | None = None,
     language: str | None = None,
     words: FilePath | None = None,
     encoding: str = "utf-8",
-    dim: int = 48,
-    hidden: int = 48,
+    store_pairs: bool = True,
+    dim: int = 32,
+    hidden: int = 32,
     epochs: int | None = None,
     batch_size: int = 16,
     learning_rate: float | None = None,
     validation: float = 0.1,
     seed: int = 42,
+    workers: int | None = None,
     progress: ProgressOption = None,
 ) -> Translator:
-    """Learn a lexicon and a network from a table, or from (source, target) pairs, into `folder`.
+    """Learn a lexicon and a network from tables, or from (source, target) pairs, into `folder`.
 
-    The share `validation` of the pairs, 200 at most, decides when the network stops and which of
-    the two translates sentences. With `epochs=0` there is no network. After an interruption, the
-    same call goes on from the last whole epoch.
+    The share `validation` of the pairs, 200 at most, decides when the network stops and which
+    method translates sentences. With `epochs=0` there is no network. After an interruption, the
+    same call goes on from the last whole epoch. The folder holds the pairs themselves, unless
+    `store_pairs` is false. The result is the same for any number of `workers`.
     """
     progress = as_reporter(progress)
     dim = whole_number("dim", dim, 1, LARGEST_SIZE)
@@ -54,8 +72,9 @@ def train_translator(
     epochs = None if epochs is None else whole_number("epochs", epochs, 0, 10_000)
     batch_size = whole_number("batch_size", batch_size, 1, 256)
     validation, seed = real_number("validation", validation, 0, 0.5), whole_number("seed", seed, 0)
+    workers = None if workers is None else whole_number("workers", workers, 1, 64)
     if learning_rate is None:
-        learning_rate = min(0.012, 0.6 / max(dim, hidden))  # a wider layer adds up more steps
+        learning_rate = min(0.01, 0.5 / max(dim, hidden))  # a wider layer adds up more steps
     learning_rate = real_number("learning_rate", learning_rate, 1e-6, 10)
     tokenizer = Tokenizer(language, words=words)
     examples = read_pairs(
@@ -68,7 +87,10 @@ def train_translator(
         most_words=MOST_WORDS,
         progress=progress,
     )
-    dictionary = facing(as_lexicon(lexicon, encoding=encoding), examples, tokenizer.tokens)
+    dictionary = as_lexicon(
+        lexicon, word_column=word_column, translation_column=translation_column, encoding=encoding
+    )
+    dictionary = facing(dictionary, examples, tokenizer.tokens)
     _prepare(folder, paths_in(pairs, lexicon, words))
     training, held_out = set_aside(examples, validation, seed)
     first = " -> ".join(side[:40] for side in examples[0])
@@ -76,29 +98,35 @@ def train_translator(
 
     # The user's entries are pairs too, from which the stems of other forms are learned.
     entries = [entry for entry in dictionary if all(map(tokenizer.tokens, entry))]
-    learned = learn_lexicon(examples + entries, tokenizer, progress)
-    if not os.path.exists(os.path.join(folder, TRANSLATOR)):
-        save_translator(folder, learned, dictionary)  # of use already, should the rest be cut short
+    learned = learn_lexicon(examples + entries, tokenizer, progress, workers)
+    glosser, stored = Glosser(learned, dictionary), examples if store_pairs else []
+    if epochs != 0 and not os.path.exists(os.path.join(folder, TRANSLATOR)):
+        save_translator(folder, Translator(glosser, None, stored))  # should the rest be cut short
+    if held_out:
+        learned = learn_lexicon(training + entries, tokenizer, workers=workers)
 
     network, checkpoint = None, os.path.join(folder, CHECKPOINT)
-    if epochs is None:
-        epochs = min(max(round(SENTENCES_SEEN / len(training)), EPOCHS[0]), EPOCHS[1])
-    if epochs:
+    workers = workers or min(default_count(), 1 + len(training) // _PAIRS_PER_WORKER)
+    if epochs != 0:
+        epochs = epochs or _default_epochs(training, batch_size)
         settings = Settings(dim, hidden, epochs, batch_size, learning_rate, seed)
-        network = train_network(training, held_out, tokenizer, settings, checkpoint, progress)
-
-    scores = {}
-    if held_out:
-        progress(Progress("scoring on the pairs set aside"))
-        glosser = Glosser(learn_lexicon(training + entries, tokenizer), dictionary)
-        sources, references = zip(*held_out)
-        for method, translate in zip(METHODS, (glosser, network)):
-            if translate:
-                scores[method] = chrf([translate(source).text for source in sources], references)
-    save_translator(folder, learned, dictionary, network, scores)
+        network = _learn_network(
+            training, held_out, learned, entries, settings, checkpoint, workers, progress
+        )
+    trial = Translator(Glosser(learned, dictionary), network)
+    translator = Translator(glosser, network, stored, _scores(trial, held_out, workers, progress))
+    save_translator(folder, translator)
     if network:
         os.remove(checkpoint)
-    return load_translator(folder)
+    return translator
+
+
+def set_aside(pairs: Sequence[Pair], share: float, seed: int) -> tuple[list[Pair], list[Pair]]:
+    """The pairs to learn from and those to judge by. No source sentence is among both."""
+    firsts = list({pair[0]: pair for pair in reversed(pairs)}.values())
+    held_out = Random(seed).sample(firsts, min(int(share * len(firsts)), MOST_SET_ASIDE))
+    sources = {source for source, _ in held_out}
+    return [pair for pair in pairs if pair[0] not in sources], held_out
 
 
 def _prepare(folder: FilePath, inputs: Sequence[FilePath]) -> None:
@@ -112,5 +140,64 @@ def _prepare(folder: FilePath, inputs: Sequence[FilePath]) -> None:
         raise SkipgramError(
             f"cannot make the folder {folder}: {error.strerror}; choose another place"
         ) from None
-    for name in (TRANSLATOR, CHECKPOINT):
-        check_output(os.path.join(folder, name), inputs)
+    for name, document in ((TRANSLATOR, FORMAT), (CHECKPOINT, CHECKPOINT_FORMAT)):
+        check_output(os.path.join(folder, name), inputs, kind=document.kind)
+
+
+def _default_epochs(pairs: Sequence[Pair], batch_size: int) -> int:
+    affordable = round(WORDS_SEEN / sum(len(target.split()) for _, target in pairs))
+    enough = max(ENOUGH_EPOCHS, ceil(ENOUGH_STEPS * batch_size / len(pairs)))
+    return max(min(affordable, enough, MOST_EPOCHS), 1)
+
+
+def _learn_network(
+    pairs: Sequence[Pair],
+    held_out: Sequence[Pair],
+    lexicon: LearnedLexicon,
+    entries: Sequence[Pair],
+    settings: Settings,
+    checkpoint: str,
+    workers: int,
+    progress: Reporter,
+) -> NeuralTranslator:
+    units, examples, checks = make_examples(pairs, held_out, lexicon, entries, workers, progress)
+    job = job_of(examples, checks, settings)
+    run: Run | None = Run(initial_weights(units, settings.dim, settings.hidden, settings.seed))
+    if os.path.exists(checkpoint):
+        fields = CHECKPOINT_FORMAT.read(checkpoint)
+        with CHECKPOINT_FORMAT.reporting_damage(checkpoint):
+            if fields["version"] == 1:
+                from skipgram.translator.released.checkpoint import released_run
+
+                run = released_run(fields, pairs, held_out, lexicon.tokenizer, units, settings)
+            elif fields["job"] == job:
+                run = resumed(matrices_in(fields), fields["losses"], fields["steps"])
+            else:
+                run = None
+    if run is None:
+        raise SkipgramError(
+            f"{checkpoint} is from unfinished training with other pairs or settings; "
+            "repeat that command to finish it, or delete the file to start afresh"
+        )
+    if run.losses:
+        progress(Progress(f"resuming after epoch {len(run.losses)}"))
+    save = partial(save_checkpoint, checkpoint, job)
+    weights = train_network(run, units, examples, checks, settings, workers, save, progress)
+    return NeuralTranslator(units, weights)
+
+
+def _scores(
+    translator: Translator, pairs: Sequence[Pair], workers: int, progress: Reporter
+) -> dict[str, float]:
+    """The chrF of each method."""
+    if not pairs:
+        return {}
+    progress(Progress("scoring on the pairs set aside"))
+    methods = translator.methods
+    with Workers(min(workers, len(translator.methods[1:])) or 1) as team:
+        return dict(zip(methods, team.map(_score, [(translator, m, pairs) for m in methods])))
+
+
+def _score(translator: Translator, method: str, pairs: Sequence[Pair]) -> float:
+    sources, references = zip(*pairs)
+    return chrf([translator.explain(line, method=method).text for line in sources], references)

@@ -1,67 +1,122 @@
-"""Turn the network's predictions into text, a piece at a time."""
+"""Turn the network's predictions into text, a word at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from heapq import nlargest
-from typing import NamedTuple
+from math import inf, log
+from operator import add, attrgetter, itemgetter
+from sys import float_info
+from typing import Any, NamedTuple, cast
 
 from skipgram.linalg import Vector
-from skipgram.translator.gloss import Gloss, Translation
-from skipgram.translator.network.model import Network, Weights, surprise
-from skipgram.translator.network.units import END, Bags, Units
-from skipgram.translator.text import Word, sentences_of, split_line
+from skipgram.translator.gloss import Gloss, Phrase, Translation
+from skipgram.translator.glosser import Glosser
+from skipgram.translator.lexicon.model import LearnedLexicon
+from skipgram.translator.network.candidates import source_of
+from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, History
+from skipgram.translator.network.layers import Attention
+from skipgram.translator.network.model import Network, Weights
+from skipgram.translator.network.rewards import Rewards
+from skipgram.translator.network.units import COMMA, END, Bags, Units
+from skipgram.translator.text import Word, punctuate
 
 BEAM = 4
-LONGEST_INPUT = 40  # words; a longer line is translated a sentence at a time
+HOPELESS = 4  # a draft this far behind a finished sentence does not catch up
 
 
-class _Draft(NamedTuple):
-    cost: float
-    pieces: tuple[int, ...]
-    state: Vector
+class Draft(NamedTuple):
+    score: float  # the sum of its words' log chances and rewards
+    history: History
+    state: Vector  # of the decoder, before it has read the last word
 
 
-def search(network: Network, source: Bags, beam: int) -> list[int]:
-    """The pieces with the best mean log chance that beam search finds. A beam of 1 is greedy."""
+def advance(
+    network: Network, attention: Attention, choices: Choices, draft: Draft
+) -> tuple[Vector, list[float]]:
+    """The decoder's next state, and the draft's score with each choice added."""
+    score, history, before = draft
+    state = network.decoder.step(network.embed(history.row), before).state
+    chances = network.predict(state, attention, choices, history).chances
+    return state, [score + log(chance + float_info.min) for chance in chances]
+
+
+def search(
+    network: Network,
+    source: Bags,
+    choices: Choices,
+    rewards: Callable[[History], Vector],
+    beam: int,
+) -> History:
+    """The best sentence that beam search finds, which is empty if none can end."""
     encoded, attention = network.encode(source)
-    drafts = [_Draft(0.0, (END,), encoded[-1].state)]
-    finished: list[_Draft] = []
+    drafts = [Draft(0.0, choices.start(), encoded[-1].state)]
+    best = drafts[0]._replace(score=-inf)
     for _ in range(4 * len(source) + 20):
-        grown = []
-        for cost, pieces, before in drafts:
-            state = network.decoder.step(network.embed(pieces[-1]), before).state
-            chances = network.predict(state, attention).chances
-            for piece in nlargest(beam, range(len(chances)), key=chances.__getitem__):
-                grown.append(_Draft(cost + surprise(chances[piece]), (*pieces, piece), state))
-        kept = sorted(grown)[: beam - len(finished)]
-        finished += [draft for draft in kept if draft.pieces[-1] == END]
-        drafts = [draft for draft in kept if draft.pieces[-1] != END]
+        options = []
+        for draft in drafts:
+            state, scores = advance(network, attention, choices, draft)
+            scores = list(map(add, scores, rewards(draft.history)))
+            best = max(best, draft._replace(score=scores[END]), key=attrgetter("score"))
+            for n in nlargest(beam, range(END + 1, len(scores)), key=scores.__getitem__):
+                options.append((scores[n], choices.words[n], draft.history, state))
+        drafts = [
+            Draft(score, choices.after(history, word), state)
+            for score, word, history, state in nlargest(beam, options, key=itemgetter(0))
+            if score > best.score - HOPELESS
+        ]
         if not drafts:
             break
-    best = min(finished or drafts, key=lambda draft: draft.cost / (len(draft.pieces) - 1))
-    return [piece for piece in best.pieces if piece != END]
+    return best.history
 
 
 class NeuralTranslator:
-    """A trained network with its units."""
+    """A trained network, which writes each sentence from the glosses of its words."""
+
+    methods: Sequence[str] = ("network", "combined")
 
     def __init__(self, units: Units, weights: Weights) -> None:
         self.units, self.weights = units, weights
-        self._network = Network(weights)
 
-    def __call__(self, line: str, beam: int = BEAM) -> Translation:
-        opening, words = split_line(self.units.tokenizer, line)
-        if not words:
-            return Translation(line, [])
-        glosses = []
-        for part in _parts(words):
-            source = opening + "".join(word.text + word.gap for word in part)
-            pieces = search(self._network, self.units.encode_source(source), beam)
-            glosses.append(Gloss(source.strip(), "network", [self.units.decode_target(pieces)]))
-            opening = ""
-        return Translation(" ".join(gloss.words[0] for gloss in glosses), glosses)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.units, self.weights)
+
+    @cached_property
+    def network(self) -> Network:
+        return Network(self.units, self.weights)
+
+    def __call__(self, line: str, glosser: Glosser, combined: bool, beam: int) -> Translation:
+        return glosser.rewrite(line, partial(self._write, glosser, combined, beam), across=[COMMA])
+
+    def _write(
+        self, glosser: Glosser, combined: bool, beam: int, phrases: Sequence[Phrase]
+    ) -> Translation:
+        model = cast("LearnedLexicon", glosser.model)
+        bags, glosses = source_of(phrases, model, self.units)
+        if len(glosses) == 1 and glosses[0].is_given:
+            return glosser.arrange(phrases)
+        choices = Choices(self.units, glosses)
+        learned = (model.recall(g.source) for g in glosses if g.step == "dictionary")
+        overruled = [word for gloss in learned if gloss for word in gloss.words[:1]]
+        rewards = Rewards(choices, self.units, combined, overruled)
+        history = search(self.network, bags, choices, rewards.after, beam)
+        if not history.words:
+            return glosser.arrange(phrases)
+        comma = punctuate(Word("", COMMA), model.script)
+        text = "".join(comma if word == COMMA else f" {word}" for word in history.words)
+        return Translation(text[1:], list(_explained(choices, history)))
 
 
-def _parts(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
-    for sentence in sentences_of(words) if len(words) > LONGEST_INPUT else [words]:
-        for start in range(0, len(sentence), LONGEST_INPUT):
-            yield sentence[start : start + LONGEST_INPUT]
+def _explained(choices: Choices, history: History) -> Iterator[Gloss]:
+    """Each source word's gloss with what was written for it, and then what no word accounts for."""
+    written: list[list[int]] = [[] for _ in choices.glosses]
+    added, before = [], choices.start()
+    for word, n in zip(history.words, history.numbers):
+        before = choices.after(before, word)
+        if choices.places_of(n):
+            written[before.place].append(n)
+        elif n >= GRAMMAR_WORDS:
+            added.append(Gloss("", "network", [word], [(word, 0.0)]))
+    for gloss, rates, numbers in zip(choices.glosses, choices.rates, written):
+        numbers = sorted(dict.fromkeys(numbers), key=rates.__getitem__, reverse=True)
+        yield gloss._replace(words=[choices.words[n] for n in numbers])
+    yield from added

@@ -4,7 +4,7 @@ A layer serves one mini-batch. Its weights are made ready for multiplying once, 
 input with its gradient, so that the gradient of the weights is one matrix product at the end.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import sqrt, tanh
 from operator import add, mul
@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from skipgram.linalg import DotProducts, Matrix, Rows, Vector, dot, dot_products
 from skipgram.model import softmax
+
+Sparse = Mapping[int, float]
 
 
 class Linear:
@@ -112,26 +114,44 @@ class GRU:
 
 
 class Attention:
-    """A mean of one sentence's vectors, each weighted by its likeness to a query."""
+    """A mean of one sentence's vectors, weighted by softmax(likeness to a query + offset)."""
 
     def __init__(self, memory: Matrix, precise: bool) -> None:
         self._memory = Linear(memory, precise)
         self._sharpness = 3 / sqrt(len(memory[0]))
+        self.size = len(memory)
 
-    def forward(self, query: Vector) -> tuple[list[float], list[float]]:
+    def forward(self, query: Vector, offsets: Vector) -> tuple[list[float], list[float]]:
         """The weights and the mean."""
-        weights = softmax([self._sharpness * score for score in self._memory.forward(query)])
+        likeness = self._memory.forward(query)
+        weights = softmax([self._sharpness * x + offset for x, offset in zip(likeness, offsets)])
         return weights, self._memory.transposed(weights)
 
-    def backward(self, query: Vector, weights: Vector, error: Vector) -> list[float]:
-        self._memory.note(error, weights)
-        d_weights = self._memory.forward(error)
-        mean = dot(weights, d_weights)
-        d_scores = [self._sharpness * w * (d - mean) for w, d in zip(weights, d_weights)]
-        return self._memory.backward(query, d_scores)
+    def backward(
+        self, query: Vector, weights: Vector, d_weights: Vector, d_mean: Vector
+    ) -> tuple[list[float], list[float]]:
+        """The gradients of the query and the offsets, given those of the weights and the mean."""
+        self._memory.note(d_mean, weights)
+        d_weights = plus(d_weights, self._memory.forward(d_mean))
+        middle = dot(weights, d_weights)
+        d_offsets = [w * (d - middle) for w, d in zip(weights, d_weights)]
+        return self._memory.backward(query, [self._sharpness * d for d in d_offsets]), d_offsets
 
     def gradient(self) -> Rows:
         return self._memory.gradient()
+
+
+def add_sparse(scores: list[float], weights: Vector, rows: Sequence[Sparse]) -> list[float]:
+    """Add a weighted sum of sparse rows to the scores, in place."""
+    for weight, row in zip(weights, rows, strict=True):
+        for n, value in row.items():
+            scores[n] += weight * value
+    return scores
+
+
+def sparse_dots(rows: Sequence[Sparse], errors: Vector | Sparse) -> list[float]:
+    """The gradient of the weights in `add_sparse`, given that of the scores."""
+    return [sum(map(mul, row.values(), map(errors.__getitem__, row))) for row in rows]
 
 
 def plus(x: Vector, y: Vector) -> list[float]:

@@ -1,115 +1,103 @@
-"""What the network reads and writes: bags of source features, and pieces of target words."""
+"""What the network reads and writes: bags of source features, and words of the target."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
-from unicodedata import normalize
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
-from skipgram.languages.memo import Memo
-from skipgram.tokenize import Tokenizer
+from skipgram.translator.gloss import Gloss
 from skipgram.translator.lexicon.rates import features
-from skipgram.translator.text import split_line
+from skipgram.translator.network.classes import shape, word_classes
+from skipgram.translator.numbers import digits, word_class
 
 Bags = list[list[int]]
-Merge = tuple[str, str]
+Ngrams = dict[str, dict[str, int]]  # the none, one or two words before -> the next word -> count
 
-MOST_FEATURES = 4000
-MOST_MERGES = 800
-UNKNOWN = END = 0  # the first feature and the first piece
-_PUNCTUATION = ',.!?;:"“”«»()።፡፣፤፧។।'
+MOST_FEATURES = 600  # the lexicon speaks for the rarer ones, which the network would only memorise
+MOST_COMMON = 200  # the target words that have a vector of their own, and can always be written
+UNKNOWN = 0  # the first feature
+END, OTHER = 0, 1  # the first two target words; the second stands for any that is no choice
+COMMA = ","
 
 
-class Units:
-    """Numbers the features and the pieces. A piece keeps its case and the space before it."""
+class Source(NamedTuple):
+    """For each word or phrase to translate, its features and what the lexicon makes of it."""
 
-    def __init__(
-        self, tokenizer: Tokenizer, source: list[str], letters: str, merges: Iterable[Sequence[str]]
-    ) -> None:
-        self.tokenizer, self.source, self.letters = tokenizer, source, letters
-        self.merges = [(first, second) for first, second in merges]
-        self.pieces = list(dict.fromkeys(["", *letters, *map("".join, self.merges)]))
-        self._source_ids = {feature: number for number, feature in enumerate(source)}
-        self._piece_ids = {piece: number for number, piece in enumerate(self.pieces)}
-        self._ranks = {merge: rank for rank, merge in enumerate(self.merges)}
-        self._cuts = Memo(self._cut, size=len)
+    bags: Bags
+    glosses: Sequence[Gloss] = ()
+
+
+class Example(NamedTuple):
+    source: Source
+    target: Sequence[str]
+    is_counted: bool = True  # among the n-grams of the units
+
+
+class Units(NamedTuple):
+    features: dict[str, int]  # numbered
+    common: list[str]  # END, OTHER, and the commonest target words in order
+    classes: dict[str, int]  # of the other words, each of which shares the vector of its class
+    ngrams: Ngrams  # of the distinct target sentences
+    length_ratio: float  # letters of the target for each letter of the source
 
     @classmethod
-    def learn(cls, pairs: Sequence[tuple[str, str]], tokenizer: Tokenizer) -> "Units":
-        counts = Counter(chain(*(bag for line, _ in pairs for bag in _bags(tokenizer, line))))
-        source = ["", *(feature for feature, _ in counts.most_common(MOST_FEATURES))]
-        chunks = Counter(chunk for _, line in pairs for chunk in _chunks(line))
-        letters = "".join(sorted(set(chain(*chunks))))
-        return cls(tokenizer, source, letters, learn_merges(chunks, MOST_MERGES))
+    def learn(cls, sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) -> "Units":
+        """From folded source words and marks, and the target words."""
+        counts: Counter[str] = Counter()
+        for word, count in Counter(chain.from_iterable(sources)).items():
+            counts.update(dict.fromkeys(features_of(word), count))
+        names = ["", *(name for name, _ in counts.most_common(MOST_FEATURES))]
+        words = Counter(chain.from_iterable(targets))
+        common = [word for word, _ in words.most_common() if not digits(word)][:MOST_COMMON]
+        rare = {word: count for word, count in words.items() if word not in common}
+        return cls(
+            {name: number for number, name in enumerate(names)},
+            ["", "<other>", *common],
+            word_classes(targets, common, rare),
+            count_ngrams(dict.fromkeys(map(tuple, targets))),
+            letters(chain.from_iterable(targets)) / letters(chain.from_iterable(sources)),
+        )
 
-    def encode_source(self, line: str) -> Bags:
-        ids = self._source_ids
-        bags = _bags(self.tokenizer, line)
-        return [[ids[feature] for feature in bag if feature in ids] or [UNKNOWN] for bag in bags]
+    @property
+    def words_counted(self) -> int:
+        return sum(self.ngrams.get("", {}).values())
 
-    def encode_target(self, line: str) -> list[int]:
-        """The pieces of the line and then END. Letters never seen in training are left out."""
-        return [*chain.from_iterable(map(self._cuts.__getitem__, _chunks(line))), END]
+    def bag(self, words: Iterable[str]) -> list[int]:
+        names = chain.from_iterable(map(features_of, filter(None, words)))
+        return [self.features[name] for name in names if name in self.features] or [UNKNOWN]
 
-    def decode_target(self, ids: Iterable[int]) -> str:
-        return "".join(map(self.pieces.__getitem__, ids)).strip()
-
-    def _cut(self, chunk: str) -> list[int]:
-        pieces = [letter for letter in chunk if letter in self._piece_ids]
-        while merges := [pair for pair in pairwise(pieces) if pair in self._ranks]:
-            pieces = _merged(pieces, min(merges, key=self._ranks.__getitem__))
-        return [self._piece_ids[piece] for piece in pieces]
+    def row(self, word: str) -> int:
+        """Of the target vectors, for a word that is not common. The classes' rows come last."""
+        n = self.classes.get(word, self.classes.get(shape(word)))
+        return OTHER if n is None else len(self.common) + n
 
 
-def learn_merges(chunks: Counter[str], most: int) -> list[Merge]:
-    """Byte-pair encoding (Sennrich et al., 2016): join the commonest neighbours, over and over.
+def features_of(word: str) -> list[str]:
+    return features(word) if any(map(str.isalnum, word)) else [word]
 
-    >>> learn_merges(Counter({"low": 3, "lot": 2}), 2)
-    [('l', 'o'), ('lo', 'w')]
+
+def letters(words: Iterable[str]) -> int:
+    return sum(map(len, words))
+
+
+def contexts(before: Sequence[str]) -> tuple[str, str, str]:
+    """The keys of the n-grams that follow these words.
+
+    >>> contexts(["I", "paid", "$5"]), contexts([])
+    (('', 'paid 0', '0'), ('', '<s> <s>', '<s>'))
     """
-    cuts = {chunk: list(chunk) for chunk in chunks}
-    counts: Counter[Merge] = Counter()
-    holders: defaultdict[Merge, dict[str, None]] = defaultdict(dict)
-
-    def tally(chunk: str, sign: int) -> None:
-        for pair in pairwise(cuts[chunk]):
-            counts[pair] += sign * chunks[chunk]
-            holders[pair][chunk] = None
-
-    for chunk in chunks:
-        tally(chunk, 1)
-    merges: list[Merge] = []
-    while len(merges) < most and counts:
-        best, count = counts.most_common(1)[0]
-        if count < 2:
-            break
-        merges.append(best)
-        for chunk in list(holders[best]):
-            tally(chunk, -1)
-            cuts[chunk] = _merged(cuts[chunk], best)
-            tally(chunk, 1)
-    return merges
+    first, second = map(word_class, ["<s>", "<s>", *before[-2:]][-2:])
+    return "", f"{first} {second}", second
 
 
-def _merged(pieces: list[str], merge: Merge) -> list[str]:
-    joined: list[str] = []
-    for piece in pieces:
-        if joined and (joined[-1], piece) == merge:
-            joined[-1] += piece
-        else:
-            joined.append(piece)
-    return joined
+def count_ngrams(sentences: Iterable[Sequence[str]]) -> Ngrams:
+    ngrams: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for (context, word), count in Counter(chain.from_iterable(map(_ngrams, sentences))).items():
+        ngrams[context][word] = count
+    return dict(ngrams)
 
 
-def _chunks(line: str) -> list[str]:
-    spaced = " " + " ".join(normalize("NFC", line).split())
-    return re.findall(f" ?(?:[^ {_PUNCTUATION}]{{1,40}}|[{_PUNCTUATION}])", spaced)
-
-
-def _bags(tokenizer: Tokenizer, line: str) -> list[list[str]]:
-    """The features of each word. The punctuation between two words is a bag of one."""
-    opening, words = split_line(tokenizer, line)
-    bags = [[opening.strip()]]
-    for word in words:
-        bags += features(tokenizer.fold(word.text)), [word.mark]
-    return [bag for bag in bags if bag[0]]
+def _ngrams(sentence: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for place, word in enumerate([*map(word_class, sentence), ""]):
+        for context in contexts(sentence[:place]):
+            yield context, word

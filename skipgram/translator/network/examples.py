@@ -1,0 +1,130 @@
+"""Sentence pairs as examples for the network, each glossed by a lexicon that has not seen it.
+
+A lexicon knows its own pairs far better than new ones, and the network would learn to trust it
+too much. So the pairs are dealt into folds, and each fold is glossed by the rates of the others.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from random import Random
+from typing import cast
+
+from skipgram.linalg.workers import Workers
+from skipgram.progress import Progress, Reporter
+from skipgram.tables.pairs import Pair
+from skipgram.translator.gloss import Gloss
+from skipgram.translator.glosser import Glosser
+from skipgram.translator.lexicon.model import LearnedLexicon
+from skipgram.translator.lexicon.rates import WordPair, learn_rates
+from skipgram.translator.lexicon.words import read_words
+from skipgram.translator.network.candidates import source_of
+from skipgram.translator.network.units import COMMA, UNKNOWN, Example, Source, Units
+from skipgram.translator.text import sentences_of, split_line
+
+FOLDS, FEW_FOLDS = 10, 4
+MANY_WORDS = 100_000  # with more, three quarters of the pairs give nearly the same lexicon as all
+NEW_WORDS = 150  # further examples, which show what to do with an entry of the user's
+_STAGE = "finding candidates"
+
+
+def make_examples(
+    pairs: Sequence[Pair],
+    held_out: Sequence[Pair],
+    lexicon: LearnedLexicon,
+    entries: Sequence[Pair],
+    workers: int,
+    progress: Reporter,
+) -> tuple[Units, list[Example], list[Example]]:
+    """`lexicon` has learned from `pairs` and the user's `entries`, and not from `held_out`."""
+    tokenizer, everything = lexicon.tokenizer, [*pairs, *entries, *held_out]
+    word_pairs = read_words(everything, tokenizer).pairs
+    targets = []
+    for (_, line), (_, forms) in zip(everything, word_pairs):
+        marks = [word.mark for word in split_line(tokenizer, line)[1][:-1]]
+        parts = ([form, COMMA] if mark else [form] for form, mark in zip(forms, [*marks, ""]))
+        targets.append(list(chain.from_iterable(parts)))
+    sources = [
+        [*keys, *(word.mark for word in split_line(tokenizer, line)[1] if word.mark)]
+        for (line, _), (keys, _) in zip(pairs, word_pairs)
+    ]
+    units = Units.learn(sources, targets[: len(pairs)])
+
+    count = FOLDS if sum(map(len, targets)) < MANY_WORDS else FEW_FOLDS
+    learned = word_pairs[: len(pairs) + len(entries)]
+    folds = _deal(pairs, count)
+    blank = LearnedLexicon(lexicon.tables._replace(words=[], rates={}), tokenizer)  # light to send
+    glossed: dict[str, Source] = {}
+    with Workers(workers) as team:
+        for start in range(0, len(folds), workers):
+            progress(Progress(_STAGE, start, len(folds)))
+            tasks = [
+                (
+                    {pairs[n][0] for n in fold},
+                    [pair for n, pair in enumerate(learned) if n not in fold],
+                    blank,
+                    entries,
+                    units._replace(ngrams={}),
+                )
+                for fold in folds[start : start + workers]
+            ]
+            for part in team.map(_gloss_fold, tasks):
+                glossed.update(part)
+    progress(Progress(_STAGE, 1, 1))
+    glosser = Glosser(lexicon, entries)
+    checks = zip(held_out, targets[len(learned) :])
+    examples = [Example(glossed[line], target) for (line, _), target in zip(pairs, targets)]
+    return (
+        units,
+        [*examples, *islice(_with_a_new_word(examples), NEW_WORDS)],
+        [Example(_source(line, glosser, units), target, False) for (line, _), target in checks],
+    )
+
+
+def _with_a_new_word(examples: Sequence[Example]) -> Iterator[Example]:
+    """Examples in which a word that was glossed rightly has become an unseen dictionary entry."""
+    random = Random(0)
+    for (bags, glosses), target, _ in random.sample(examples, len(examples)):
+        firsts = [gloss.words[0] if gloss.words else "" for gloss in glosses]
+        right = [
+            j for j, word in enumerate(firsts) if firsts.count(word) == target.count(word) == 1
+        ]
+        if right := [j for j in right if not glosses[j].is_wild]:
+            j = random.choice(right)
+            entry = Gloss(glosses[j].source, "dictionary", ["<new>"])
+            source = Source(
+                [*bags[:j], [UNKNOWN], *bags[j + 1 :]], [*glosses[:j], entry, *glosses[j + 1 :]]
+            )
+            yield Example(source, ["<new>" if word == firsts[j] else word for word in target])
+
+
+def _deal(pairs: Sequence[Pair], count: int) -> list[set[int]]:
+    """The numbers of the pairs in each fold. Pairs that share a sentence stay together."""
+    folds: list[set[int]] = [set() for _ in range(count)]
+    homes: dict[str, set[int]] = {}
+    for n, (source, target) in enumerate(pairs):
+        home = homes[source] = homes.get(source) or homes.get(target) or folds[n % count]
+        homes.setdefault(target, home)
+        home.add(n)
+    return list(filter(None, folds))
+
+
+def _gloss_fold(
+    lines: set[str],
+    others: Sequence[WordPair],
+    lexicon: LearnedLexicon,
+    entries: Sequence[Pair],
+    units: Units,
+) -> dict[str, Source]:
+    """Gloss the lines by the lexicon, once it has learned its rates from the other pairs alone."""
+    words = [word for word, _ in Counter(chain(*(pair[0] for pair in others))).most_common()]
+    tables = lexicon.tables._replace(words=words, rates=learn_rates(others, workers=1))
+    glosser = Glosser(LearnedLexicon(tables, lexicon.tokenizer), entries)
+    return {line: _source(line, glosser, units) for line in lines}
+
+
+def _source(line: str, glosser: Glosser, units: Units) -> Source:
+    lexicon = cast("LearnedLexicon", glosser.model)
+    sentences = sentences_of(split_line(lexicon.tokenizer, line)[1])
+    phrases = list(chain.from_iterable(map(glosser.phrases, sentences)))
+    return source_of(phrases, lexicon, units)
