@@ -43,6 +43,18 @@ class Translator:
         return f"<Translator: {self.method}, {len(self.pairs):,} known pairs>"
 
     @property
+    def entries(self) -> Sequence[Pair]:
+        """The user's own lexicon."""
+        return self.glosser.entries
+
+    @property
+    def lexicon(self) -> LearnedLexicon:
+        """What was learned from the pairs about words."""
+        if not isinstance(self.glosser.model, LearnedLexicon):
+            raise SkipgramError("this translator is an alignment's; use the alignment itself")
+        return self.glosser.model
+
+    @property
     def methods(self) -> Sequence[str]:
         """Those that this translator has."""
         return ("lexicon", *(self.network.methods if self.network else ()))
@@ -123,12 +135,11 @@ def load_translator(folder: FilePath) -> Translator:
 
 def save_translator(folder: FilePath, translator: Translator) -> None:
     """Everything goes in one file, so that its parts cannot come from different runs."""
-    lexicon, network = translator.glosser.model, translator.network
-    assert isinstance(lexicon, LearnedLexicon)
+    lexicon, network = translator.lexicon, translator.network
     fields = {
         "scores": translator.scores,
         "tokenizer": lexicon.tokenizer.settings(),
-        "dictionary": translator.glosser.entries,
+        "dictionary": translator.entries,
         "pairs": translator.pairs,
         "lexicon": {**lexicon.tables._asdict(), "names": lexicon.tables.names._asdict()},
     }
