@@ -32,6 +32,7 @@ from skipgram.linalg import Search
 BM25S_BUILD = """import sys, bm25s, skipgram
 tokens = skipgram.Tokenizer("ti").tokens
 bm25s.BM25().index([tokens(line) for line in open(sys.argv[1], encoding="utf-8")])"""
+# With fewer than ten threads, fastText leaves part of its matrix unset.
 FASTTEXT = {"defaults": {}, "tuned": {"epoch": 100, "lr": 1.0, "minn": 2, "maxn": 5, "dim": 50}}
 
 
@@ -214,7 +215,7 @@ def topics(options):
     path.write_text("".join(marked), "utf-8")
     for name, settings in FASTTEXT.items() if peer("fasttext") else ():
         theirs, seconds = timed(
-            peer("fasttext").train_supervised, str(path), thread=1, verbose=0, **settings
+            peer("fasttext").train_supervised, str(path), thread=10, verbose=0, **settings
         )
         found, _ = theirs.predict([" ".join(tokens(text)) for text in test["tir"]])
         guesses = [labels[0].removeprefix("__label__") for labels in found]

@@ -6,7 +6,6 @@ Terms say nothing of a text in a language that training did not see, so there th
 """
 
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from math import log, sqrt
@@ -15,8 +14,8 @@ from typing import NamedTuple
 from skipgram.documents import storage
 from skipgram.documents.examples import Label, Scores, examples, score
 from skipgram.documents.languages import Reading
+from skipgram.documents.term_weights import SUBWORDS, repeats
 from skipgram.documents.terms import terms_of
-from skipgram.documents.weights import SUBWORDS, repeats
 from skipgram.io.atomic import FilePath
 from skipgram.languages.memo import Memo
 from skipgram.linalg import Vector, dot, total
@@ -93,16 +92,16 @@ class Classifier:
             )
 
     def _by_terms(self, reading: Reading) -> list[float]:
-        words, counts = self._words[reading.language], Counter(reading.words)
-        squares = sum([words[word][0] * repeats(count) ** 2 for word, count in counts.items()])
+        words, counts = self._words[reading.language], repeats(reading.words)
+        squares = sum([words[word][0] * count**2 for word, count in counts.items()])
         if not squares:
             return [0.0] * len(self.labels)
-        rows = (words[word][1] for word, count in counts.items() for _ in range(repeats(count)))
-        return [value / sqrt(squares) for value in total(rows)]
+        rows = (words[word][1] for word, count in counts.items() for _ in range(count))
+        return [value / sqrt(squares + self._parts.terms.floor) for value in total(rows)]
 
     def _of_word(self, language: int, word: str) -> tuple[float, Vector]:
         """The squared length of a word's row of terms, and its scores."""
-        _, variances, weights = self._parts.terms
+        _, variances, weights, _ = self._parts.terms
         terms = terms_of(self._parts.languages.tokenizers[language].fold(word), SUBWORDS)
         rows = [self._rows[term] for term in terms if term in self._rows]
         scores = total([[0.0] * len(self.labels), *map(weights.__getitem__, rows)])

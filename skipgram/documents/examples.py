@@ -45,6 +45,15 @@ def examples(texts: Iterable[object], labels: Iterable[object]) -> tuple[list[st
     return [given[n] for n in whole], [names[n] for n in whole]
 
 
+def target(label: int, count: int) -> list[float]:
+    """What a regression should give for a text with this one of `count` labels.
+
+    >>> target(0, 4)
+    [0.75, -0.25, -0.25, -0.25]
+    """
+    return [(n == label) - 1 / count for n in range(count)]
+
+
 def score(right: Sequence[Label], predicted: Sequence[Label]) -> Scores:
     """
     >>> score(["a", "a", "b", "b"], ["a", "b", "b", "b"])

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from skipgram.documents.examples import Label, LabelScore, Scores
 from skipgram.documents.languages import Languages
-from skipgram.documents.weights import Mixture, TermWeights, VectorWeights
+from skipgram.documents.term_weights import TermWeights
+from skipgram.documents.weights import Mixture, VectorWeights
 from skipgram.errors import SkipgramError
 from skipgram.io import records
 from skipgram.io.atomic import FilePath
@@ -77,7 +78,7 @@ def read(path: FilePath) -> Parts:
 
 
 def _check(parts: Parts) -> None:
-    (centre, by_vector), (groups, variances, by_term) = parts.vector, parts.terms
+    (centre, by_vector), (groups, variances, by_term, floor) = parts.vector, parts.terms
     numbers = chain(parts.within, parts.across, centre, variances, *by_vector, *by_term)
     sizes_that_agree = [
         {len(set(parts.labels)), len(parts.counts), len(by_vector), *map(len, by_term)},
@@ -91,7 +92,11 @@ def _check(parts: Parts) -> None:
     ]
     if max(map(len, sizes_that_agree)) > 1 or not isfinite(sum(numbers)):
         raise ValueError
-    if min(parts.counts) < 1 or min(variances) < 0 or not "".join(chain.from_iterable(groups)):
+    if (
+        min(parts.counts) < 1
+        or min(floor, *variances) < 0
+        or not "".join(chain.from_iterable(groups))
+    ):
         raise ValueError
 
 

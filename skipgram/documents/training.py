@@ -10,7 +10,8 @@ from skipgram.documents import storage
 from skipgram.documents.classifier import Classifier
 from skipgram.documents.examples import Label, examples, score
 from skipgram.documents.languages import Languages, Models, Reading
-from skipgram.documents.weights import Mixture, TermTable, VectorWeights
+from skipgram.documents.term_weights import TermTable
+from skipgram.documents.weights import Mixture, VectorWeights
 from skipgram.errors import SkipgramError
 from skipgram.linalg import Rows, dot
 from skipgram.progress import Progress, ProgressOption, as_reporter
@@ -48,7 +49,7 @@ def train_classifier(
     readings = list(map(languages.read, given))
     if not any(reading.words for reading in readings):
         raise SkipgramError("the texts have no words; check which column holds them")
-    table, vectors = TermTable(languages, readings), list(map(languages.vector, readings))
+    table, vectors = TermTable(languages, readings, count), list(map(languages.vector, readings))
     log_shares = [log(size / len(names)) for size in known.values()]
 
     folds = _folds(readings, right)
@@ -57,7 +58,7 @@ def train_classifier(
     for done, fold in enumerate(folds):
         report(Progress("training", done, len(folds) + 1))
         rest = {text: label for text, label in enumerate(right) if text not in fold}
-        by_terms = table.scores(sorted(fold), *table.fit(rest, count))
+        by_terms = table.scores(sorted(fold), table.fit(rest))
         vector = VectorWeights.fit([vectors[text] for text in rest], rest.values(), count)
         held += sorted(fold)
         scores += [
@@ -82,7 +83,7 @@ def train_classifier(
         across=across,
         seen=_languages_seen(readings),
         vector=VectorWeights.fit(vectors, right, count),
-        terms=table.by_term(*table.fit(dict(enumerate(right)), count)),
+        terms=table.by_term(table.fit(dict(enumerate(right)))),
         languages=languages,
     )
     report(Progress("training", len(folds) + 1, len(folds) + 1))

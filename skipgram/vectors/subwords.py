@@ -19,7 +19,7 @@ from skipgram.linalg.sums import Summands
 _LONGEST_WORD = 100  # letters; the rest of a longer one is ignored
 _MOST_HOLDERS = 200  # of an unseen word's n-gram are summed, as a sample of them all
 _CACHED = 30_000  # vectors of words, and as many of n-grams; each takes 8 bytes a dimension
-_SEARCHES = 200  # n-grams are searched for this many times before it pays to index them all
+_SEARCHES = 75  # n-grams are searched for this many times before it pays to index them all
 
 
 class Subwords(NamedTuple):
