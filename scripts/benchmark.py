@@ -2,21 +2,26 @@
 
 Each run is a whole process, from a text file to a saved model: 100 dimensions, min_count 5, two
 workers, repeated sentences removed. gensim reads the file in its fastest way (corpus_file) and
-saves only its word vectors, in binary. A time under 45 seconds is the best of three.
+saves only its word vectors, in binary; its training call is also timed alone. A time under 45
+seconds is the best of three.
 
-DATA holds english/ (text/, men.txt, wordsim353.txt, simlex999.txt), tigrinya/ (text/,
+DATA holds english/ (text/, men.txt, wordsim353.txt, simlex999.txt), tigrinya/ (text/, men.txt,
 analogies.txt) and pilot/kit5k.tsv.
 
-example:
-  python scripts/benchmark.py DATA --svg docs/benchmark.svg
+examples:
+  python scripts/benchmark.py DATA
+  python scripts/benchmark.py DATA --slow-peers --svg docs/benchmark.svg
+  python scripts/benchmark.py DATA --only sgns pilot
 """
 
 import argparse
+import json
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
@@ -25,28 +30,41 @@ from scripts import chart, measuring
 from skipgram.corpus import Corpus
 from skipgram.vocab import build_vocabulary, number_spellings
 
-Scores = dict[str, float]  # the first is the one that is drawn
+Scores = dict[str, float | None]
 
 TRAIN = ["-m", "skipgram", "train"]
 GENSIM = """
-import sys, gensim.models
-common = dict(corpus_file=sys.argv[1], sg=1, vector_size=100, min_count=5, workers=2)
-model = gensim.models.{call}, **common)
-model.wv.save_word2vec_format(sys.argv[2], binary=True)
+import json, sys, time, gensim.models
+tokens, output, test, log = sys.argv[1:]
+began = time.perf_counter()
+model = gensim.models.{call}, corpus_file=tokens, sg=1, vector_size=100, min_count=5, workers=2)
+seconds = time.perf_counter() - began
+model.wv.save_word2vec_format(output, binary=True)
+asked = set(open(test, encoding="utf-8").read().split()) - model.wv.key_to_index.keys()
+unseen = {{word: model.wv[word].tolist() for word in asked if word.isalpha() and word in model.wv}}
+print(json.dumps([seconds, unseen]), file=open(log, "a"))
 """
+# The first of each is the one to beat on time. The rest run only with --slow-peers.
 BROWN_PEERS = {
     "word2vec, 5 epochs": "Word2Vec(epochs=5",
     "word2vec, 15 epochs": "Word2Vec(epochs=15",
     "word2vec, 40 epochs": "Word2Vec(epochs=40",
 }
 TIGRINYA_PEERS = {
-    "word2vec, 15 epochs": "Word2Vec(epochs=15",
     "FastText, 15 epochs": "FastText(epochs=15",
+    "word2vec, 15 epochs": "Word2Vec(epochs=15",
     "FastText tuned, 40 epochs": "FastText(epochs=40, min_n=2, max_n=4",
 }
 
 
-def write_tokens(folder: Path, language: str, path: Path) -> None:
+class Run(NamedTuple):
+    label: str
+    cost: measuring.Cost
+    training_call: float | None  # seconds, for gensim
+    scores: Scores
+
+
+def write_tokens(folder: Path, language: str, path: Path) -> int:
     """Each distinct sentence once, each word in its commonest spelling, so both see the same."""
     corpus = Corpus(folder, language=language)
     sentences, spellings = number_spellings(corpus)
@@ -54,7 +72,7 @@ def write_tokens(folder: Path, language: str, path: Path) -> None:
     distinct = dict.fromkeys(map(tuple, sentences.renumbered(vocabulary.ids)))
     lines = (" ".join(vocabulary.words[word] for word in sentence) + "\n" for sentence in distinct)
     path.write_text("".join(lines), "utf-8")
-    print(f"\n{folder}: {sum(map(len, distinct)):,} tokens")
+    return sum(map(len, distinct))
 
 
 class Contest:
@@ -65,47 +83,108 @@ class Contest:
     ) -> None:
         self.folder, self.language, self.scratch, self.score = folder, language, scratch, score
         self.tokens = scratch / "tokens.txt"
-        self.points: list[chart.Point] = []
-        write_tokens(folder / "text", language, self.tokens)
+        self.size = write_tokens(folder / "text", language, self.tokens)
+        self.runs: list[Run] = []
 
     def ours(self, label: str, *flags: str) -> None:
         path = self.scratch / "model.json"
         fixed = ["--language", self.language, "--dim", 100, "--min-count", 5, "--workers", 2]
         cost = measuring.best_of_three(*TRAIN, self.tokens, "-o", path, *fixed, *flags)
-        self._report(label, cost, path)
+        self.runs.append(Run(label, cost, None, self.score(skipgram.load(path), self.folder)))
 
-    def peers(self, calls: dict[str, str]) -> None:
-        path = self.scratch / "model.bin"
-        for label, call in calls.items():
-            cost = measuring.best_of_three("-c", GENSIM.format(call=call), self.tokens, path)
-            self._report(label, cost, path)
+    def peer(self, label: str, call: str) -> None:
+        path, log = self.scratch / "model.bin", self.scratch / "log.jsonl"
+        log.unlink(missing_ok=True)
+        files = [self.tokens, path, self.folder / "men.txt", log]
+        cost = measuring.best_of_three("-c", GENSIM.format(call=call), *files)
+        logged = [json.loads(line) for line in log.read_text("ascii").splitlines()]
+        seconds, unseen = min(seconds for seconds, _ in logged), logged[-1][1]
+        # With one tokenizer for all, the test words are matched by the same spelling rules. A word
+        # for which the peer has no vector gets zeros, so that every model is scored on every pair.
+        record = skipgram.load(path).record._replace(
+            tokenizer=skipgram.Tokenizer(self.language).settings(),
+            unseen=lambda word: unseen.get(word, [0.0] * 100),
+        )
+        scores = self.score(skipgram.WordVectors(record), self.folder)
+        self.runs.append(Run(label, cost, seconds, scores))
 
-    def _report(self, label: str, cost: measuring.Cost, path: Path) -> None:
-        # With one tokenizer for all, the test words are matched by the same spelling rules.
-        rules = skipgram.Tokenizer(self.language).settings()
-        model = skipgram.WordVectors(skipgram.load(path).record._replace(tokenizer=rules))
-        scores = {name: 100 * score for name, score in self.score(model, self.folder).items()}
-        figures = "  ".join(f"{name} {score:.1f}" for name, score in scores.items())
-        print(f"{label:27}{cost}  {len(model):6,} words  {figures}", flush=True)
-        headline = next(iter(scores.values()))
-        self.points.append(chart.Point(label, cost.seconds, headline, path.suffix == ".json"))
+    def print_table(self, title: str) -> None:
+        names = list(self.runs[0].scores)
+        header = ["seconds", "training call", "that over ours", "MB", *names]
+        print(f"\n| {title}, {self.size:,} tokens |", *(f"{name} |" for name in header))
+        print("|---|" + "--:|" * len(header))
+        for label, cost, call, scores in self.runs:
+            times = (
+                [f"{call:.1f}", f"{call / self.runs[0].cost.seconds:.1f}x"] if call else ["", ""]
+            )
+            figures = [f"{100 * (score or 0):.1f}" for score in scores.values()]
+            cells = [label, f"{cost.seconds:.1f}", *times, f"{cost.megabytes:.0f}", *figures]
+            print("|", " | ".join(cells), "|", flush=True)
+
+    def panel(self, title: str, score: str, measure: str) -> chart.Panel:
+        points = [
+            chart.Point(label, cost.seconds, 100 * (scores[score] or 0), call is None)
+            for label, cost, call, scores in self.runs
+        ]
+        return chart.Panel(title, measure, points)
 
 
 def english_scores(model: skipgram.WordVectors, folder: Path) -> Scores:
+    tests = {"MEN": "men.txt", "WordSim-353": "wordsim353.txt", "SimLex-999": "simlex999.txt"}
     scores = {
-        name: skipgram.evaluate_similarity(model, folder / f"{name}.txt").spearman or 0
-        for name in ("men", "wordsim353", "simlex999")
+        name: skipgram.evaluate_similarity(model, folder / file).spearman or 0
+        for name, file in tests.items()
     }
-    return {"mean": mean(scores.values()), **scores}
+    return {**scores, "mean": mean(scores.values())}
 
 
 def tigrinya_scores(model: skipgram.WordVectors, folder: Path) -> Scores:
-    score = skipgram.evaluate_analogies(model, folder / "analogies.txt")
-    return {"top 10": score.top10 or 0, "top 1": score.top1 or 0, "coverage": score.coverage}
+    men, analogies = (
+        folder / "men.txt",
+        skipgram.evaluate_analogies(model, folder / "analogies.txt"),
+    )
+    return {
+        "MEN, all pairs": skipgram.evaluate_similarity(model, men, subwords=True).spearman,
+        "MEN, known words": skipgram.evaluate_similarity(model, men).spearman,
+        "analogies, top 1": analogies.top1,
+        "top 10": analogies.top10,
+    }
 
 
-def pilot(data: Path, scratch: Path) -> None:
-    print("\nthe pilot: seconds, memory, and training and held-out loss")
+def brown(data: Path, scratch: Path, peers: int) -> list[chart.Panel]:
+    contest = Contest(data / "english", "en", scratch, english_scores)
+    contest.ours("skipgram")
+    for label, call in list(BROWN_PEERS.items())[:peers]:
+        contest.peer(label, call)
+    contest.print_table("Brown")
+    measure = "mean of MEN, WordSim-353 and SimLex-999 (Spearman)"
+    return [contest.panel("English (Brown): meaning", "mean", measure)]
+
+
+def tigrinya(data: Path, scratch: Path, peers: int) -> list[chart.Panel]:
+    contest = Contest(data / "tigrinya", "ti", scratch, tigrinya_scores)
+    contest.ours("skipgram")
+    for label, call in list(TIGRINYA_PEERS.items())[:peers]:
+        contest.peer(label, call)
+    contest.print_table("Tigrinya")
+    return [
+        contest.panel("Tigrinya: meaning", "MEN, all pairs", "MEN, translated (Spearman)"),
+        contest.panel("Tigrinya: analogies", "top 10", "answered in the top 10 (%)"),
+    ]
+
+
+def sgns(data: Path, scratch: Path, _: int) -> list[chart.Panel]:
+    contest = Contest(data / "english", "en", scratch, english_scores)
+    contest.ours("skipgram sgns, 5 epochs", "--solver", "sgns", "--no-subwords")
+    contest.peer(*next(iter(BROWN_PEERS.items())))
+    contest.print_table("Brown")
+    return []
+
+
+def pilot(data: Path, scratch: Path, _: int) -> list[chart.Panel]:
+    print(
+        "\n| `--preset pilot` with | seconds | training loss | held-out loss |\n|---|--:|--:|--:|"
+    )
     path = scratch / "model.json"
     common = [data / "pilot/kit5k.tsv", "--column", "tig", "--preset", "pilot", "-o", path]
     for flags in (
@@ -115,40 +194,26 @@ def pilot(data: Path, scratch: Path) -> None:
     ):
         cost = measuring.best_of_three(*TRAIN, *common, *flags.split())
         metrics = skipgram.load(path).record.metrics
-        print(f"{flags:46}{cost}", "{final_train_loss:.6f} {final_val_loss:.6f}".format(**metrics))
+        losses = "{final_train_loss:.6f} | {final_val_loss:.6f}".format(**metrics)
+        print(f"| `{flags}` | {cost.seconds:.1f} | {losses} |", flush=True)
+    return []
 
 
 def main() -> None:
+    parts = {part.__name__: part for part in (brown, tigrinya, sgns, pilot)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parts = ["brown", "tigrinya", "sgns", "pilot"]
     parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--only", nargs="+", choices=parts, default=["brown", "tigrinya"])
+    parser.add_argument("--slow-peers", action="store_true", help="also gensim's longer runs")
     parser.add_argument("--svg", type=Path, help="where to draw quality against time")
     options = parser.parse_args()
     print(measuring.machine())
     panels = []
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        if "brown" in options.only:
-            contest = Contest(options.data / "english", "en", scratch, english_scores)
-            contest.ours("skipgram")
-            contest.peers(BROWN_PEERS)
-            measure = "mean of MEN, WordSim-353 and SimLex-999 (Spearman)"
-            panels.append(chart.Panel("English (Brown), beside gensim", measure, contest.points))
-        if "tigrinya" in options.only:
-            contest = Contest(options.data / "tigrinya", "ti", scratch, tigrinya_scores)
-            contest.ours("skipgram")
-            contest.peers(TIGRINYA_PEERS)
-            measure = "analogies answered in the top 10 (%)"
-            panels.append(chart.Panel("Tigrinya, beside gensim", measure, contest.points))
-        if "sgns" in options.only:
-            contest = Contest(options.data / "english", "en", scratch, english_scores)
-            contest.ours("skipgram sgns, 5 epochs", "--solver", "sgns", "--no-subwords")
-            contest.peers(dict(list(BROWN_PEERS.items())[:1]))
-        if "pilot" in options.only:
-            pilot(options.data, scratch)
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in options.only:
+            panels += parts[name](options.data, Path(scratch), 3 if options.slow_peers else 1)
     if options.svg:
         options.svg.write_text(chart.draw(panels), "utf-8")
 

@@ -3,8 +3,9 @@
 TEXT is a file or folder of ten million tokens or more. Each smaller corpus is an even sample of
 its sentences, so that all are the same kind of text.
 
-example:
+examples:
   python scripts/benchmark_scale.py TEXT
+  python scripts/benchmark_scale.py TEXT --wide
 """
 
 import argparse
@@ -18,11 +19,8 @@ import skipgram
 from scripts import measuring
 from skipgram.corpus import Corpus
 
-RUNS = [
-    (1_000_000, ""),
-    (10_000_000, ""),
-    (3_000_000, "--dim 300 --window 4 --min-count 1 --max-words 100000"),
-]
+RUNS = [(1_000_000, ""), (10_000_000, "")]
+WIDE_RUN = (3_000_000, "--dim 300 --window 4 --min-count 1 --max-words 100000")
 
 
 def write_sample(text: Path, share: float, path: Path) -> None:
@@ -37,17 +35,24 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("text", type=Path, metavar="TEXT")
-    text = parser.parse_args().text
+    parser.add_argument("--wide", action="store_true", help="also 100,000 words of 300 dimensions")
+    options = parser.parse_args()
+    text = options.text
     available = sum(map(len, Corpus(text)))
     print(measuring.machine())
+    print("\n| tokens | settings | words | seconds | MB | file, MB |\n|--:|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
         sample, model = Path(name, "sample.txt"), Path(name, "model.json")
-        for tokens, flags in RUNS:
+        for tokens, flags in [*RUNS, WIDE_RUN] if options.wide else RUNS:
             write_sample(text, tokens / available, sample)
             cost = measuring.skipgram("train", sample, "-o", model, *flags.split())
             figures = skipgram.load(model, limit=1).record.corpus
-            size = "{tokens:>10,} tokens {vocabulary_size:>7,} words".format_map(figures)
-            print(f"{size} {cost}  file {model.stat().st_size / 1e6:4.0f} MB  {flags}", flush=True)
+            print(
+                f"| {figures['tokens']:,} | {f'`{flags}`' if flags else 'defaults'} "
+                f"| {figures['vocabulary_size']:,} | {cost.seconds:.1f} | {cost.megabytes:,.0f} "
+                f"| {model.stat().st_size / 1e6:.0f} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

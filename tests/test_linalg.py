@@ -24,6 +24,7 @@ from skipgram.linalg import (
 from skipgram.linalg.directions import Directions
 from skipgram.linalg.lanes import Lanes
 from skipgram.linalg.shared import SharedMatrix, directions_of_product, gram, product
+from skipgram.linalg.sparse import pruned
 from skipgram.linalg.workers import Workers
 
 SIZES = [1, 2, 3, 7, 40]
@@ -149,17 +150,13 @@ class Fixed(MatrixTestCase):
                 bound *= sparse.growth
                 self.assert_near(fixed, expected, 1e-4 * bound)
 
-    def test_adding_to_the_diagonal(self):
-        shifted = SparseMatrix([[(2, [1])], []]).plus(-5, [0, 1])
-        self.assert_near(shifted @ FixedMatrix.of(identity(2)), [[-5, 2], [0, -5]], 0)
-
     def test_pruning_leaves_no_row_empty(self):
-        pruned = SparseMatrix([[(1, [0]), (3, [1])], [(1, [0])]]).pruned(2)
-        self.assert_near(pruned @ FixedMatrix.of(identity(2)), [[0, 3], [1, 0]], 0)
+        self.assertEqual(pruned([(1, [0]), (3, [1])], 2), [(3, [1])])
+        self.assertEqual(pruned([(1, [0])], 2), [(1, [0])])
 
     def test_weights_beyond_a_lane_are_refused(self):
         with self.assertRaises(OverflowError):
-            SparseMatrix([[(2**40, [0])]]) @ FixedMatrix.of([[1.0]])
+            SparseMatrix([[(2**29, [0])]]) @ FixedMatrix.of([[1.0]])
 
     def test_dealing_and_gathering(self):
         rows = [[float(n), -1.0] for n in range(9)]
@@ -206,7 +203,7 @@ class Shared(MatrixTestCase):
         random, workers = Random(0), Workers(1)
         dense = [random.choices(range(4), k=30) for _ in range(41)]
         rows = [[(w, [j for j in range(30) if row[j] == w]) for w in (1, 2, 3)] for row in dense]
-        matrix = SharedMatrix.of(lambda own: SparseMatrix(rows[n] for n in own), 41, workers)
+        matrix = SharedMatrix.of([lambda own, _: SparseMatrix(rows[n] for n in own)], 41, workers)
         right = [[random.gauss(0, 1) for _ in range(3)] for _ in range(30)]
         self.assert_near(matrix.times(FixedMatrix.of(right)), plain_product(dense, right), 1e-3)
         corner = [[x * (x > 1) for x in row[:17]] for row in dense[:17]]

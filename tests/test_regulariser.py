@@ -9,6 +9,7 @@ from skipgram.vectors.subwords import Subwords
 
 KEYS = ["walk", "walked", "walking", "walker", "talk", "talked", "talking", "cat"]
 KEYS += ["ሰብ", "ሰባት", "ሰበይቲ", "alone"]
+NGRAMS = {key: Subwords().ngrams(key) for key in KEYS}
 EDGES = [(0, 1, 1.0), (0, 2, 2.5), (1, 2, 1.0), (0, 4, 1.0), (7, 5, 0.3), (8, 9, 1.0)]
 
 
@@ -25,8 +26,8 @@ def loss(E, keys, pieces):
     def subword_vectors(row):
         if row in pieces:
             return [E[piece] for piece in pieces[row]]
-        ngrams = Subwords().ngrams(keys[row]) if keys else []
-        held = [[e for e, key in zip(E, keys) if g in Subwords().ngrams(key)] for g in ngrams]
+        ngrams = NGRAMS[keys[row]] if keys else []
+        held = [[e for e, key in zip(E, keys) if g in NGRAMS[key]] for g in ngrams]
         return [average(vectors) for vectors in held if len(vectors) <= 5]
 
     laplacian = sum(w * dist(E[i], E[j]) ** 2 / sqrt(degree(i) * degree(j)) for i, j, w in EDGES)

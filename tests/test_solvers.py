@@ -103,10 +103,11 @@ class Learning(FolderTestCase):
         self.assertEqual(metrics["final_val_loss"], min(metrics["loss_history_val"]))
 
     def test_a_diverging_rate_is_an_error(self):
+        sentences = topical_sentences(sentences=50)
         for solver in ("sgd", "softmax", "sgns"):
             for rate in (50, 1e9):
                 with self.subTest(solver), self.assertRaisesRegex(skipgram.SkipgramError, "rate"):
-                    skipgram.fit(topical_sentences(), solver=solver, dim=4, learning_rate=rate)
+                    skipgram.fit(sentences, solver=solver, dim=4, learning_rate=rate)
 
     def test_spectral_with_more_dimensions_than_words(self):
         sentences = [*topical_sentences(topics=2, words=3), ["alone"], ["alone"]]

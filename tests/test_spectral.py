@@ -9,12 +9,12 @@ from unicodedata import normalize
 
 import skipgram
 from skipgram.languages.diacritics import strip_diacritics
-from skipgram.linalg import FixedMatrix, dot
+from skipgram.linalg import FixedMatrix, SparseMatrix, dot
 from skipgram.linalg.directions import Directions
 from skipgram.linalg.workers import Workers
 from skipgram.pairs import context_pairs
 from skipgram.solvers.marks import bare_forms
-from skipgram.solvers.spectral.association import Associations
+from skipgram.solvers.spectral.association import Layout, associations
 from skipgram.solvers.spectral.blending import Blend
 from skipgram.solvers.spectral.concordance import Concordance
 from skipgram.solvers.spectral.stems import Stems, strip_affixes
@@ -38,8 +38,7 @@ class Counting(unittest.TestCase):
     def test_the_concordance_counts_what_the_list_holds(self):
         for seed in range(5):
             typed = random_sentences(seed)
-            concordance = Concordance(typed, size=12)
-            concordance.merge(form=11, stem=0)
+            concordance = Concordance(typed, size=12, stems={11: 0})
             sentences = [[word % 11 for word in words] for words in typed]
             # Weights of 3, 2 and 1 are the windows of 1, 2 and 3 laid over each other.
             expected = Counter(pair for n in (1, 2, 3) for pair in context_pairs(sentences, n))
@@ -55,10 +54,12 @@ class Counting(unittest.TestCase):
     def entries(self, sentences, words, window):
         seen = Counter(word for sentence in sentences for word in sentence)
         stems = Stems([seen[word] for word in range(words)], [], range(words), range(words))
-        source = Associations(Sentences(sentences), stems, window, seed=0)
-        rows = enumerate(source.rows(range(source.height)).rows, -source.first_stem)
+        layout, matrix = Layout.of(stems), SparseMatrix([])
+        for add_rows in associations(Sentences(sentences), stems, window, seed=0):
+            matrix = add_rows(range(layout.height), matrix)
+        rows = enumerate(matrix, -layout.first_stem)
         return {
-            (i, j - source.first_stem): weight
+            (i, j - layout.first_stem): weight
             for i, row in rows
             for weight, columns in row
             for j in columns

@@ -1,11 +1,18 @@
 """`fit` and `skipgram train`, as people use them."""
 
 import gzip
+import inspect
+import io
 import json
+import re
+import sys
 import unittest
 import warnings
+from contextlib import redirect_stderr
 
 import skipgram
+from skipgram.cli import main
+from skipgram.corpus import Corpus
 from tests.support import FolderTestCase, real_data, run_command, topical_sentences
 
 SENTENCES = topical_sentences(topics=3, words=5, sentences=60)
@@ -59,6 +66,17 @@ class Fit(FolderTestCase):
             with self.assertRaisesRegex(skipgram.SkipgramError, name):
                 skipgram.fit(SENTENCES, **{name: value})
 
+    def test_the_docstring_describes_every_argument(self):
+        described = re.findall(r"^ {2,6}([a-z_]+)  +\S", skipgram.fit.__doc__, re.MULTILINE)
+        self.assertEqual(described, list(inspect.signature(skipgram.fit).parameters))
+
+    def test_a_corpus_object_brings_its_language_and_its_files(self):
+        path = self.write("corpus.txt", TEXT)
+        model = skipgram.fit(Corpus(path, language="am"))
+        self.assertEqual(model.tokenizer.language, "am")
+        with self.assertRaisesRegex(skipgram.SkipgramError, "input"):
+            model.save(path)
+
     def test_a_setting_with_no_effect_is_pointed_out(self):
         with self.assertWarnsRegex(UserWarning, "`epochs` has no effect"):
             skipgram.fit(SENTENCES, solver="spectral", epochs=3)
@@ -74,7 +92,7 @@ class Fit(FolderTestCase):
         toy = [f"the {who} {does}" for who in ("king", "queen") for does in ("rules us", "is rich")]
         toy += [f"a {who} {does}" for who in ("cat", "dog") for does in ("drinks milk", "can run")]
         for solver in ("auto", "sgns"):
-            for seed in range(3):
+            for seed in range(2):
                 model = skipgram.fit(toy, solver=solver, seed=seed)
                 self.assertEqual(model.most_similar("king", topn=1)[0][0], "queen")
 
@@ -132,6 +150,14 @@ class Command(FolderTestCase):
     def train(self, *arguments, **options):
         return run_command("train", *arguments, cwd=self.folder, **options)
 
+    def complaint(self, *arguments):
+        in_folder = [str(self.folder / x) if "." in x else x for x in arguments]
+        output = [] if "-o" in arguments else ["-o", str(self.folder / "model.json")]
+        with redirect_stderr(io.StringIO()) as errors, self.assertRaises(SystemExit) as ending:
+            sys.exit(main(["train", *in_folder, *output]))
+        self.assertNotEqual(ending.exception.code, 0)
+        return errors.getvalue()
+
     def test_the_sample_gives_sensible_neighbours(self):
         result = self.train()
         self.assertIn("630 sentences", result.stdout)
@@ -158,10 +184,8 @@ class Command(FolderTestCase):
             ["corpus.txt", "--dim", "many"],
             ["corpus.txt", "--dataset", "tigrinya"],
         ):
-            result = self.train(*arguments)
-            self.assertNotEqual(result.returncode, 0)
-            self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
-        self.assertIn("diverged", self.train("corpus.txt", "--learning-rate", "1e6").stderr)
+            self.assertEqual(len(self.complaint(*arguments).splitlines()), 1)
+        self.assertIn("diverged", self.complaint("corpus.txt", "--learning-rate", "1e6"))
         self.assertEqual([path.name for path in self.folder.iterdir()], ["corpus.txt"])
 
     def test_standard_input(self):

@@ -8,18 +8,21 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from itertools import repeat
 from operator import attrgetter, matmul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skipgram.linalg.directions import Directions, levelled
 from skipgram.linalg.fixed import FixedMatrix
 from skipgram.linalg.rows import Matrix, Rows, total
-from skipgram.linalg.sparse import SparseMatrix
+from skipgram.linalg.sparse import SparseMatrix, multiply, narrowed, pruned
 from skipgram.linalg.workers import Resident, Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 PARTS = 12  # shared evenly by 1, 2, 3, 4 or 6 workers
+
+# Given the numbers of some rows and those rows so far (at first none), it adds entries to them.
+AddRows = Callable[[range, SparseMatrix], SparseMatrix]
 
 
 class SharedMatrix(NamedTuple):
@@ -33,17 +36,21 @@ class SharedMatrix(NamedTuple):
     @classmethod
     def of(
         cls,
-        rows: Callable[[Iterable[int]], SparseMatrix],
+        terms: Iterable[AddRows],
         height: int,
         workers: Workers,
         executor: "Executor | None" = None,
     ) -> "SharedMatrix":
-        """`rows` makes the rows with given numbers. It runs on the `executor`, if there is one."""
+        """The sum of some `terms`, taken in turn. They run on the `executor`, if there is one."""
         shares = _dealt(height)
-        if executor is None:
-            parts = workers.keep("matrix", rows, zip(shares))
-        else:
-            parts = workers.keep("matrix", copy, zip(executor.map(rows, shares)))
+        parts: list[Any] = [SparseMatrix([])] * PARTS
+        for add_rows in terms:
+            if executor:
+                parts = list(executor.map(add_rows, shares, parts))
+            else:
+                parts = workers.keep("matrix", add_rows, zip(shares, parts))
+            del add_rows  # before the next is made, as it may be large
+        parts = workers.keep("matrix", copy, zip(parts))
         return cls(workers, parts, height, max(workers.map(attrgetter("growth"), zip(parts))))
 
     def narrowed(self, width: int, least: int) -> "SharedMatrix":
@@ -100,11 +107,14 @@ def _parts(matrix: FixedMatrix) -> list[FixedMatrix]:
 
 
 def _narrowed(part: SparseMatrix, width: int, least: int) -> SparseMatrix:
-    return part.pruned(least).narrowed(width)
+    return SparseMatrix(narrowed(pruned(row, least), width) for row in part)
 
 
 def _product(
-    part: SparseMatrix, rows: range, least: int, shift: int, right: FixedMatrix
+    part: SparseMatrix, numbers: range, least: int, shift: int, right: FixedMatrix
 ) -> FixedMatrix:
-    part = part.top(len(rows)).pruned(least)
-    return (part.plus(shift, rows) if shift else part) @ right
+    rows = (
+        pruned(row, least) + ([(shift, [number])] if shift else [])
+        for number, row in zip(numbers, part)
+    )
+    return multiply(rows, right)

@@ -1,65 +1,64 @@
 """Sparse matrices of small whole numbers, to multiply with tall dense ones."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from skipgram.linalg.fixed import FixedMatrix
 from skipgram.linalg.lanes import Lanes
 
-# Each weight in a row, with the columns that have it. Adding a packed row costs about half as
-# much as scaling and adding it, so a row should have few different weights.
+# A row is a few runs: each weight in it, with the columns that have it. Adding a packed row costs
+# about half as much as scaling and adding it, so a row should have few different weights.
 SparseRow = list[tuple[int, Sequence[int]]]
 
 
 class SparseMatrix:
-    """
+    """Its runs lie end to end in flat arrays, at little over 4 bytes an entry.
+
     >>> matrix = SparseMatrix([[(1, [0, 1])], [(-3, [1])]])  # [[1, 1], [0, -3]]
     >>> [[round(x, 3) for x in row] for row in matrix @ FixedMatrix.of([[1, 2], [3, 4]])]
     [[4.0, 6.0], [-9.0, -12.0]]
     """
 
     def __init__(self, rows: Iterable[SparseRow]) -> None:
-        self.rows = list(rows)
-        # No entry of a product is more than this many times the largest on the right.
-        self.growth = max(
-            (sum([abs(weight) * len(columns) for weight, columns in row]) for row in self.rows),
-            default=0,
-        )
+        self._columns = array("I")
+        self._weights = array("i")  # of each run
+        self._ends = array("I", [0])  # of each run among the columns, after the start of the first
+        self._runs = array("I")  # how many each row has
+        self.growth = 0  # no entry of a product is over this many times the largest on the right
+        for row in rows:
+            growth = 0
+            for weight, columns in row:
+                self._columns.extend(columns)
+                self._weights.append(weight)
+                self._ends.append(len(self._columns))
+                growth += abs(weight) * len(columns)
+            self._runs.append(len(row))
+            self.growth = max(self.growth, growth)
+
+    def __iter__(self) -> Iterator[SparseRow]:
+        spans = map(slice, self._ends, islice(self._ends, 1, None))
+        runs = zip(self._weights, map(self._columns.__getitem__, spans))
+        return (list(islice(runs, count)) for count in self._runs)
 
     def __matmul__(self, right: FixedMatrix) -> FixedMatrix:
-        right = right.with_room_for(self.growth)
-        signed, packed = Lanes(right.width).signed, right.masked_rows
-        sums = (
-            sum([weight * sum([packed[j] for j in columns]) for weight, columns in row])
-            for row in self.rows
-        )
-        return FixedMatrix(list(map(signed, sums)), right.steps)
+        return multiply(self, right.with_room_for(self.growth))
 
-    def pruned(self, least: int) -> "SparseMatrix":
-        """Without the weights below `least`, except in rows that have no others."""
-        rows = [[group for group in row if group[0] >= least] or row for row in self.rows]
-        return self._with_rows(rows, 0)
 
-    def narrowed(self, width: int) -> "SparseMatrix":
-        """The first `width` columns."""
-        return SparseMatrix(
-            [
-                (weight, array("I", kept))
-                for weight, columns in row
-                if (kept := [j for j in columns if j < width])
-            ]
-            for row in self.rows
-        )
+def multiply(rows: Iterable[SparseRow], right: FixedMatrix) -> FixedMatrix:
+    """The product of any sparse rows with a matrix that has room for their growth."""
+    signed, packed = Lanes(right.width).signed, right.masked_rows
+    sums = (
+        sum([weight * sum([packed[j] for j in columns]) for weight, columns in row]) for row in rows
+    )
+    return FixedMatrix(list(map(signed, sums)), right.steps)
 
-    def top(self, height: int) -> "SparseMatrix":
-        return self._with_rows(self.rows[:height], 0)
 
-    def plus(self, weight: int, columns: Iterable[int]) -> "SparseMatrix":
-        """This matrix with `weight` added to one given column of each row."""
-        rows = [[*row, (weight, (column,))] for row, column in zip(self.rows, columns)]
-        return self._with_rows(rows, abs(weight))
+def pruned(row: SparseRow, least: int) -> SparseRow:
+    """Without the weights below `least`, unless the row has no others."""
+    return [run for run in row if run[0] >= least] or row
 
-    def _with_rows(self, rows: list[SparseRow], added: int) -> "SparseMatrix":
-        changed = SparseMatrix([])
-        changed.rows, changed.growth = rows, self.growth + added
-        return changed
+
+def narrowed(row: SparseRow, width: int) -> SparseRow:
+    """The first `width` columns."""
+    return [(w, kept) for w, columns in row if (kept := [j for j in columns if j < width])]

@@ -120,8 +120,10 @@ def serve() -> None:
             reply: object = _perform(function, tasks, store)
         except Exception as error:
             reply = error
+        del function, tasks  # which may be large
         with suppress(OSError):
             _send(reply, sys.stdout.buffer)
+        del reply
 
 
 def _listen(calls: "SimpleQueue[Any]") -> None:
@@ -169,7 +171,7 @@ def _run(job: Callable[[], T]) -> T:
 
 
 def _send(message: object, stream: IO[bytes]) -> None:
-    stream.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
     stream.flush()
 
 

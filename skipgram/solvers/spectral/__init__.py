@@ -14,7 +14,7 @@ from skipgram.linalg.shared import PARTS, SharedMatrix
 from skipgram.linalg.workers import Workers, default_count
 from skipgram.progress import Progress
 from skipgram.solvers.marks import claims_on_bare_form
-from skipgram.solvers.spectral.association import Associations
+from skipgram.solvers.spectral.association import Layout, associations
 from skipgram.solvers.spectral.blending import Blend, agreement
 from skipgram.solvers.spectral.factorising import PRODUCTS, factorise
 from skipgram.solvers.spectral.stems import Stems, find_stems
@@ -24,6 +24,7 @@ from skipgram.vectors.subwords import Subwords
 ARCHITECTURE = "Skip-gram (spectral factorisation of PMI)"
 _SMALL_VOCABULARY = 2_000  # is done in this process alone
 _STEM_PRIOR = 10  # a form seen this often is half its own vector and half its stem's
+# For unseen words. In Ge'ez script the consonants alone tell best which words are related.
 _UNSEEN = Subwords(geez_shortest=1, geez_longest=0, root_shortest=3, root_longest=5)
 
 
@@ -33,31 +34,27 @@ def seconds(task: Task) -> float:
 
 
 def solve(task: Task) -> Solution:
-    vocabulary, subwords, ticks = task.vocabulary, task.settings.subwords, _progress(task)
+    vocabulary, settings, ticks = task.vocabulary, task.settings, _progress(task)
     is_small = len(vocabulary.words) <= _SMALL_VOCABULARY
     with Workers(1 if is_small else min(task.workers or default_count(), PARTS)) as workers:
         next(ticks)
-        plan_blend = partial(Blend.of, vocabulary.keys if subwords else [], vocabulary.counts)
-        source, blend = workers.together(partial(_associations, task), plan_blend)
-        matrix = SharedMatrix.of(source.rows, source.height, workers, task.executor)
-        stems, first, width = source.stems, source.first_stem, source.width
-        del source  # it holds the text several times over
+        stems, blend = workers.together(
+            partial(find_stems, vocabulary, task.bare, affixes=settings.subwords),
+            partial(Blend.of, vocabulary.keys if settings.subwords else [], vocabulary.counts),
+        )
+        layout = Layout.of(stems)
+        terms = associations(task.sentences, stems, settings.window, settings.seed)
+        matrix = SharedMatrix.of(terms, layout.height, workers, task.executor)
         next(ticks)
-        rows = factorise(matrix, width, task, ticks)[first:]
+        rows = factorise(matrix, layout.width, task, ticks)[layout.first_stem :]
         matrix.discard()
         contexts = _word_vectors(rows, stems, task).centred()
         next(ticks)
-        vectors = blend.apply(contexts, workers) if subwords else contexts
-        matrices = workers.together(vectors.compact, contexts.compact)
+        vectors = blend.apply(contexts, workers) if settings.subwords else contexts
         next(ticks)
     _check_blanks([word for word, row in zip(vocabulary.words, vectors.rows) if not row], task)
     figures = {"rare_tokens_pooled": sum(stems.counts) - sum(vocabulary.counts)}
-    return Solution(*matrices, metrics={}, figures=figures, subwords=_UNSEEN)
-
-
-def _associations(task: Task) -> Associations:
-    stems = find_stems(task.vocabulary, task.bare, affixes=task.settings.subwords)
-    return Associations(task.sentences, stems, task.settings.window, task.settings.seed)
+    return Solution(vectors.compact(), contexts.compact(), {}, figures, _UNSEEN)
 
 
 def _word_vectors(rows: Directions, stems: Stems, task: Task) -> Directions:

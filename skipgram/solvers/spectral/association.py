@@ -9,13 +9,17 @@ what a word is about, and the anchors tell how it behaves in a sentence. So far 
 symmetric. Below that, each form has a row but no column.
 """
 
+from abc import ABC, abstractmethod
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import starmap, zip_longest
 from math import floor, log2
 from random import Random
+from typing import NamedTuple, cast
 
 from skipgram.linalg import SparseMatrix, SparseRow
+from skipgram.linalg.shared import AddRows
 from skipgram.pairs import keeping_chances, thinned
 from skipgram.solvers.spectral.concordance import Concordance
 from skipgram.solvers.spectral.stems import Stems
@@ -34,76 +38,102 @@ _LEVELS = 1.75  # entries are whole numbers, this many to a bit of information
 Row = dict[int, "array[int]"]  # for each entry, the columns that have it
 
 
-class _Information:
+class Layout(NamedTuple):
+    anchors: int
+    first_stem: int
+    width: int  # which is also the first form's row
+    height: int
+
+    @classmethod
+    def of(cls, stems: Stems) -> "Layout":
+        anchors = min(_ANCHORS, len(stems.counts) // 4)
+        width = 2 * anchors + len(stems.counts)
+        return cls(anchors, 2 * anchors, width, width + len(stems.of_forms))
+
+
+def associations(sentences: Sentences, stems: Stems, window: int, seed: int) -> Iterator[AddRows]:
+    """The two kinds of entries. Each holds the text twice over, so they are made one at a time."""
+    layout = Layout.of(stems)
+    first, height = layout.first_stem, layout.height
+    text = sentences.renumbered([first + row for row in stems.spelling_rows])
+    stem_of = {form: first + stem for form, stem in enumerate(stems.of_forms, layout.width)}
+    yield _Adjacent(Concordance(text, height, stem_of), layout).add_rows
+
+    *chances, never = keeping_chances(stems.counts, _SUBSAMPLING)
+    chances = [never] * first + chances + [chances[stem] for stem in stems.of_forms] + [never]
+    kept = Concordance(thinned(text, chances, Random(seed).random), height, stem_of)
+    del text
+    yield _InWindow(kept, layout, window).add_rows
+
+
+class _Pairs(ABC):
     """Turns one kind of pair counts into entries."""
 
     def __init__(
-        self, text: Concordance, width: int, pairs: float, prior: float, weight: float
+        self, text: Concordance, layout: Layout, pairs: float, prior: float, weight: float
     ) -> None:
-        smoothed = [len(places) ** _SMOOTHING for places in text.places]
-        # PMI = log2(count / pairs) - log2(P(word)) - log2(P(context)). Each takes half of `pairs`.
-        half = log2(sum(smoothed[:width]) or 1) - log2(max(pairs, 1)) / 2
-        self._surprisals = [half - log2(count or 1) for count in smoothed]
+        self._text, self._layout = text, layout
         self._prior, self._weight = prior, weight * _LEVELS
-        self._lines: dict[int, tuple[float, float]] = {}
+        # PMI = log2(count / pairs) - log2(P(word)) - log2(P(context)). Each takes half of `pairs`.
+        smoothed = [count**_SMOOTHING for count in text.counts]
+        half = log2(sum(smoothed[: layout.width]) or 1) - log2(max(pairs, 1)) / 2
+        self._surprisals = [half - log2(count or 1) for count in smoothed]
+        self._lines: dict[int, tuple[float, float]] = {}  # for each count: entry by surprisals
 
-    def add(self, row: Row, word: int, counts: Mapping[int, int], offset: int = 0) -> None:
+    def add_rows(self, numbers: Iterable[int], earlier: SparseMatrix) -> SparseMatrix:
+        """The rows with these numbers, added to the `earlier` ones if there are any."""
+
+        def row(number: int, runs: SparseRow | None) -> SparseRow:
+            entries: Row = defaultdict(array("I").__copy__, cast("Row", runs or {}))
+            self._fill(entries, number)
+            return list(entries.items())
+
+        return SparseMatrix(starmap(row, zip_longest(numbers, earlier)))
+
+    @abstractmethod
+    def _fill(self, row: Row, number: int) -> None: ...
+
+    def _enter(self, row: Row, word: int, counts: Mapping[int, int], offset: int = 0) -> None:
         """Put the pairs of `word` into a row, in which a context's column is its id + `offset`."""
         surprisals, own, lines = self._surprisals, self._surprisals[word], self._lines
-        for count in set(counts.values()).difference(lines):
-            discount = self._weight * count / (count + self._prior)
-            lines[count] = discount, discount * log2(count) + 0.5  # the half is for rounding
         for context, count in counts.items():
-            slope, intercept = lines[count]
+            try:
+                slope, intercept = lines[count]
+            except KeyError:
+                slope, intercept = lines[count] = self._line(count)
             entry = slope * (own + surprisals[context]) + intercept
             if entry >= 1.0:
                 row[floor(entry)].append(context + offset)
 
+    def _line(self, count: int) -> tuple[float, float]:
+        discount = self._weight * count / (count + self._prior)
+        return discount, discount * log2(count) + 0.5  # the half makes `floor` round
 
-class Associations:
-    """Works out any rows of the matrix."""
 
-    def __init__(self, sentences: Sentences, stems: Stems, window: int, seed: int) -> None:
-        self.stems = stems
-        self._anchors = min(_ANCHORS, len(stems.counts) // 4)
-        self.first_stem = first = 2 * self._anchors
-        self.width = first + len(stems.counts)
-        self.height = self.width + len(stems.of_forms)
-        self._weights = [
-            max(1, round(_ADJACENT / n**_DISTANCE_DECAY)) for n in range(1, window + 1)
-        ]
+class _InWindow(_Pairs):
+    def __init__(self, text: Concordance, layout: Layout, window: int) -> None:
+        distances = range(1, window + 1)
+        self._weights = [max(1, round(_ADJACENT / n**_DISTANCE_DECAY)) for n in distances]
+        pairs = 2 * sum(weight * text.pairs_at(n) for n, weight in zip(distances, self._weights))
+        super().__init__(text, layout, pairs, _WINDOW_PRIOR, 1)
 
-        text = sentences.renumbered([first + row for row in stems.spelling_rows])
-        *chances, never = keeping_chances(stems.counts, _SUBSAMPLING)
-        chances = [never] * first + chances + [chances[stem] for stem in stems.of_forms] + [never]
-        self._wide = Concordance(thinned(text, chances, Random(seed).random), self.height)
-        self._close = Concordance(text, self.height)
-        for form, stem in enumerate(stems.of_forms, self.width):
-            self._wide.merge(form, first + stem)
-            self._close.merge(form, first + stem)
+    def _fill(self, row: Row, number: int) -> None:
+        self._enter(row, number, self._text.weigh_contexts(number, self._weights))
 
-        pairs = 2 * sum(x * self._wide.pairs_at(n) for n, x in enumerate(self._weights, 1))
-        self._in_window = _Information(self._wide, self.width, pairs, _WINDOW_PRIOR, 1)
-        known = sum(stems.counts) / len(text.tokens)
-        adjacent = self._close.pairs_at(1) * known**2
-        self._adjacent = _Information(
-            self._close, self.width, adjacent, _ANCHOR_PRIOR, _ANCHOR_WEIGHT
-        )
 
-    def rows(self, numbers: Iterable[int]) -> SparseMatrix:
-        return SparseMatrix(map(self._row, numbers))
+class _Adjacent(_Pairs):
+    def __init__(self, text: Concordance, layout: Layout) -> None:
+        known = sum(text.counts[: layout.width]) / text.pairs_at(0)
+        super().__init__(text, layout, text.pairs_at(1) * known**2, _ANCHOR_PRIOR, _ANCHOR_WEIGHT)
 
-    def _row(self, number: int) -> SparseRow:
-        row: Row = defaultdict(array("I").__copy__)
-        first, anchors = self.first_stem, self._anchors
+    def _fill(self, row: Row, number: int) -> None:
+        anchors, first, width, _ = self._layout
         offsets = {1: -first, -1: anchors - first}  # from an anchor to its sides: after, before
         if number < first:
             side = 1 if number < anchors else -1
             anchor = number - offsets[side]
-            self._adjacent.add(row, anchor, self._close.count_beside(anchor, side, self.width))
+            self._enter(row, anchor, self._text.count_beside(anchor, side, width))
         else:
-            self._in_window.add(row, number, self._wide.weigh_contexts(number, self._weights))
             for side, offset in offsets.items():
-                beside = self._close.count_beside(number, -side, first + anchors)
-                self._adjacent.add(row, number, beside, offset)
-        return list(row.items())
+                beside = self._text.count_beside(number, -side, first + anchors)
+                self._enter(row, number, beside, offset)

@@ -2,7 +2,8 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 
 
 class Concordance:
@@ -16,25 +17,36 @@ class Concordance:
     {1: 10, 2: 1}
     """
 
-    def __init__(self, sentences: Iterable[Sequence[int]], size: int) -> None:
+    def __init__(
+        self, sentences: Iterable[Sequence[int]], size: int, stems: Mapping[int, int] = {}
+    ) -> None:
+        """The text is made to read a stem for each of its forms, whose own places are kept."""
         self.gap = size  # an id that is no word; it keeps the sentences apart
-        self.tokens = array("I", [self.gap])
+        self.tokens = tokens = array("I", [self.gap])
         lengths = []
         for sentence in sentences:
             lengths.append(len(sentence))
-            self.tokens.extend(sentence)
-            self.tokens.append(self.gap)
+            tokens.extend(sentence)
+            tokens.append(self.gap)
         self._lengths = Counter(lengths)
-        self.places = places = [array("I") for _ in range(size)]
-        for place, word in enumerate(self.tokens):
-            if word != size:
-                places[word].append(place)
 
-    def merge(self, form: int, stem: int) -> None:
-        """Make the text read `stem` wherever it has `form`, whose own places can still be found."""
-        self.places[stem] += self.places[form]
-        for place in self.places[form]:
-            self.tokens[place] = stem
+        places = [array("I") for _ in range(size + 1)]
+        for place, word in enumerate(tokens):
+            places[word].append(place)
+        for form, stem in stems.items():
+            places[stem] += places[form]
+            for place in places[form]:
+                tokens[place] = stem
+        self.counts = list(map(len, places[:size]))
+        # In one array, they are quick to send to another process, and their memory can be freed.
+        self._starts = array("Q", accumulate(self.counts, initial=0))
+        self._places = array("I")
+        for word in range(size):
+            self._places += places[word]
+            del places[word][:]
+
+    def places(self, word: int) -> "array[int]":
+        return self._places[self._starts[word] : self._starts[word + 1]]
 
     def pairs_at(self, distance: int) -> int:
         """How many tokens have another this far after them in their sentence."""
@@ -43,14 +55,14 @@ class Concordance:
     def count_beside(self, word: int, side: int, size: int) -> dict[int, int]:
         """How often each of the first `size` words stands just after (1) or before (-1) `word`."""
         tokens = self.tokens
-        beside = [other for place in self.places[word] if (other := tokens[place + side]) < size]
+        beside = [other for place in self.places(word) if (other := tokens[place + side]) < size]
         return Counter(beside) if beside else {}
 
     def weigh_contexts(self, word: int, weights: Sequence[int]) -> dict[int, int]:
         """The contexts of `word`, where one at distance n counts weights[n - 1] times."""
         tokens, gap = self.tokens, self.gap
         totals: dict[int, int] = {}
-        for centre in self.places[word]:
+        for centre in self.places(word):
             for step in (1, -1):
                 place = centre
                 for weight in weights:
