@@ -19,6 +19,7 @@ _CREDIT = {
     "license": "licence",
     "copyright": "copyright",
 }
+_ELSEWHERE = {*_CREDIT, "teacher"}
 # The names that model hubs know. Of several, a model takes the last, which asks the most.
 _LICENCES = {
     "CC0": "cc0-1.0",
@@ -54,6 +55,18 @@ print(skipgram.load({name}).most_similar({word}))
 The vectors reflect the text that they were trained on, with its topics, mistakes and prejudices.
 A word has one vector for all its senses, and the vectors of rare words are the least reliable."""
 
+_TAUGHT = """\
+## How it was taught
+
+The words of one language were given vectors near those of their translations in another, by least
+squares on sentence pairs. The other language's vectors are {origin}.
+A vector's length is its word's weight, so a sentence is the plain sum of its words' vectors."""
+_OWN_TEACHER = "trained on those translations alone, and so are rough"
+_GIVEN_TEACHER = """\
+those of a teacher, {name}.
+This model is derived from that one, and inherits its licence and its biases. Check the teacher's
+terms before you publish or use it"""
+
 
 def describe(model: ModelSource) -> dict[str, Facts]:
     """What is known of the model, under headings. Files are named without their folders."""
@@ -69,8 +82,9 @@ def describe(model: ModelSource) -> dict[str, Facts]:
     sections = {
         "Model": overview,
         "Data credit": {label: terms.get(key) for key, label in _CREDIT.items()},
+        "Teacher": {_CREDIT.get(key, key): value for key, value in _teacher(model).items()},
         "Settings": record.settings,
-        "Corpus": {key: value for key, value in record.corpus.items() if key not in _CREDIT},
+        "Corpus": {key: record.corpus[key] for key in record.corpus if key not in _ELSEWHERE},
         "Training": record.metrics,
     }
     return {title: facts for title, fields in sections.items() if (facts := list(_facts(fields)))}
@@ -96,14 +110,20 @@ def model_card(
     """Markdown for the JSON file called `name`. Each table in `scores` starts with its header."""
     model = as_model(model, contexts=False)
     code, language = model.tokenizer.language, language_name(model)
+    teacher = _teacher(model)
     metadata = [f'language: "{code}"'] if code else []
     if isinstance(licences := _terms(model).get("license"), str):
+        if teacher.get("name"):  # its licence binds too, and one that is not known makes "other"
+            licences += f"; {teacher.get('license')}"
         metadata.append(f"license: {_licence_name(licences)}")
     parts = [
         "\n".join(["---", *metadata, "tags: [word-embeddings, skip-gram]", "---"]),
         f"# {language} word vectors" if language else "# Word vectors",
         f"{_escaped(name)} holds vectors of {model.dim} numbers for {len(model):,} words.",
     ]
+    if teacher:
+        given = _GIVEN_TEACHER.format(name=_escaped(_shown(teacher.get("name"))))
+        parts.append(_TAUGHT.format(origin=given if teacher.get("name") else _OWN_TEACHER))
     for title, facts in describe(model).items():
         parts += [f"## {title}", _table([("", ""), *facts])]
     if scores:
@@ -118,6 +138,12 @@ def _terms(model: WordVectors) -> Mapping[str, Any]:
     corpus = model.record.corpus
     entry = CATALOGUE.get(str(corpus.get("dataset_name")).lower())
     return {**corpus, **entry.terms()} if entry else corpus
+
+
+def _teacher(model: WordVectors) -> Mapping[str, Any]:
+    """What a taught model records of its teacher. One trained on the spot has no name."""
+    teacher = model.record.corpus.get("teacher")
+    return teacher if isinstance(teacher, Mapping) else {}
 
 
 def _licence_name(licences: str) -> str:

@@ -1,11 +1,14 @@
+import io
 import json
 import re
 import subprocess
 import sys
+from contextlib import redirect_stdout
 
+from skipgram import cli
 from skipgram.card import model_card
 from skipgram.tokenize import Tokenizer
-from tests.support import FolderTestCase, run_command
+from tests.support import FolderTestCase
 from tests.test_queries import ROYALS, model_of
 
 
@@ -28,7 +31,9 @@ class InfoTest(FolderTestCase):
         self.model.save(self.folder / "it's.json")
 
     def info(self, *arguments):
-        return run_command("info", "it's.json", *arguments, cwd=self.folder).stdout
+        with redirect_stdout(io.StringIO()) as shown:
+            self.assertEqual(cli.main(["info", str(self.folder / "it's.json"), *arguments]), 0)
+        return shown.getvalue()
 
     def test_plain_text(self):
         shown = re.sub(" +", " ", self.info())
@@ -46,6 +51,16 @@ class InfoTest(FolderTestCase):
         self.assertIn("\nlicense: other\n", card)
         self.assertIn("Copyright 2020, Translators Without Borders – US, Inc.", card)
 
+    def test_a_taught_model_inherits_its_teachers_licence(self):
+        for teacher, licence, words in [
+            ({"name": "cc.vec"}, "other", "teacher, cc.vec.\nThis model is derived"),
+            ({"name": "a.json", "license": "CC BY-SA 4.0"}, "cc-by-sa-4.0", "and its biases"),
+            ({"name": None}, "mit", "trained on those translations alone"),
+        ]:
+            model = model_of(ROYALS, corpus={"license": "MIT", "teacher": teacher})
+            self.assertIn(f"\nlicense: {licence}\n", card := model_card(model, "source.json"))
+            self.assertIn(words, card)
+
     def test_the_card_keeps_text_as_text_and_folders_private(self):
         card = self.info("--markdown")
         self.assertIn(r"| source | a \| b &lt;script\>\*c\* |", card)
@@ -61,5 +76,5 @@ class InfoTest(FolderTestCase):
 
     def test_the_card_holds_the_scores_asked_for(self):
         questions = self.write("questions.txt", "man king woman queen\n")
-        card = self.info("--markdown", "--analogies", questions)
+        card = self.info("--markdown", "--analogies", str(questions))
         self.assertIn("| questions.txt | 100.0 | 100.0 | 100.0 | 1 of 1 |", card)

@@ -31,7 +31,7 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def add_models(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model, or a folder that `align` wrote")
+    parser.add_argument("model", metavar="MODEL", help="a model, or a folder from `align` or `teach`")
     parser.add_argument("--target", metavar="MODEL", help="a second language, in the same space")
 
 
@@ -50,7 +50,7 @@ def add_topn(parser: argparse.ArgumentParser) -> None:
 
 
 def model_paths(options: argparse.Namespace) -> list[str]:
-    """One model's file, or two with --target or a folder that `align` wrote."""
+    """One model's file, or two with --target or a folder from `align` or `teach`."""
     path, target = options.model, options.target
     if not os.path.isdir(path):
         return [path, target] if target else [path]
@@ -65,6 +65,8 @@ def model_paths(options: argparse.Namespace) -> list[str]:
 
 
 def load_model(options: argparse.Namespace) -> WordVectors:
+    if os.path.isfile(source := os.path.join(options.model, SOURCE)):
+        raise SkipgramError(f"{options.model} holds two models; name one, such as {source}")
     return load(options.model, limit=options.limit, contexts=getattr(options, "contexts", False))
 
 

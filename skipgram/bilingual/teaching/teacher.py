@@ -31,7 +31,8 @@ _TERMS = ("dataset_name", "source", "license", "copyright")
 class Teacher:
     """`rows` has each folded word, commonest first, and the row of its commonest spelling."""
 
-    def __init__(self, model: WordVectors, name: str) -> None:
+    def __init__(self, model: WordVectors, name: str | None) -> None:
+        """One that is trained on the translations has no `name`."""
         self.model, self.name = model, name
         own = model.tokenizer  # which will do unless it tells words apart by case
         is_fit = model.record.tokenizer and not own.keep_case
@@ -47,7 +48,7 @@ class Teacher:
     def loaded(cls, teacher: ModelSource, targets: Sequence[str], report: Reporter) -> "Teacher":
         """Of a file, only the rows that will be used are parsed."""
         if not isinstance(teacher, str | os.PathLike):
-            return cls(as_model(teacher), "the teacher")
+            return cls(as_model(teacher), "the given teacher")
         report(Progress(f"reading {teacher}"))
         used = set(Tokenizer().tokens("\n".join(targets)))
         record = io.read(teacher, limit=COMMONEST, also=lambda w: w.lower() in used, contexts=False)
@@ -62,7 +63,7 @@ class Teacher:
             raise SkipgramError(
                 "the translations are too few to train a teacher on; give more, or a `teacher`"
             )
-        return cls(model, "trained on the translations")
+        return cls(model, None)
 
     def check(self, sources: Collection[str], targets: Counter[str]) -> None:
         """Refuse a teacher for the wrong side, or for some other language."""
@@ -90,6 +91,7 @@ class Teacher:
         corpus = self.model.record.corpus
         return {
             "name": self.name,
+            "trained_on_the_translations": self.name is None,
             "dimensions": self.model.dim,
             "share_of_words_known": round(self.share_known(counts), 3),
             **{key: corpus[key] for key in _TERMS if key in corpus},
