@@ -74,6 +74,14 @@ class LeastSquares(unittest.TestCase):
             found = ridge(design, priors, FixedMatrix.of(targets), penalty=penalty, steps=20)
             self.assert_near(found, normal_equations(whole, priors, targets, penalty), 0.02)
 
+    def test_a_few_strong_directions_do_not_upset_the_columns_that_are_not_sampled(self):
+        random = Random(4)
+        rows = [[row, *random.sample(range(30, 34), 2)] for row in range(30)]
+        design, targets = ScaledCounts(rows, [1] * 30), random_rows(random, 30, 60)
+        priors = [random.uniform(0.1, 1) for _ in range(30)] + [1, 2, 3, 4]
+        found = ridge([design], priors, FixedMatrix.of(targets), penalty=0.2, steps=12)
+        self.assert_near(found, normal_equations(dense(design, 34), priors, targets, 0.2), 0.05)
+
     def test_targets_of_zeros_give_zeros(self):
         found = ridge([ScaledCounts([[0]], [1])], [1], FixedMatrix.of([[0, 0]]), penalty=1)
         self.assertEqual(list(found), [[0, 0]])

@@ -91,10 +91,11 @@ def to_steps(values: Iterable[float], step: float) -> "array[int]":
     return halves[sys.byteorder == "big" :: 2]
 
 
-def rounded(vector: Vector, digits: int) -> list[float]:
-    """Each value to so many decimals, much faster than round(). For values of modest size."""
+def rounded(vector: Vector, digits: int, factor: float = 1.0) -> list[float]:
+    """Each value of modest size, times `factor`, to so many decimals. Much faster than round()."""
     scale = 10.0**digits
-    return [(value * scale + _ROUNDER - _ROUNDER) / scale for value in vector]
+    factor *= scale
+    return [(value * factor + _ROUNDER - _ROUNDER) / scale for value in vector]
 
 
 def step_for(size: float, steps: float) -> float:

@@ -4,19 +4,19 @@ The X that minimises |A X - Y|**2 + penalty |X|**2 is A'Z, where (A A' + penalty
 gradients (Hestenes and Stiefel, 1952) find Z by multiplying by A' and A, a few times each.
 """
 
+from array import array
 from collections.abc import Sequence
 from functools import reduce
-from itertools import chain, pairwise
-from random import Random
+from itertools import pairwise
 
 from skipgram.linalg.fixed import FixedMatrix
 from skipgram.linalg.lanes import Lanes
-from skipgram.linalg.rows import dot, unit
+from skipgram.linalg.rows import dot
 from skipgram.linalg.scaled import Block, ScaledCounts
 from skipgram.linalg.workers import Workers
 
 _WIDEST = 80  # columns in one task. The tasks depend on the width alone, and so does the result.
-_PROBES = 4  # columns that choose the length of each step for all
+_SAMPLED = 15  # columns choose the length of each step; far fewer would fit their rounding errors
 _SOLVED = 1e-7  # of the squared residual; what is left then is rounding
 
 
@@ -66,58 +66,43 @@ def _solve(
     ]
     gram = [*backward, *reversed(design)]
 
-    residual = direction = _with_probes(targets)
+    residual = direction = Block.of(targets.rows, 1.0, Lanes(targets.width))
     solution = Block([0] * len(targets), 0.0, residual.lanes)
-    error = first_error = _dot(residual, residual)
+    # Dot products need rows unpacked, which is slow, so a sample of the columns stands for all.
+    stride = max(targets.width // _SAMPLED, 1)
+    stride = stride if any(_sample(residual, stride)) else 1
+
+    def inner(x: Block, y: Block) -> float:
+        entries = _sample(x, stride)
+        return dot(entries, entries if y is x else _sample(y, stride)) * x.step * y.step
+
+    error = first_error = inner(residual, residual)
     for step in range(1, steps + 1):
         if error <= _SOLVED * first_error:
             break
         image = _through(gram, direction).plus(penalty, direction)
-        if (curvature := _dot(direction, image)) <= 0:
+        if (curvature := inner(direction, image)) <= 0:
             break
         solution = solution.plus(error / curvature, direction)
         if step < steps:
             residual = residual.plus(-error / curvature, image)
-            error, last_error = _dot(residual, residual), error
+            error, last_error = inner(residual, residual), error
             direction = residual.plus(error / last_error, direction)
 
     result = _through([*backward, predict] if predict else backward, solution)
-    steps_of_columns = [result.step * step for step in [1.0] * _PROBES + targets.steps]
-    return _columns(FixedMatrix(result.rows, steps_of_columns), _PROBES, result.lanes.count)
+    return FixedMatrix(result.rows, [result.step * step for step in targets.steps])
 
 
 def _through(matrices: Sequence[ScaledCounts], block: Block) -> Block:
     return reduce(lambda right, matrix: matrix.times(right), matrices, block)
 
 
-def _with_probes(targets: FixedMatrix) -> Block:
-    """The targets, after a few random mixtures of their columns.
-
-    A dot product needs its rows unpacked, which is slow. The mixtures share the columns' hard and
-    easy directions, so steps that are best for them are nearly best for all.
-    """
-    lanes, few = Lanes(targets.width), Lanes(_PROBES)
-    block, random = Block.of(targets.rows, 1.0, lanes), Random(0)
-    shares = [
-        unit([random.uniform(1, 2) for _ in range(first, targets.width, _PROBES)])
-        for first in range(_PROBES)
-    ]
-    rows = []
-    for row, entries in zip(block.rows, map(lanes.unpack, block.rows)):
-        probes = [round(dot(entries[first::_PROBES], own)) for first, own in enumerate(shares)]
-        rows.append(few.pack(probes) + (row << _PROBES * lanes.bits))
-    return Block.of(rows, block.step, Lanes(_PROBES + targets.width))
-
-
-def _dot(x: Block, y: Block) -> float:
-    """Over the probes alone."""
-    values = _probes(x)
-    return dot(values, values if y is x else _probes(y)) * x.step * y.step
-
-
-def _probes(block: Block) -> list[int]:
-    lanes = Lanes(_PROBES)
-    return list(chain.from_iterable(map(lanes.unpack, map(lanes.signed, block.rows))))
+def _sample(block: Block, stride: int) -> "array[int]":
+    """The entries of every `stride`-th column."""
+    entries = array("i")
+    for row in map(block.lanes.unpack, block.rows):
+        entries += row[::stride]
+    return entries
 
 
 def _columns(matrix: FixedMatrix, first: int, end: int) -> FixedMatrix:

@@ -10,8 +10,6 @@ from skipgram.linalg.scaled import ScaledCounts
 from skipgram.linalg.workers import Workers
 
 _HALF_WEIGHT = 1e-2  # most of a common word's low weight comes from its translations already
-_CONTEXT = 1.0
-_CONTEXT_POWER = 1.0
 _PRIOR_SENTENCES = 2  # of zeros, which shorten the context of a word that is seldom seen
 _CHUNK = 4_000  # words in a worker's task
 
@@ -36,7 +34,7 @@ def finished(
     text = ScaledCounts(sentences, [FULL_LENGTH / length for length in lengths])
     directions = text @ weighted
     (middle,) = ScaledCounts([range(len(sentences))], [1 / len(sentences)]) @ directions
-    pulls = [_CONTEXT * w / (1 + times) ** _CONTEXT_POWER for w, times in zip(weights, translated)]
+    pulls = [weight / (1 + times) for weight, times in zip(weights, translated)]
     scales = [pull / (count + _PRIOR_SENTENCES) for pull, count in zip(pulls, counts)]
     contexts = text.transposed(scales) @ directions
 

@@ -6,22 +6,23 @@ way, so it is strong only if each prefers the other (as in Dou and Neubig, 2021)
 """
 
 from array import array
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from heapq import nlargest
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, starmap
 from math import exp
 from operator import mul
 
-from skipgram.linalg import SparseRow
+from skipgram.linalg import FixedMatrix, SparseMatrix, SparseRow
 from skipgram.linalg.sketches import cosines_by_distance
 
 NumberedPair = tuple[Sequence[int], Sequence[int]]
-Links = dict[int, tuple["array[int]", "array[float]"]]  # for a source word, targets and strengths
+WordLinks = tuple["array[int]", "array[float]"]  # a source word's partners, and their strengths
 
 SHARES = 255  # in which a word's meaning is divided among its translations
 _SHARPNESS = 12
-_WEAKEST = 0.03
-_TRANSLATIONS = 12
+_WEAKEST = 0.01  # weak links still tell a word's topic, so few are dropped
+_RECURRENCE = 1.6  # the power of a translation's total strength, which favours one that recurs
+_DISCOUNT = 0.45
 
 
 def find_links(
@@ -30,10 +31,10 @@ def find_links(
     targets: Sequence[int],
     twins: Mapping[int, int],
     width: int,
-) -> Links:
+) -> dict[int, WordLinks]:
     """`sources` and `targets` are sketches. `twins` are words that both languages spell alike."""
     affinities = [exp(_SHARPNESS * cosine) for cosine in cosines_by_distance(width)]
-    links: Links = {}
+    links: dict[int, WordLinks] = {}
     for source, target in pairs:
         theirs = [targets[word] for word in target]
         ours = [targets[twins[w]] if twins.get(w, -1) in target else sources[w] for w in source]
@@ -52,18 +53,27 @@ def find_links(
     return links
 
 
-def translations(word: int, parts: Sequence[Links]) -> tuple[SparseRow, float]:
-    """The shares of a word's translations, and the strength of all its links.
+def discounts_for(pairs: Sequence[NumberedPair]) -> dict[int, float]:
+    """A common target word is linked to many words by chance, so each link counts for less."""
+    counts = Counter(chain.from_iterable(target for _, target in pairs))
+    return {word: (count + 1) ** -_DISCOUNT for word, count in counts.items()}
 
-    Shares go with the square of the strength, which favours a link that recurs over chance ones.
-    """
-    strengths: dict[int, float] = defaultdict(float)
-    for links in parts:
-        for partner, strength in zip(*links.get(word, ())):
+
+def mean_translations(
+    words: Iterable[Sequence[WordLinks]], discounts: Mapping[int, float], teacher: FixedMatrix
+) -> tuple[FixedMatrix, list[float]]:
+    """For each word, SHARES times the mean of its partners, and the strength of all its links."""
+    rows: list[SparseRow] = []
+    totals = []
+    for links in words:
+        strengths: dict[int, float] = defaultdict(float)
+        for partner, strength in chain.from_iterable(starmap(zip, links)):
             strengths[partner] += strength
-    best = nlargest(_TRANSLATIONS, strengths, key=strengths.__getitem__)
-    squares = [strengths[partner] ** 2 for partner in best]
-    whole = sum(squares)
-    shares = (round(SHARES * square / whole) for square in squares)
-    row: SparseRow = [(share, (partner,)) for share, partner in zip(shares, best) if share]
-    return row, sum(strengths.values())
+        claims = [total**_RECURRENCE * discounts[partner] for partner, total in strengths.items()]
+        scale, partners = SHARES / (sum(claims) or 1.0), defaultdict(list)
+        for partner, claim in zip(strengths, claims):
+            if share := round(scale * claim):
+                partners[share].append(partner)
+        rows.append(list(partners.items()))
+        totals.append(sum(strengths.values()))
+    return SparseMatrix(rows) @ teacher, totals

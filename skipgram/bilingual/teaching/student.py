@@ -14,8 +14,14 @@ from itertools import chain
 from math import sqrt
 from typing import NamedTuple
 
-from skipgram.bilingual.teaching.links import SHARES, NumberedPair, find_links, translations
-from skipgram.linalg import FixedMatrix, Matrix, SparseMatrix
+from skipgram.bilingual.teaching.links import (
+    SHARES,
+    NumberedPair,
+    discounts_for,
+    find_links,
+    mean_translations,
+)
+from skipgram.linalg import FixedMatrix, Matrix
 from skipgram.linalg.least_squares import ridge
 from skipgram.linalg.scaled import ScaledCounts
 from skipgram.linalg.sketches import sketch
@@ -34,7 +40,7 @@ class _Fit(NamedTuple):
     well_seen: float  # a feature with this much weight in the data has half the prior of a new one
 
 
-_SENTENCES, _WORDS = _Fit(0.05, 3, 0.05), _Fit(0.15, 6, 0.2)
+_SENTENCES, _WORDS = _Fit(0.05, 4, 0.05), _Fit(0.15, 6, 0.2)
 
 
 class Student:
@@ -74,11 +80,14 @@ class Student:
         rough = self._fit_sentences(pairs, targets)
         step_done()
         known = self._sketches(rough), self._sketches(targets), self._twins, targets.width
-        links = self._workers.map(find_links, [(pairs[n::_PARTS], *known) for n in range(_PARTS)])
-        shares, strengths = zip(*(translations(word, links) for word in range(len(rough))))
-        means = SparseMatrix(shares) @ targets
+        parts = self._workers.map(find_links, [(pairs[n::_PARTS], *known) for n in range(_PARTS)])
+        links = [[part[word] for part in parts if word in part] for word in range(len(rough))]
+        shared = discounts_for(pairs), targets.with_room_for(2 * SHARES)  # rounding may add some
+        tasks = [(links[n::_PARTS], *shared) for n in range(min(_PARTS, len(links)))]
+        means, strengths = zip(*self._workers.map(mean_translations, tasks))
         step_done()
-        return self._fit_words(means, strengths)
+        in_order = [strengths[word % _PARTS][word // _PARTS] for word in range(len(links))]
+        return self._fit_words(FixedMatrix.gathered(means), in_order)
 
     def _fit_sentences(self, pairs: Sequence[NumberedPair], teacher: FixedMatrix) -> FixedMatrix:
         sources, targets = zip(*pairs)

@@ -21,4 +21,4 @@ def shortened(vector: Vector, scale: float = 1.0) -> list[float]:
     """
     typical = scale * hypot(*vector) / len(vector) ** 0.5
     digits = 1 + sum(typical < size for size in (0.5, 0.05, 0.005))
-    return rounded(vector if scale == 1 else [scale * x for x in vector], digits)
+    return rounded(vector, digits, scale)

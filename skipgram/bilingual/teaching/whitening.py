@@ -5,7 +5,6 @@ the leading principal axes, and shrink the strong ones (Su et al., 2021).
 """
 
 from collections.abc import Sequence
-from itertools import starmap
 from math import hypot
 from random import Random
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from skipgram.linalg import (
     Rows,
     Vector,
     centred,
+    dot,
     dot_products,
     eigh,
     identity,
@@ -26,8 +26,9 @@ from skipgram.linalg import (
     transpose,
     unit,
 )
+from skipgram.linalg.cosines import Cosines, directions_as_bytes
 
-_WHITENING = 0.35  # at 0.5 all axes are equal, which suits sentences; at 0 they suit words
+_WHITENING = 0.3  # at 0.5 all axes are equal, which suits sentences; at 0 they suit words
 _FLOOR = 0.05  # of the mean variance, so that an axis with none is not blown up
 _ROUNDS = 2
 _MARK = 0.7  # the length of a guessed word's random part, where that of the guess is 1
@@ -64,16 +65,18 @@ def _orthonormal(rows: Matrix) -> Rows:
 
 def whitened(axes: Matrix, middle: Vector, entries: Sequence[Entry]) -> CompactMatrix:
     """Each entry's direction from `middle`, along the axes, at the length of its weight."""
-    project = DotProducts(axes).with_vector
-    origin = project(middle)
+    width, blank = len(middle), [0.0] * len(middle)
+    cosines = Cosines(directions_as_bytes(entry.vector or blank for entry in entries), width)
+    scales = [cosines.step * hypot(*axis) for axis in axes]
+    origin = [dot(axis, middle) for axis in axes]
 
-    def mapped(vector: Vector, weight: float, mark: str) -> list[float]:
-        image = [0.0] * len(axes)
-        if length := hypot(*vector):
-            image = [x - length * o for x, o in zip(project(vector), origin)]
-        if mark:
-            noise = unit([byte - 127.5 for byte in Random(mark).randbytes(len(axes))])
-            image = [x + _MARK * y for x, y in zip(unit(image), noise)]
-        return shortened(image, FULL_LENGTH * weight / (hypot(*image) or 1.0))
+    def mapped(entry: Entry, steps: Sequence[int]) -> list[float]:
+        image = [x * scale - o for x, scale, o in zip(steps, scales, origin)]
+        if entry.mark:
+            noise = unit([byte - 127.5 for byte in Random(entry.mark).randbytes(len(axes))])
+            guess = unit(image) if entry.vector else [0.0] * len(axes)
+            image = [x + _MARK * y for x, y in zip(guess, noise)]
+        return shortened(image, FULL_LENGTH * entry.weight / (hypot(*image) or 1.0))
 
-    return CompactMatrix.of(starmap(mapped, entries))
+    columns = (cosines.with_vector(axis, range(len(entries))) for axis in axes)
+    return CompactMatrix.of(map(mapped, entries, zip(*columns)))
