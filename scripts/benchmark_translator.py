@@ -15,10 +15,9 @@ from random import Random
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from measuring import machine, skipgram
-
+from scripts.measuring import machine, skipgram
 from skipgram import SkipgramError
-from skipgram.tables.pairs import read_pairs
+from skipgram.tables.pairs import Pair, read_pairs
 from skipgram.tables.writing import table_line
 from skipgram.translator import bleu, chrf, load_translator
 
@@ -63,7 +62,7 @@ def main() -> None:
         print(f"| {label} | {scores} | {length:.2f} | {cost:.0f} |")
 
 
-def split(data: Path, everything: bool) -> tuple[list, list]:
+def split(data: Path, everything: bool) -> tuple[list[Pair], list[Pair]]:
     """The pairs to learn from, which share no sentence with the tests, and the tests."""
     kit = read_pairs(data / "pilot/kit5k.tsv", source_column="tig", target_column="eng")
     pairs, tests = kit[:-HELD_OUT], kit[-HELD_OUT:]

@@ -28,7 +28,7 @@ def _widened(gloss: Gloss, lexicon: LearnedLexicon) -> Gloss:
         return gloss
     key, words = lexicon.tokenizer.fold(gloss.source), gloss.words
     ranked = lexicon.rates(key).most_common(MOST_CANDIDATES)
-    rates = {word: rate for word, rate in ranked if rate >= LOW_RATE and not digits(word)}
+    rates: dict[str, float] = {w: rate for w, rate in ranked if rate >= LOW_RATE and not digits(w)}
     rates.update(gloss.candidates)
     names = lexicon.tables.names
     if gloss.step in ("stem", "copied") and (name := capitalise(names.transliterate(key))):

@@ -1,24 +1,26 @@
 """What decoding adds to the log chance of each choice.
 
 Left to itself the network writes short, safe sentences: it spends much of its chance on OTHER,
-which cannot be written. So each word earns a reward until the sentence is as long as expected.
-Combined with the lexicon, a word also earns for the letters that it is likely to get right, which
-is what chrF counts.
+which cannot be written. So each word earns a reward until the sentence is as long as expected,
+but not by repeating itself. Combined with the lexicon, a word also earns for the letters that it
+is likely to get right, which is what chrF counts, and pays if the lexicon does not offer it.
 """
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import pairwise
 from math import inf
 
 from skipgram.translator.gloss import WILD
-from skipgram.translator.network.choices import Choices, History
+from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, Clue, History
 from skipgram.translator.network.units import COMMA, END, OTHER, Units, letters
 
-WORD_REWARD = 1.3
-LETTER_REWARD = 0.25
-EXTRA_LENGTH = 1.15  # times the expected length earns the two rewards above
-LEXICON_REWARD = 0.4  # for each letter of a candidate that is sure
+WORD_REWARD, LETTER_REWARD = 1.3, 0.25
+EXTRA_LENGTH = 1.15  # times the expected length earns those two rewards
 GIVEN_REWARD = 3  # so that what must be written takes its place, and is not left to the end
+REPEAT_COST = 2  # of a word, or a pair of words, that nothing in the source still calls for
+LEXICON_REWARD = 0.4  # for each letter of a candidate that is sure
+UNOFFERED_COST = 1
 SURE_RATE = 0.5
 RATE_POWER = 0.7  # under 1, since the rates of a word's rivals are evidence for it too
 COVERED_SHARE = 0.1  # of its rates, that a source word still brings once it is covered
@@ -36,39 +38,51 @@ class Rewards:
         self._sizes = [0 if word == COMMA else len(word) for word in choices.words]
         self._given = Counter(n for n, gloss in zip(choices.firsts, glosses) if gloss.is_given)
         offered = choices.expected([1] * len(glosses))
+        self._unoffered = [n for n in range(GRAMMAR_WORDS, choices.common) if n not in offered]
         unwanted = (choices.numbers[word] for word in overruled if word in choices.numbers)
         self._barred = [OTHER, *(n for n in unwanted if offered.get(n, 0) < WILD)]
 
     def after(self, history: History) -> list[float]:
         """The reward for each choice, or -inf for one that must not come next."""
         room = self._length - letters(history.words)
-        rewards = [0.0] * len(self._sizes)
-        if room > 0:
-            rewards = [
-                size and WORD_REWARD + LETTER_REWARD * min(size, room) for size in self._sizes
-            ]
+        rewards = [
+            WORD_REWARD + LETTER_REWARD * min(size, room) if size and room > 0 else 0.0
+            for size in self._sizes
+        ]
         written = Counter(history.numbers)
-        if self._combined:
-            places = range(len(self._choices.glosses))
-            shares = [1 if j in history.uncovered else COVERED_SHARE for j in places]
-            for n, rate in self._choices.expected(shares).items():
-                if n not in written:
-                    sureness = min(rate / SURE_RATE, 1) ** RATE_POWER
-                    rewards[n] += LEXICON_REWARD * sureness * self._sizes[n]
+        for n in self._repeats(history):
+            rewards[n] -= REPEAT_COST
         for n in self._given - written:
             rewards[n] += GIVEN_REWARD
-        for n in [*self._barred, *self._barred_after(history, written)]:
+        for n, reward in self._from_lexicon(history).items() if self._combined else ():
+            rewards[n] += reward
+        for n in self._barred_after(history, written):
             rewards[n] = -inf
         return rewards
 
-    def _barred_after(self, history: History, written: Counter[int]) -> list[int]:
+    def _repeats(self, history: History) -> set[int]:
+        numbers = history.numbers
+        again = {n for n in numbers if n >= GRAMMAR_WORDS}
+        again.update(second for first, second in pairwise(numbers) if first == numbers[-1])
+        return again.difference(self._choices.firsts[j] for j in history.uncovered)
+
+    def _from_lexicon(self, history: History) -> Clue:
+        places = range(len(self._choices.glosses))
+        shares = [1 if j in history.uncovered else COVERED_SHARE for j in places]
+        return dict.fromkeys(self._unoffered, -UNOFFERED_COST) | {
+            n: LEXICON_REWARD * min(rate / SURE_RATE, 1) ** RATE_POWER * self._sizes[n]
+            for n, rate in self._choices.expected(shares).items()
+            if n not in history.numbers
+        }
+
+    def _barred_after(self, history: History, written: Counter[int]) -> Iterator[int]:
         """What is given is written, and unless it is a common word, no more often than given."""
         choices = self._choices
-        barred = [
-            n for n, count in self._given.items() if written[n] >= count and n >= choices.common
-        ]
+        yield from self._barred
+        yield from (
+            n for n in self._given.keys() - (self._given - written).keys() if n >= choices.common
+        )
         if self._given - written:
-            barred.append(END)
+            yield END
         if history.words[-1:] in ((), (COMMA,)):
-            barred += END, choices.numbers.get(COMMA, END)
-        return barred
+            yield from (END, choices.numbers.get(COMMA, END))
