@@ -132,6 +132,14 @@ class TrainedTest(unittest.TestCase):
                 for text in self.by_every_method(line):
                     self.assertEqual(text.count(given), 1, text)
 
+    def test_numbers_keep_their_order_and_stay_apart(self):
+        for method in ("network", "combined"):
+            text = self.translator.translate("7 kalbu 250 dimmon yirei 7.", method=method)
+            self.assertRegex(text, r"^\D*7 \D+ 250 \D+ 7\D*$")
+
+    def test_no_sentence_is_made_up_from_nothing(self):
+        self.assertEqual(self.by_every_method("xyz qrs."), ["xyz qrs."] * 4)
+
     def test_what_is_not_a_word_stays_where_it_was(self):
         source, target = PAIRS[0]
         frame = "“{}” https://a.org/1,2 🙂\t{}"

@@ -57,15 +57,32 @@ class Translation(NamedTuple):
         return wild.difference(*(" ".join(words).lower().split() for words in sound))
 
     @property
-    def marked(self) -> str:
-        """The text, with a mark after each wild guess.
+    def omitted(self) -> list[str]:
+        """The source words that left no trace, though they are unknown or have a sure meaning."""
+        written = set(re.findall(r"[\w'’-]+", self.text.lower()))
+        return [
+            source
+            for source, step, words, candidates in self.glosses
+            if not words
+            and (
+                step in ("name", "copied", "compound")
+                or any(score >= SURE and word.lower() not in written for word, score in candidates)
+            )
+        ]
 
-        >>> Translation("Men eat.", [Gloss("ክቡር", "stem", ["men"], [("men", 0.02)])]).marked
-        'Men(?) eat.'
+    @property
+    def marked(self) -> str:
+        """The text, with a mark after each wild guess, and then the words that were left out.
+
+        >>> guess, name = Gloss("ክቡር", "stem", ["men"], [("men", 0.02)]), Gloss("ከረን", "name", [])
+        >>> Translation("Men eat.", [guess, name]).marked
+        'Men(?) eat. [left out: ከረን]'
         """
-        guesses = "|".join(map(re.escape, sorted(self.guesses, key=len, reverse=True)))
-        pattern = rf"(?i)(?<![\w/@.-])(?<!\w['’])(?:{guesses})(?![\w/@-]|['’.]\w)"
-        return re.sub(pattern, r"\g<0>(?)", self.text) if guesses else self.text
+        text = self.text
+        if guesses := "|".join(map(re.escape, sorted(self.guesses, key=len, reverse=True))):
+            whole_word = rf"(?i)(?<![\w/@.-])(?<!\w['’])(?:{guesses})(?![\w/@-]|['’.]\w)"
+            text = re.sub(whole_word, r"\g<0>(?)", text)
+        return f"{text} [left out: {', '.join(omitted)}]" if (omitted := self.omitted) else text
 
 
 class WordModel(Protocol):

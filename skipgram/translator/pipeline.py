@@ -16,7 +16,7 @@ from skipgram.translator.glosser import Glosser
 from skipgram.translator.known import KnownPairs
 from skipgram.translator.lexicon.model import LearnedLexicon, LexiconTables
 from skipgram.translator.lexicon.names import Names
-from skipgram.translator.network.decoding import BEAM, NeuralTranslator
+from skipgram.translator.network.decoding import NeuralTranslator
 from skipgram.translator.network.units import Units
 
 METHODS = ("lexicon", "network", "combined")
@@ -67,7 +67,7 @@ class Translator:
         return max(self.methods, key=lambda name: self.scores.get(name, 0) + leads.get(name, 0))
 
     def translate(
-        self, text: str, *, method: str | None = None, beam: int = BEAM, mark: bool = False
+        self, text: str, *, method: str | None = None, beam: int | None = None, mark: bool = False
     ) -> str:
         """The translation of each line. `mark` puts (?) after each wild guess.
 
@@ -78,9 +78,11 @@ class Translator:
         results = (self.explain(line, method=method, beam=beam) for line in text.split("\n"))
         return "\n".join(result.marked if mark else result.text for result in results)
 
-    def explain(self, line: str, *, method: str | None = None, beam: int = BEAM) -> Translation:
+    def explain(
+        self, line: str, *, method: str | None = None, beam: int | None = None
+    ) -> Translation:
         """The translation, with the step and the candidates behind each of its words."""
-        beam = whole_number("beam", beam, 1, WIDEST_BEAM)
+        beam = None if beam is None else whole_number("beam", beam, 1, WIDEST_BEAM)
         if method is None:
             if settled := self._look_up(line):
                 return settled
@@ -92,7 +94,7 @@ class Translator:
                 "train one with train-translator, or leave out `method`"
             )
         if self.network and method != "lexicon":
-            return self.network(line, self.glosser, method == "combined", beam)
+            return self.network(line, self.glosser, method == "combined", beam or self.network.beam)
         return self.glosser(line)
 
     def nearest(self, line: str) -> Pair | None:

@@ -20,7 +20,7 @@ from skipgram.translator.network.rewards import Rewards
 from skipgram.translator.network.units import COMMA, END, Bags, Units
 from skipgram.translator.text import Word, punctuate
 
-BEAM = 4
+LONGEST_FRAGMENT = 2  # words, with no full stop after them
 HOPELESS = 4  # a draft this far behind a finished sentence does not catch up
 
 
@@ -73,6 +73,7 @@ class NeuralTranslator:
     """A trained network, which writes each sentence from the glosses of its words."""
 
     methods: Sequence[str] = ("network", "combined")
+    beam = 8  # unless another is asked for
 
     def __init__(self, units: Units, weights: Weights) -> None:
         self.units, self.weights = units, weights
@@ -92,8 +93,8 @@ class NeuralTranslator:
     ) -> Translation:
         model = cast("LearnedLexicon", glosser.model)
         bags, glosses = source_of(phrases, model, self.units)
-        if len(glosses) == 1 and glosses[0].is_given:
-            return glosser.arrange(phrases)
+        if all(gloss.step == "copied" for gloss in glosses) or (combined and _is_fragment(phrases)):
+            return glosser.arrange(phrases)  # the network would make a sentence up
         choices = Choices(self.units, glosses)
         learned = (model.recall(g.source) for g in glosses if g.step == "dictionary")
         overruled = [word for gloss in learned if gloss for word in gloss.words[:1]]
@@ -104,6 +105,10 @@ class NeuralTranslator:
         comma = punctuate(Word("", COMMA), model.script)
         text = "".join(comma if word == COMMA else f" {word}" for word in history.words)
         return Translation(text[1:], list(_explained(choices, history)))
+
+
+def _is_fragment(phrases: Sequence[Phrase]) -> bool:
+    return len(phrases) <= LONGEST_FRAGMENT and not phrases[-1].last.ends_sentence
 
 
 def _explained(choices: Choices, history: History) -> Iterator[Gloss]:

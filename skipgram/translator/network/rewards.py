@@ -14,6 +14,7 @@ from math import inf
 from skipgram.translator.gloss import WILD
 from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, Clue, History
 from skipgram.translator.network.units import COMMA, END, OTHER, Units, letters
+from skipgram.translator.numbers import digits
 
 WORD_REWARD, LETTER_REWARD = 1.3, 0.25
 EXTRA_LENGTH = 1.15  # times the expected length earns those two rewards
@@ -37,6 +38,7 @@ class Rewards:
         self._length = EXTRA_LENGTH * units.length_ratio * letters(g.source for g in glosses)
         self._sizes = [0 if word == COMMA else len(word) for word in choices.words]
         self._given = Counter(n for n, gloss in zip(choices.firsts, glosses) if gloss.is_given)
+        self._numerals = [n for n, gloss in zip(choices.firsts, glosses) if digits(gloss.source)]
         offered = choices.expected([1] * len(glosses))
         self._unoffered = [n for n in range(GRAMMAR_WORDS, choices.common) if n not in offered]
         unwanted = (choices.numbers[word] for word in overruled if word in choices.numbers)
@@ -76,7 +78,10 @@ class Rewards:
         }
 
     def _barred_after(self, history: History, written: Counter[int]) -> Iterator[int]:
-        """What is given is written, and unless it is a common word, no more often than given."""
+        """What is given is written, and unless it is a common word, no more often than given.
+
+        Numbers keep their order, and two never meet, as they could be read as one.
+        """
         choices = self._choices
         yield from self._barred
         yield from (
@@ -84,5 +89,10 @@ class Rewards:
         )
         if self._given - written:
             yield END
+        numerals = set(self._numerals)
+        if numerals and numerals.isdisjoint(history.numbers[-1:]):
+            done = sum(map(written.__getitem__, numerals))
+            numerals.difference_update(self._numerals[done : done + 1])
+        yield from numerals
         if history.words[-1:] in ((), (COMMA,)):
             yield from (END, choices.numbers.get(COMMA, END))

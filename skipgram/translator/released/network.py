@@ -21,6 +21,7 @@ from skipgram.translator.text import sentences_of, split_line
 
 class PieceTranslator(NeuralTranslator):
     methods = ("network",)
+    beam = 4
 
     def __call__(self, line: str, glosser: Glosser, combined: bool, beam: int) -> Translation:
         tokenizer = glosser.model.tokenizer
