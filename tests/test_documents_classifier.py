@@ -93,12 +93,12 @@ class Learning(unittest.TestCase):
 
     def test_missing_lone_and_misspelled_labels_are_told(self):
         texts = ["rain", "rain again", "goal", "a goal", "bread", "x", "y", "z", None]
-        labels = ["wet", " wet", "Wet", "Wet", "food", None, float("nan"), " ", "wet"]
+        labels = ["wet", " Wet", "sport", "sport", "food", None, float("nan"), " ", "wet"]
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             classifier = train_classifier(texts, labels)
         told = " ".join(str(warning.message) for warning in caught)
-        self.assertRegex(told, "a label: 4 .* one text each: 'food'.* 'Wet', 'wet' count as diff")
+        self.assertRegex(told, "a label: 4 .* 'Wet' are taken for 'wet'.* each: 'food'")
         self.assertEqual((classifier.predict(["bread"]), classifier.held_out.texts), (["food"], 4))
         with self.assertWarnsRegex(UserWarning, "one text each"):
             least = train_classifier(["rain", "goal"], [True, False], ENGLISH)

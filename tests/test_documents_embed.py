@@ -118,6 +118,9 @@ class Embed(FolderTestCase):
             self.assertEqual(command("embed", self.model, "-o", other, stdin="rain")[0], 1)
             self.assertEqual(other.read_bytes(), before)
 
+    def test_a_file_with_no_texts_is_refused(self):
+        self.assertIn("has no texts", command("embed", self.model, self.write("no.txt", ""))[2])
+
     def test_numpy_reads_the_array(self):
         numpy = peer("numpy")
         command("embed", self.model, self.table, "-o", self.folder / "out.npy")

@@ -68,6 +68,10 @@ class Searching(unittest.TestCase):
         texts = ["a goal", "a storm", "raining hard", "rain again", None, "", "?!"]
         self.assertEqual(found(Index(ENGLISH, iter(texts)), "Rain"), [3, 2, 1, 0])
 
+    def test_meaning_outranks_a_chance_n_gram_when_no_document_has_the_word(self):
+        texts = ["he thought of the goal", "rain and wind", "bread"]
+        self.assertEqual(found(Index(ENGLISH, texts), "drought", 2), [1, 0])
+
     def test_nothing_is_listed_if_nothing_matches(self):
         for query in ("zzzz", "", "?"):
             self.assertEqual(Index(ENGLISH, NEWS).search(query), [])
@@ -122,6 +126,7 @@ class Searching(unittest.TestCase):
             (lambda: Index(ENGLISH, []), "no documents"),
             (lambda: Index(ENGLISH, {"a": "rain"}), "`documents` takes a list"),
             (lambda: Index(ENGLISH, [b"rain"]), "position 0"),
+            (lambda: Index(ENGLISH, ["rain", (7, "rain")]), "position 1"),
             (lambda: Index(NEWS, ENGLISH), "`model` takes"),
             (lambda: Index(ENGLISH, NEWS, language="en"), "`language`"),
             (lambda: Index(ENGLISH, NEWS).search(["rain"]), "`query`"),

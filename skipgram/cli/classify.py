@@ -64,6 +64,5 @@ def run(options: argparse.Namespace) -> None:
 
 def _score(classifier: Classifier, options: argparse.Namespace) -> None:
     columns = columns_given(options, LABELLED)
-    texts, names = read_labelled(options.texts or "-", encoding=options.encoding, **columns)
-    labels = {str(label): label for label in classifier.labels}  # from Python, they may be numbers
-    print_scores(classifier.evaluate(texts, [labels.get(name, name) for name in names]), "texts")
+    texts, labels = read_labelled(options.texts or "-", encoding=options.encoding, **columns)
+    print_scores(classifier.evaluate(texts, labels), "texts")

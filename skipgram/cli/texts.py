@@ -2,9 +2,11 @@
 
 import argparse
 from collections.abc import Iterator
+from itertools import chain
 
 from skipgram.cli.text_options import add_file_options
 from skipgram.corpus import Document, read_documents
+from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
 from skipgram.files.text import typed_lines
 
@@ -22,8 +24,15 @@ def add_texts(parser: argparse.ArgumentParser) -> None:
 def each_document(options: argparse.Namespace) -> Iterator[Document]:
     """Blank ones too, so that the answers line up with the rows. Typed lines come at once."""
     if options.texts or options.column or options.encoding != "utf-8":
-        return read_documents(
+        documents = read_documents(
             options.texts or "-", column=options.column, encoding=options.encoding, keep_blank=True
         )
-    lines = enumerate(typed_lines(), 1)
-    return (Document(plain_text(line), "standard input", row) for row, line in lines)
+    else:
+        lines = enumerate(typed_lines(), 1)
+        documents = (Document(plain_text(line), "standard input", row) for row, line in lines)
+    first = next(documents, None)
+    if first is None and (options.texts or options.output):
+        raise SkipgramError(
+            f"{', '.join(options.texts) or 'standard input'} has no texts; give some"
+        )
+    return chain([first] if first else [], documents)

@@ -13,6 +13,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from zlib import crc32
 
@@ -87,7 +88,7 @@ def _write(path: Path, arrays: Arrays) -> None:
     with write_atomically(path, _KIND) as file:
         os.chmod(file.name, 0o600)
         checksum, head = 0, _START + json.dumps(listing).encode() + b"\n"
-        for part in (memoryview(head), *map(memoryview, arrays.values())):
+        for part in chain([head], (each.tobytes() for each in arrays.values())):
             file.write(part)
             checksum = crc32(part, checksum)
         file.write(checksum.to_bytes(4, "big"))

@@ -12,7 +12,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from skipgram.documents import storage
-from skipgram.documents.examples import Label, Scores, examples, score
+from skipgram.documents.examples import Label, Scores, examples, respelled, score
 from skipgram.documents.languages import Reading
 from skipgram.documents.term_weights import SUBWORDS, repeats
 from skipgram.documents.terms import terms_of
@@ -64,7 +64,7 @@ class Classifier:
     def evaluate(self, texts: Iterable[Text | None], labels: Iterable[object]) -> Scores:
         """How well it labels texts whose labels are known."""
         given, right = examples(texts, labels)
-        return score(right, self.predict(given))
+        return score(respelled(right, self.labels), self.predict(given))
 
     def save(self, path: FilePath) -> None:
         """Write one JSON file, which holds the model's vectors too."""

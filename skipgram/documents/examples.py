@@ -69,6 +69,22 @@ def score(right: Sequence[Label], predicted: Sequence[Label]) -> Scores:
     return Scores(hits.total() / len(right), macro_f1, len(right), by_label)
 
 
+def respelled(labels: Sequence[Label], usual: Iterable[Label]) -> list[Label]:
+    """Each label as the first of `usual` that is another spelling of it, if any is.
+
+    >>> respelled(["Sport.", "1", "a", "new"], ["sport", "SPORT", 1, "A"])
+    ['sport', 1, 'a', 'new']
+    """
+
+    def key(label: Label) -> str:
+        text = normalize("NFKC", str(label))
+        return text.casefold().removesuffix(".") if len(text) > 1 else text
+
+    first = {key(label): label for label in reversed(list(usual))}
+    spellings = {label: first.get(key(label), label) for label in set(labels)}
+    return list(map(spellings.__getitem__, labels))
+
+
 def _label(value: object) -> Label:
     """As JSON can hold it, or "" if it is missing."""
     if is_missing(value):

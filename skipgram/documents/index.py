@@ -1,7 +1,8 @@
 """Searching documents. A document's score for a query is the sum of
 
 - BM25 on the query's words and their n-grams, which find exact words and related forms;
-- the cosine between the two texts' vectors, which counts for little within one language;
+- the cosine between the two texts' vectors, which counts for little unless the words fail: across
+  two languages, or when the query's words are in no document;
 - across two languages, BM25 on the nearest words to each word of the query.
 """
 
@@ -12,6 +13,7 @@ from functools import cached_property, partial
 from heapq import nlargest
 from itertools import repeat
 from operator import add
+from typing import NamedTuple
 
 from skipgram.documents import cache as caching
 from skipgram.documents.indexing import NO_WORDS, build
@@ -31,6 +33,17 @@ _COSINE_WITHIN, _COSINE_ACROSS = 0.03, 0.25  # weights in the score, where that 
 _TRANSLATIONS_WEIGHT = 0.5
 _TRANSLATIONS = 10  # words of the documents stand in for each word of a query
 _STAND_IN = 2.4  # one counts as this many occurrences, times the cube of its cosine
+
+
+class _Query(NamedTuple):
+    language: int
+    words: list[str]
+    terms: dict[str, float]  # with their weights
+    vector: list[float]
+    within: float  # the weight of a cosine with a text of the same language
+
+    def cosine_weight(self, language: int) -> float:
+        return self.within if language == self.language else _COSINE_ACROSS
 
 
 class Index:
@@ -82,44 +95,49 @@ class Index:
 
     def search(self, query: str, topn: int = 10) -> list[tuple[int, float]]:
         """The best documents' positions and scores. None are listed if nothing at all matches."""
-        topn, reading = whole_number("topn", topn, 0), self._read(query)
-        scores = self._postings.scores(self._terms(reading), topn)
-        if across := bool(self._arrays.get(f"word numbers {1 - reading.language}")):
-            self._postings.add_stand_ins(scores, self._translations(reading), _TRANSLATIONS_WEIGHT)
+        topn, asked = whole_number("topn", topn, 0), self._query(query)
+        scores, reach = self._postings.scores(asked.terms, topn), asked.within
+        if self._arrays.get(f"word numbers {1 - asked.language}"):
+            self._postings.add_stand_ins(scores, self._translations(asked), _TRANSLATIONS_WEIGHT)
+            reach = _COSINE_ACROSS
         # A cosine is from -1 to 1, so it cannot bring a document that is further behind to the top.
-        reach = 2 * (_COSINE_ACROSS if across else _COSINE_WITHIN)
         best = nlargest(topn, scores.values())
-        lowest = best[-1] - reach if 0 < topn == len(best) else 0
-        contenders = sorted([n for n, score in scores.items() if score >= lowest])
-        totals = list(map(scores.__getitem__, contenders))
-        if any(vector := self._vector(reading)):
-            contenders = contenders if lowest > 0 else self._worded
-            cosines = self._weighted_cosines(contenders, reading, vector)
-            totals = list(map(add, cosines, map(scores.get, contenders, repeat(0.0))))
+        lowest = best[-1] - 2 * reach if 0 < topn == len(best) else 0
+        if lowest > 0 or not any(asked.vector):
+            contenders = sorted([n for n, score in scores.items() if score >= lowest])
+        else:
+            contenders = self._worded
+        totals = list(map(scores.get, contenders, repeat(0.0)))
+        if any(asked.vector):
+            totals = list(map(add, totals, self._weighted_cosines(asked, contenders)))
         places = nlargest(topn, range(len(totals)), key=totals.__getitem__)
         return [(contenders[place], totals[place]) for place in places]
 
     def passage(self, position: int, query: str) -> str:
         """The sentence or so of a document that best matches the query, as it was written."""
         text = self.texts[whole_number("position", position, 0, len(self) - 1)]
-        reading = self._read(query)
-        vector = self._vector(reading)
-        terms = {t: weight * self._postings.rarity(t) for t, weight in self._terms(reading).items()}
-        most = sum(terms.values()) or 1.0
+        asked = self._query(query)
+        worth = {term: weight * self._postings.rarity(term) for term, weight in asked.terms.items()}
+        most = sum(worth.values()) or 1.0
 
         def score(passage: str) -> float:
-            own = self._languages.read(passage)
-            shared = sum(terms.get(term, 0.0) for term in self._terms(own)) / most
-            return shared + self._cosine_weight(reading, own.language) * dot(
-                vector, self._vector(own)
-            )
+            reading = self._languages.read(passage)
+            shared = sum(worth.get(term, 0.0) for term in self._terms(reading)) / most
+            cosine = dot(asked.vector, self._vector(reading))
+            return shared + asked.cosine_weight(reading.language) * cosine
 
-        return max(passages(text), key=score, default="")
+        some = list(passages(text))
+        return max(some, key=score) if len(some) > 1 else "".join(some)
 
-    def _read(self, query: str) -> Reading:
+    def _query(self, query: str) -> _Query:
         if not isinstance(query, str):
             raise SkipgramError(f"`query` must be a string, not {type(query).__name__}")
-        return self._languages.read(query)
+        reading = self._languages.read(query)
+        terms = self._terms(reading)
+        found = [term in self._postings for term in terms if term[0] == WHOLE]
+        missing = found.count(False) / (len(found) or 1)
+        within = _COSINE_WITHIN + (_COSINE_ACROSS - _COSINE_WITHIN) * missing**3
+        return _Query(*reading, terms, self._vector(reading), within)
 
     def _vector(self, reading: Reading) -> list[float]:
         return recentred(self._languages.vector(reading), self._arrays["centre"])
@@ -133,17 +151,15 @@ class Index:
                 weights[term] += _WHOLE_WORD if term[0] == WHOLE else len(terms) ** -0.5
         return weights
 
-    def _weighted_cosines(
-        self, rows: list[int], query: Reading, vector: list[float]
-    ) -> list[float]:
-        steps = [self._cosine_weight(query, language) * self._cosines.step for language in (0, 1)]
-        languages, cosines = self._arrays["languages"], self._cosines.with_vector(vector, rows)
+    def _weighted_cosines(self, query: _Query, rows: list[int]) -> list[float]:
+        steps = [query.cosine_weight(language) * self._cosines.step for language in (0, 1)]
+        languages, cosines = (
+            self._arrays["languages"],
+            self._cosines.with_vector(query.vector, rows),
+        )
         return [cosine * steps[languages[row]] for row, cosine in zip(rows, cosines)]
 
-    def _cosine_weight(self, query: Reading, language: int) -> float:
-        return _COSINE_WITHIN if language == query.language else _COSINE_ACROSS
-
-    def _translations(self, query: Reading) -> list[tuple[float, dict[int, float]]]:
+    def _translations(self, query: _Query) -> list[tuple[float, dict[int, float]]]:
         """Each word's weight, and how far the documents' nearest words each stand for it."""
         model, other = self._languages.models[query.language], 1 - query.language
         numbers = self._arrays[f"word numbers {other}"]

@@ -75,6 +75,9 @@ class Postings:
         self._saturations: list[float] = arrays["saturations"].tolist()
         self._count, self._length = len(self._saturations), len(arrays["words by document"])
 
+    def __contains__(self, term: str) -> bool:
+        return self._number(term) is not None
+
     def scores(self, query: Mapping[str, float], topn: int) -> Scores:
         """For terms with their weights."""
         weights: dict[int, float] = defaultdict(float)
@@ -85,7 +88,8 @@ class Postings:
                 absent += weight
             else:
                 weights[alike.setdefault(self._holders[number].tobytes(), number)] += weight
-        read, left, spent = [], [], 0.0
+        read: list[tuple[float, Counter[int]]] = []
+        left, spent = [], 0.0
         for number in sorted(weights, key=lambda n: self._occurrences[n] / weights[n]):
             occurrences = self._occurrences[number]
             spent += (occurrences + 3 * min(occurrences, self._count)) / 4  # a repeat costs less

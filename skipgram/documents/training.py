@@ -8,7 +8,7 @@ from zlib import crc32
 
 from skipgram.documents import storage
 from skipgram.documents.classifier import Classifier
-from skipgram.documents.examples import Label, examples, score
+from skipgram.documents.examples import Label, examples, respelled, score
 from skipgram.documents.languages import Languages, Models, Reading
 from skipgram.documents.term_weights import TermTable
 from skipgram.documents.weights import Mixture, VectorWeights
@@ -42,6 +42,7 @@ def train_classifier(
     """
     report = as_reporter(progress)
     given, names = examples(texts, labels)
+    names = _spelled_alike(names)
     known = _known_labels(names)
     count, numbers = len(known), {name: number for number, name in enumerate(known)}
     right = [numbers[name] for name in names]
@@ -90,6 +91,17 @@ def train_classifier(
     return Classifier(parts)
 
 
+def _spelled_alike(labels: list[Label]) -> list[Label]:
+    usual = respelled(labels, [label for label, _ in Counter(labels).most_common()])
+    if changed := {old: new for old, new in zip(labels, usual) if old != new}:
+        warnings.warn(
+            f"the labels {_some([*changed])} are taken for {_some([*changed.values()])}; "
+            "if they differ, give them other names",
+            stacklevel=3,
+        )
+    return usual
+
+
 def _known_labels(labels: Sequence[Label]) -> dict[Label, int]:
     """Each label and its number of texts, the commonest first."""
     counts = dict(sorted(Counter(labels).items(), key=lambda item: (-item[1], str(item[0]))))
@@ -106,12 +118,6 @@ def _known_labels(labels: Sequence[Label]) -> dict[Label, int]:
         warnings.warn(
             f"labels with one text each: {_some(lone)}; they are learned, but not tested, and need "
             "more examples",
-            stacklevel=3,
-        )
-    spellings = Counter(str(label).casefold() for label in counts)
-    if alike := [label for label in counts if spellings[str(label).casefold()] > 1]:
-        warnings.warn(
-            f"the labels {_some(alike)} count as different; spell them alike if they are not",
             stacklevel=3,
         )
     return counts

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from math import hypot
 from numbers import Number
+from typing import Any
 
 from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
@@ -71,7 +72,7 @@ def one_text(table: WordTable, text: Text) -> Text:
 
 
 def as_string(text: Text) -> str:
-    return text if isinstance(text, str) else " ".join(map(str, text))
+    return text if isinstance(text, str) else " ".join(text)
 
 
 def is_missing(cell: object) -> bool:
@@ -91,11 +92,20 @@ def each_text(texts: Iterable[object], name: str = "texts") -> Iterator[Text]:
     if isinstance(texts, str | bytes | os.PathLike | dict) or not isinstance(texts, Iterable):
         raise SkipgramError(f"`{name}` takes a list of texts, not one {type(texts).__name__}")
     for position, text in enumerate(texts):
-        if isinstance(text, Iterable) and not isinstance(text, bytes | dict):
+        if isinstance(text, str):
             yield text
+        elif isinstance(text, Iterable) and (words := _as_words(text)) is not None:
+            yield words
         elif is_missing(text):
             yield ""
         elif isinstance(text, Number):  # pandas reads a cell such as 1991 as a number
             yield str(text)
         else:
             raise SkipgramError(f"`{name}` holds {text!r:.40} at position {position}; give strings")
+
+
+def _as_words(items: Iterable[Any]) -> list[str] | None:
+    """None for a row of a table, such as (7, "a text") or a dict."""
+    words = list(items)
+    all_strings = all(issubclass(kind, str) for kind in set(map(type, words)))
+    return words if all_strings and not isinstance(items, dict) else None
