@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from math import log2
 from random import Random
 from unicodedata import normalize
+from unittest import mock
 
 import skipgram
 from skipgram.languages.diacritics import strip_diacritics
@@ -76,6 +77,17 @@ class Counting(unittest.TestCase):
         information = log2(3 / 192 * 64 * 64)
         expected = round(1.75 * information * 3 / 3.5)
         self.assertEqual(self.entries(sentences, 64, window=2)[0, 1], expected)
+
+
+class Factorising(unittest.TestCase):
+    @mock.patch("skipgram.solvers.spectral.factorising._CORE", 0)
+    def test_words_that_never_meet_the_core_are_placed_too(self):
+        topics = [" ".join(f"t{topic}w{n}" for n in range(8)) for topic in range(30)]
+        model = skipgram.fit(
+            about(topics[:27], 12) + about(topics[27:], 5), solver="spectral", dim=8
+        )
+        self.assertGreater(model.similarity("t29w0", "t29w1"), 0.9)
+        self.assertLess(model.similarity("t29w0", "t28w1"), 0.9)
 
 
 class Stemming(unittest.TestCase):

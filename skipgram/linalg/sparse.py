@@ -47,10 +47,8 @@ class SparseMatrix:
 
 def multiply(rows: Iterable[SparseRow], right: FixedMatrix) -> FixedMatrix:
     """The product of any sparse rows with a matrix that has room for their growth."""
-    signed, packed = Lanes(right.width).signed, right.masked_rows
-    sums = (
-        sum([weight * sum([packed[j] for j in columns]) for weight, columns in row]) for row in rows
-    )
+    signed, packed = Lanes(right.width).signed, right.masked_rows.__getitem__
+    sums = (sum([weight * sum(map(packed, columns)) for weight, columns in row]) for row in rows)
     return FixedMatrix(list(map(signed, sums)), right.steps)
 
 
@@ -60,5 +58,9 @@ def pruned(row: SparseRow, least: int) -> SparseRow:
 
 
 def narrowed(row: SparseRow, width: int) -> SparseRow:
-    """The first `width` columns."""
-    return [(w, kept) for w, columns in row if (kept := [j for j in columns if j < width])]
+    """The first `width` columns. A row that would be left empty is wrapped round into them.
+
+    That hashes its columns, so such rows are still alike if their entries were.
+    """
+    runs: SparseRow = [(w, kept) for w, own in row if (kept := [j for j in own if j < width])]
+    return runs or [(weight, [j % width for j in columns]) for weight, columns in row]

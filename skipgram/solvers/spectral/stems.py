@@ -5,7 +5,7 @@ A word that is seldom seen, and is a known word with affixes, counts as that wor
 """
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 
 from skipgram.languages.geez import split_syllables
@@ -77,16 +77,26 @@ def strip_affixes(seen: Counter[str], known: Collection[str]) -> dict[str, str]:
     ('walk', False)
     """
     letters = {word: split_syllables(word) for word, _ in seen.most_common() if not _is_code(word)}
-    whole = {spelled for word, spelled in letters.items() if word in known}
-    bases: dict[str, str] = {}
-    for word, spelled in letters.items():
-        # In Ge'ez script a suffix takes the place of the last vowel.
-        base = spelled if spelled == word else spelled[:-1]
-        if word in known and len(base) >= _SHORTEST_STEM:
+    whole = {spelled: word for word, spelled in letters.items() if word in known}
+    bases: dict[str, str] = {}  # what a suffix is added to, and the commonest word with each
+    for spelled, word in whole.items():
+        base = spelled if spelled == word else spelled[:-1]  # Ge'ez loses its last vowel
+        if len(base) >= _SHORTEST_STEM:
             bases.setdefault(base, word)
     asked = list(letters.values())[:_WORDS_ASKED]
-    prefixes = _affixes(asked, ((slice(n), slice(n, None)) for n in _AFFIX_LENGTHS), whole)
-    suffixes = _affixes(asked, ((slice(-n, None), slice(-n)) for n in _AFFIX_LENGTHS), bases)
+    prefixes = _learn(asked, [(slice(n), slice(n, None)) for n in _AFFIX_LENGTHS], whole)
+    suffixes = _learn(asked, [(slice(-n, None), slice(-n)) for n in _AFFIX_LENGTHS], bases)
+    # Each is filed under its outer letter, so that a word need try only a few.
+    by_first = {x[0]: [other for other in prefixes if other[0] == x[0]] for x in prefixes}
+    by_last = {x[-1]: [other for other in suffixes if other[-1] == x[-1]] for x in suffixes}
+
+    def stems_of(spelled: str) -> list[str]:
+        starts = [len(x) for x in by_first.get(spelled[0], ()) if spelled.startswith(x)]
+        ends = [-len(x) for x in by_last.get(spelled[-1], ()) if spelled.endswith(x)]
+        if not (starts or ends):
+            return []
+        rests = [spelled[start:end] for start in (0, *starts) for end in (None, *ends)]
+        return [bases[rest] for rest in sorted(rests, key=len, reverse=True) if rest in bases]
 
     def is_simpler(stem: str, word: str) -> bool:
         if len(stem) == len(word):
@@ -95,27 +105,19 @@ def strip_affixes(seen: Counter[str], known: Collection[str]) -> dict[str, str]:
 
     stems = {}
     for word, spelled in letters.items():
-        if seen[word] < _SELF_SUFFICIENT:
-            starts = [0] + [n for n in _AFFIX_LENGTHS if spelled[:n] in prefixes]
-            ends = [None] + [-n for n in _AFFIX_LENGTHS if spelled[-n:] in suffixes]
-            rests = [
-                rest for start in starts for end in ends if (rest := spelled[start:end]) in bases
-            ]
-            for rest in sorted(rests, key=len, reverse=True):
-                if is_simpler(bases[rest], word):
-                    stems[word] = bases[rest]
-                    break
+        for stem in stems_of(spelled) if seen[word] < _SELF_SUFFICIENT else ():
+            if is_simpler(stem, word):
+                stems[word] = stem
+                break
     return stems
 
 
 def _is_code(word: str) -> bool:
-    """A number is no form of a shorter one."""
-    return word[-1:].isdigit() or word[:1].isdigit()
+    """A number is no form of a shorter one. A token with nothing left after folding is no word."""
+    return not word or word[0].isdigit() or word[-1].isdigit()
 
 
-def _affixes(
-    words: list[str], cuts: Iterable[tuple[slice, slice]], known: Container[str]
-) -> set[str]:
+def _learn(words: list[str], cuts: list[tuple[slice, slice]], known: Container[str]) -> list[str]:
     """The affixes that most often leave a `known` word. A cut gives an affix and what it leaves."""
     examples = Counter[str]()
     for length, (affix, rest) in zip(_AFFIX_LENGTHS, cuts):
@@ -125,4 +127,4 @@ def _affixes(
         examples.update(
             {x: n for x, n in found.items() if n >= max(_FEWEST_EXAMPLES, _RELIABLE * tried[x])}
         )
-    return {affix for affix, _ in examples.most_common(_MOST_AFFIXES)}
+    return [affix for affix, _ in examples.most_common(_MOST_AFFIXES)]
