@@ -25,6 +25,10 @@ from scripts.measuring import Cost, machine, measure, skipgram
 # Each command's arguments, and the same work in Python. {a}, {b} and {c} are common words.
 JOBS = {
     "train": ("text.txt -o model.json", "sg.fit('text.txt').save('model.json')"),
+    "teach": (
+        "pairs.tsv -o taught --teacher second.json --text text.txt",
+        "sg.teach('pairs.tsv', teacher='second.json', text='text.txt').save('taught')",
+    ),
     "tokenize": (
         "text.txt",
         "from skipgram.corpus import Corpus; sum(map(len, Corpus('text.txt')))",
@@ -33,6 +37,23 @@ JOBS = {
     "neighbors": ("model.json {a}", "sg.load('model.json').most_similar('{a}')"),
     "similarity": ("model.json {a} {b}", "sg.load('model.json').similarity('{a}', '{b}')"),
     "analogy": ("model.json {a} {b} {c}", "sg.load('model.json').analogy('{a}', '{b}', '{c}')"),
+    "embed": (
+        "model.json lines.txt -o rows.npy",
+        "sg.load('model.json').sentence_vectors(open('lines.txt', encoding='utf-8'))",
+    ),
+    "search": (
+        "model.json lines.txt {a} --no-cache",
+        "sg.Index('model.json', list(open('lines.txt', encoding='utf-8'))).search('{a}')",
+    ),
+    "train-classifier": (
+        "labelled.tsv -o classifier.json --model model.json",
+        "from skipgram.tables.labelled import read_labelled as read; "
+        "sg.train_classifier(*read('labelled.tsv'), model='model.json').save('classifier.json')",
+    ),
+    "classify": (
+        "classifier.json lines.txt",
+        "sg.load_classifier('classifier.json').predict(open('lines.txt', encoding='utf-8'))",
+    ),
     "info": ("model.json", "sg.load('model.json').record"),
     "evaluate": (
         "model.json --similarity scores.tsv --analogies questions.txt",
@@ -41,7 +62,7 @@ JOBS = {
     ),
     "explore": (
         "model.json -o page.html",
-        "from skipgram.explore import write_page; write_page(sg.load('model.json'), 'page.html')",
+        "from skipgram.explore import write_page; write_page('model.json', 'page.html')",
     ),
     "convert": ("model.json model.bin", "sg.load('model.json').save('model.bin')"),
     "graph": (
@@ -58,6 +79,7 @@ JOBS = {
         "source, target = sg.load('model.json'), sg.load('second.json'); "
         "sg.align(source, target, lexicon='lexicon.tsv').save('aligned')",
     ),
+    "dictionary": ("pairs.tsv -o entries.tsv", "sg.build_dictionary('pairs.tsv')"),
     "train-translator": (
         "pairs.tsv -o translator --epochs 0",
         "sg.train_translator('pairs.tsv', 'translator', epochs=0)",
@@ -85,8 +107,12 @@ def write_inputs(text: str, size: int) -> list[str]:
     text, tokens = text[: found[-1].end()], [match[0].lower() for match in found]
     counts, random = Counter(tokens), Random(0)
     words = [word for word, count in counts.most_common() if count >= 5]
-    starts = range(0, size // 10, SENTENCE_LENGTH)
-    sentences = [" ".join(tokens[start : start + SENTENCE_LENGTH]) for start in starts]
+    starts = range(0, size, SENTENCE_LENGTH)
+    lines = [" ".join(tokens[start : start + SENTENCE_LENGTH]) for start in starts]
+    sentences = lines[: max(100, len(lines) // 10)]
+    parts = (f"part {5 * number // len(sentences)}" for number in range(len(sentences)))
+    write_rows("lines.txt", ([line] for line in lines))
+    write_rows("labelled.tsv", [("text", "label"), *zip(sentences, parts)])
     write_rows("text.txt", [[text]])
     write_rows("second.txt", [[text.lower().translate(RESPELLING)]])
     write_rows("words.tsv", [*counts.items(), *SURE_COMPOUND.items()])
@@ -105,9 +131,10 @@ def time_job(command: str, words: list[str]) -> tuple[Cost, Cost]:
     makers = {
         "model.json": "train text.txt -o model.json",
         "second.json": "train second.txt -o second.json",
+        "classifier.json": "train-classifier labelled.tsv -o classifier.json",
         "translator": "train-translator pairs.tsv -o translator --epochs 0",
     }
-    for name in arguments.partition(" -o ")[0].split():
+    for name in re.sub(r"-o \S+", "", arguments).split():
         if name in makers and not os.path.exists(name):
             skipgram(*makers[name].split())
     stdin = Path("sentences.txt") if command == "translate" else None

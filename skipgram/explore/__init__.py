@@ -10,7 +10,7 @@ from string import Template
 from skipgram.bilingual import Alignment
 from skipgram.card import language_name
 from skipgram.errors import SkipgramError, whole_number
-from skipgram.explore.contents import default_names, page_contents
+from skipgram.explore.contents import UNNAMED, default_names, page_contents
 from skipgram.explore.one_space import check_aligned
 from skipgram.io.atomic import FilePath, check_output, write_atomically
 from skipgram.io.folders import SOURCE, TARGET
@@ -48,11 +48,12 @@ def write_page(
     check_page_path(path, [file for each in models for file in each.record.inputs])
     if len(models) > 1:
         check_aligned(*models)
-    contents = page_contents(models, names or default_names(models), limit, as_reporter(progress))
-    spoken = list(filter(None, names or dict.fromkeys(map(language_name, models))))
-    heading = (
-        f"{' and '.join(spoken)} word vectors" if len(spoken) == len(models) else "Word vectors"
-    )
+    has_names = names or len(models) > 1 or language_name(models[0])
+    names = names or default_names(models)
+    contents = page_contents(models, names, limit, as_reporter(progress))
+    heading = "Word vectors"
+    if has_names and names != UNNAMED:
+        heading = f"{' and '.join(names)} word vectors"
     page = Template(_page_file("page.html")).substitute(
         title=html.escape(title or heading),
         style=_page_file("style.css"),

@@ -19,6 +19,7 @@ _ROWS_PER_WORKER = 3000  # fewer would not repay starting one
 _MOVES = 400_000  # the budget, shared between the words
 _SWEEPS = (40, 600)  # the fewest and the most moves of one word
 _REPULSION = 3.0
+_REST = 0.1  # the distance below which neighbours repel, so that a close family stays readable
 _ROOM = 7.0  # how much wider the map of words starts than the map of their cells
 
 
@@ -64,7 +65,8 @@ def _settle(places: list[complex], links: list[list[int]], rng: Random, progress
         repulsion = rate * _REPULSION
         for row, friend, stranger in zip(range(count), friends, strangers[rng.randrange(count) :]):
             gap = places[friend] - places[row]
-            attraction = gap * (rate / (1 + abs(gap) ** 2))
+            apart = abs(gap)
+            attraction = gap * (rate * (apart - _REST) / ((apart + _REST) * (1 + apart * apart)))
             places[friend] -= attraction
             place = places[row] + attraction
             gap = place - places[stranger]
