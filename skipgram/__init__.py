@@ -61,7 +61,6 @@ _HOMES = {
     "bilingual": (
         "Alignment",
         "align",
-        "build_dictionary",
         "evaluate_lexicon",
         "evaluate_pairs",
         "load_alignment",
