@@ -7,29 +7,26 @@ So a chance is the geometric mean of the two directions' posteriors, and is high
 prefers the other. Affinity and distortion are estimated again from the chances in each round, and
 support comes from the sure links beside this one.
 
-Affinity is the sum of two cosines: that of the words' stems, which is exact, and that of their
-roots, which has more evidence.
+Affinity is the sum of that of the words' stems, which is exact, and that of their roots, which has
+more evidence. In the first round it is all that is known.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import chain
 from math import sqrt
 from operator import add, truediv
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skipgram.linalg import Rows
+from skipgram.linalg.workers import Workers
 from skipgram.progress import Progress, Reporter
+from skipgram.translator.dictionary.affinity import Affinity, Floats, Lines, Links
 
-Lines = Sequence[Sequence[int]]  # each word as a number from 0
-Link = tuple[int, int, float]  # a place in the source, one in the target, and the link's chance
 Shape = tuple[int, int]  # the lengths of a pair's two lines
 
-ROUNDS = 2
-PRIOR_COUNT = 2  # uses of each word with no link, so that rare ones claim less
+ROUNDS = 3
 NULL = 0.01  # the score of leaving a word unlinked
-LEFT_OUT = 0.95  # of a link's own chance, lest two words that meet once vouch for themselves
 SMALLEST_CHANCE = 0.04
 SURE = 0.3  # a link with this chance supports those beside it, and shows how words are ordered
 ZONES = 8  # distortion is learned for each eighth of the source against each of the target
@@ -45,111 +42,80 @@ class Numbered(NamedTuple):
     roots: Lines
 
 
-def link_words(source: Numbered, target: Numbered, progress: Reporter) -> list[list[Link]]:
-    """The likely links of each pair of lines."""
-    stems, roots = _Affinity(source.stems, target.stems), _Affinity(source.roots, target.roots)
+def link_words(
+    source: Numbered, target: Numbered, workers: Workers, progress: Reporter
+) -> list[Links]:
+    """The likely links of each pair of lines. Two workers can share the work."""
+    progress(Progress("linking words", 0, ROUNDS))
     shapes = list(zip(map(len, source.stems), map(len, target.stems)))
-    total = (ROUNDS + 1) * len(shapes)
-
-    def reported(lines: Iterator[list[Link]], done: int) -> Iterator[list[Link]]:
-        for number, line in enumerate(lines, done * len(shapes)):
-            if number % 500 == 0:
-                progress(Progress("linking words", number, total))
-            yield line
-
-    links = list(reported(map(_first_links, stems.by_meetings(), roots.by_meetings()), 0))
-    for done in range(1, ROUNDS + 1):
-        relink = partial(_relinked, _distortion(links, shapes))
-        lines = map(relink, links, shapes, stems.by_links(links), roots.by_links(links))
-        links = list(reported(lines, done))
-    progress(Progress("linking words", total, total))
+    levels = workers.keep("affinities", Affinity, zip(source, target))
+    grids = workers.map(Affinity.by_meetings, zip(levels))
+    links = _in_halves(workers, _first_links, shapes, *grids)
+    del grids  # the largest thing that is ever held
+    for done in range(1, ROUNDS):
+        progress(Progress("linking words", done, ROUNDS))
+        affinities = workers.map(Affinity.by_links, [(level, links) for level in levels])
+        relinked = partial(_relinked, _distortion(links, shapes))
+        links = _in_halves(workers, relinked, shapes, links, *affinities)
+    progress(Progress("linking words", ROUNDS, ROUNDS))
     return links
 
 
-class _Affinity:
-    """How well source and target words go together. A word's weight is 1 / its count."""
-
-    def __init__(self, sources: Lines, targets: Lines) -> None:
-        self._pairs = list(zip(sources, targets))
-        self._weights = _weights(sources), _weights(targets)
-
-    def by_meetings(self) -> Iterator[Rows]:
-        """For all the words of each pair, (the pairs that have both) ** 2 * both weights."""
-        ours, theirs = self._weights
-        met: list[list[set[int]]] = [[] for _ in ours]
-        for source, target in self._pairs:
-            distinct = set(target)
-            for word in set(source):
-                met[word].append(distinct)
-        # Most words meet only once, and so need not be kept.
-        again = [
-            {
-                other: count * count * theirs[other]
-                for other, count in Counter(chain.from_iterable(targets)).items()
-                if count > 1
-            }
-            if len(targets) > 1
-            else {}
-            for targets in met
-        ]
-        for source, target in self._pairs:
-            once = [theirs[word] for word in target]
-            rows = ((ours[word], map(again[word].get, target, once)) for word in source)
-            yield [[weight * x for x in row] for weight, row in rows]
-
-    def by_links(self, links: Sequence[Sequence[Link]]) -> Iterator[list[float]]:
-        """For the links of each pair, (other links of the two words) * sqrt(both weights)."""
-        ours, theirs = ([*map(sqrt, weights)] for weights in self._weights)
-        counts: list[defaultdict[int, float]] = [defaultdict(float) for _ in ours]
-        for (source, target), line in zip(self._pairs, links):
-            for i, j, chance in line:
-                counts[source[i]][target[j]] += chance
-        for (source, target), line in zip(self._pairs, links):
-            yield [
-                (counts[s := source[i]][t := target[j]] - LEFT_OUT * chance) * ours[s] * theirs[t]
-                for i, j, chance in line
-            ]
+def _in_halves(workers: Workers, step: Callable[..., Links], *columns: list[Any]) -> list[Links]:
+    """`map(step, *columns)`. The pairs are dealt out in turn, since long ones come together."""
+    tasks = [(step, *(column[start::2] for column in columns)) for start in (0, 1)]
+    links = [_packed([])] * len(columns[0])
+    links[::2], links[1::2] = workers.map(_each, tasks)
+    return links
 
 
-def _weights(lines: Lines) -> list[float]:
-    counts = Counter(chain.from_iterable(lines))
-    return [1 / (counts[word] + PRIOR_COUNT) for word in range(len(counts))]
+def _each(step: Callable[..., Links], *columns: list[Any]) -> list[Links]:
+    return list(map(step, *columns))
 
 
-def _first_links(by_stems: Rows, by_roots: Rows) -> list[Link]:
-    """The chances from affinity alone. Every link is tried, so this goes by whole rows."""
-    scores = [[*map(add, *rows)] for rows in zip(by_stems, by_roots)]
-    column_norms = [sqrt(sum(column, NULL)) for column in zip(*scores)]
+def _first_links(shape: Shape, by_stems: Floats, by_roots: Floats) -> Links:
+    """Every link is tried, so this goes by whole rows and columns."""
+    height, width = shape
+    scores = [*map(add, by_stems, by_roots)]
+    column_norms = [sqrt(sum(scores[j::width], NULL)) for j in range(width)]
     links = []
-    for i, row in enumerate(scores):
+    for i in range(height):
+        row = scores[i * width : (i + 1) * width]
         norm = sqrt(sum(row, NULL))
         shares, least = enumerate(map(truediv, row, column_norms)), SMALLEST_CHANCE * norm
         links += [(i, j, share / norm) for j, share in shares if share > least]
-    return links
+    return _packed(links)
 
 
 def _relinked(
-    distortion: Rows, links: list[Link], shape: Shape, by_stems: list[float], by_roots: list[float]
-) -> list[Link]:
+    distortion: Rows, shape: Shape, links: Links, by_stems: Floats, by_roots: Floats
+) -> Links:
     height, width = shape
     support = _support(links, height, width)
     by_zone, zones = [distortion[zone] for zone in _zones(height)], _zones(width)
     rows, columns, scores = [NULL] * height, [NULL] * width, []
-    for (i, j, _), affinity in zip(links, map(add, by_stems, by_roots)):
+    for i, j, affinity in zip(*links[:2], map(add, by_stems, by_roots)):
         score = affinity * by_zone[i][zones[j]] * support[i][j]
         rows[i] += score
         columns[j] += score
         scores.append(score)
-    return [
-        (i, j, chance)
-        for (i, j, _), score in zip(links, scores)
-        if (chance := score / sqrt(rows[i] * columns[j])) > SMALLEST_CHANCE
-    ]
+    return _packed(
+        [
+            (i, j, chance)
+            for i, j, score in zip(*links[:2], scores)
+            if (chance := score / sqrt(rows[i] * columns[j])) > SMALLEST_CHANCE
+        ]
+    )
 
 
-def _support(links: Sequence[Link], height: int, width: int) -> Rows:
+def _packed(links: Sequence[tuple[int, int, float]]) -> Links:
+    rows, columns, chances = zip(*links) if links else ((), (), ())
+    return Links(rows, columns, array("f", chances))
+
+
+def _support(links: Links, height: int, width: int) -> Rows:
     grid = [[1.0] * (width + 2) for _ in range(height + 2)]  # steps off either end fall in a margin
-    for i, j, chance in links:
+    for i, j, chance in zip(*links):
         if chance > SURE:
             for (down, across), weight in SUPPORT.items():
                 grid[i + down][j + across] += weight * chance
@@ -157,12 +123,12 @@ def _support(links: Sequence[Link], height: int, width: int) -> Rows:
     return grid
 
 
-def _distortion(links: Sequence[Sequence[Link]], shapes: Sequence[Shape]) -> Rows:
+def _distortion(links: Sequence[Links], shapes: Sequence[Shape]) -> Rows:
     """How many more sure links each zone has than the mean zone."""
     counts = [[PRIOR_LINKS] * ZONES for _ in range(ZONES)]
     for line, shape in zip(links, shapes):
         rows, columns = map(_zones, shape)
-        for i, j, chance in line:
+        for i, j, chance in zip(*line):
             if chance > SURE:
                 counts[rows[i]][columns[j]] += 1
     mean = sum(map(sum, counts)) / ZONES**2

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from skipgram.translator.dictionary.links import Link
+from skipgram.translator.dictionary.affinity import Links
 from skipgram.translator.dictionary.side import Side
 
 Phrase = tuple[str, ...]  # one folded word, or several
@@ -23,14 +23,12 @@ class PhrasePair(NamedTuple):
     start: int  # of the phrase in its line
 
 
-def recurring_phrases(
-    links: Sequence[Sequence[Link]], source: Side, target: Side
-) -> list[PhrasePair]:
+def recurring_phrases(links: Sequence[Links], source: Side, target: Side) -> list[PhrasePair]:
     found = []
     for line, (words, others) in enumerate(zip(source.lines, target.lines)):
         sure = [
             (i, j)
-            for i, j, chance in links[line]
+            for i, j, chance in zip(*links[line])
             if chance > LINKED and words[i] not in source.filler and others[j] not in target.filler
         ]
         for ours, theirs in _groups(sure):

@@ -3,18 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from math import sqrt
 
 from skipgram.languages.shapes import is_unspaced
 from skipgram.languages.spelling import tidy
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.dictionary.links import Link, Numbered
+from skipgram.translator.dictionary.affinity import Links
+from skipgram.translator.dictionary.links import Numbered
 from skipgram.translator.dictionary.stems import find_roots, find_stems
 from skipgram.translator.lexicon.words import usual_forms, word_keys
 from skipgram.translator.text import is_capitalised
 
 COMMON = 0.003  # the share of the text from which a word may be filler
 STEADY = 0.5  # it is not, if this share of its uses are linked to one stem
+FILLER_POWER = 0.8
 
 
 class Side:
@@ -30,7 +31,7 @@ class Side:
         self.lines = [list(map(keys.__getitem__, line)) for line in self._typed]
         self.counts = Counter(chain.from_iterable(self.lines))
         self.size = self.counts.total()
-        self.stems = find_stems(self.counts)
+        self.stems, self.roots = find_stems(self.counts), find_roots(self.counts)
         self.filler: set[str] = set()
         forms = usual_forms(list(chain.from_iterable(sentences)), rare=0)
         self._forms = {
@@ -39,9 +40,9 @@ class Side:
         }
 
     def numbered(self) -> Numbered:
-        return Numbered(self._numbered(self.stems), self._numbered(find_roots(self.counts)))
+        return Numbered(self._numbered(self.stems), self._numbered(self.roots))
 
-    def find_filler(self, links: Iterable[Sequence[Link]], other: "Side") -> None:
+    def find_filler(self, links: Iterable[Links], other: "Side") -> None:
         """Note the common words that have no steady partner, as "the" and "of" seldom have.
 
         The second place of each link is on this side.
@@ -49,7 +50,7 @@ class Side:
         common = (word for word, count in self.counts.items() if count > COMMON * self.size)
         partners: dict[str, dict[str, float]] = {word: defaultdict(float) for word in common}
         for line, theirs, ours in zip(links, other.lines, self.lines):
-            for i, j, chance in line:
+            for i, j, chance in zip(*line):
                 if ours[j] in partners:
                     partners[ours[j]][other.stems[theirs[i]]] += chance
         self.filler = {
@@ -60,7 +61,9 @@ class Side:
 
     def specificity(self, word: str) -> float:
         """Below 1 for filler, which stands beside every word, so that its links say less."""
-        return sqrt(COMMON * self.size / self.counts[word]) if word in self.filler else 1
+        return (
+            (COMMON * self.size / self.counts[word]) ** FILLER_POWER if word in self.filler else 1
+        )
 
     def written(self, words: tuple[str, ...], line: int) -> str:
         """A word in its usual spelling, or a phrase as this line has it: "New York"."""

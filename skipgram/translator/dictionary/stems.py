@@ -36,7 +36,7 @@ def find_stems(counts: Mapping[str, int]) -> dict[str, str]:
 
 
 def _cuts(letters: str, bases: Mapping[str, list[str]]) -> dict[str, str]:
-    """Each rule, such as "un-" or "e>ing", that makes this word from a shorter one, and that one."""
+    """The shorter words that this one can be made from, by rules such as "un-" and "e>ing"."""
     cuts = {}
     for size in range(1, LONGEST_AFFIX + 1):
         if (rest := letters[size:]) in bases.get(rest, ()):
