@@ -5,10 +5,10 @@ from random import Random
 from skipgram import SkipgramError
 from skipgram.bilingual import Alignment, evaluate_lexicon
 from skipgram.bilingual.induction import matches
-from skipgram.bilingual.letters import Letters, learn_letters
 from skipgram.bilingual.mapping import procrustes, reweighted
 from skipgram.bilingual.spelling import Spelling
 from skipgram.bilingual.weights import Clues, fit_weights
+from skipgram.languages.letters import Letters, learn_letters
 from skipgram.linalg import dot
 from tests.languages_apart import cloud, made_up_words, model, turned
 from tests.support import peer

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from skipgram.bilingual import storage
 from skipgram.bilingual.induction import NEIGHBOURS, WORDS
-from skipgram.bilingual.letters import Letters
 from skipgram.bilingual.matching import PairScore
 from skipgram.bilingual.spelling import Spelling
 from skipgram.bilingual.weights import CSLS, Clues, chances
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath
 from skipgram.io.folders import ALIGNMENT
+from skipgram.languages.letters import Letters
 from skipgram.linalg import Search, dot, unit
 from skipgram.neighbors import Ranking, WordVectors
 from skipgram.vectors.lookup import check_same_space

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from heapq import nlargest
 from itertools import chain, repeat
 
-from skipgram.bilingual.letters import Letters, spelled
+from skipgram.languages.letters import Letters, spelled
 from skipgram.languages.ngrams import ngrams
 
 _COMMON_PART = 60  # entries; a part that more of them have is an affix, and tells nothing

@@ -5,12 +5,12 @@ from random import Random
 from typing import NamedTuple
 
 from skipgram.bilingual.alignment import Alignment, Entries, single_words
-from skipgram.bilingual.letters import learn_letters
 from skipgram.bilingual.mapping import Pairs
 from skipgram.bilingual.scoring import Question, ask, score
 from skipgram.bilingual.seeds import hold_out
 from skipgram.bilingual.space import Spaces
 from skipgram.bilingual.weights import CSLS, RELATED, Clues, choose_weights
+from skipgram.languages.letters import learn_letters
 
 FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
 _LEAST_FOUND = 0.1  # of held-out words must have a translation nearby, or the map has failed

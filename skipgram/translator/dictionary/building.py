@@ -10,13 +10,12 @@ from skipgram.progress import ProgressOption, as_reporter
 from skipgram.tables.columns import ColumnName
 from skipgram.tables.pairs import PairSource, paths_in, read_pairs
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.dictionary.entries import Dictionary, Entry
+from skipgram.translator.dictionary.entries import RIVAL_CONFIDENCE, Dictionary, Entry
 from skipgram.translator.dictionary.learned import as_learned, learned_entries
 from skipgram.translator.dictionary.senses import find_senses
 from skipgram.translator.pipeline import Translator
 
 MOST_WORDS = 250  # in one side of a pair; the work grows with the product of the two lengths
-RIVAL_CONFIDENCE = 0.05  # that any translation but a word's first needs
 
 
 def build_dictionary(

@@ -8,6 +8,7 @@ from skipgram.io.table import table_kind, write_table
 
 # With the third heading, so that a lexicon which somebody typed is not taken for one of these.
 KIND = table_kind("a dictionary", ["word", "translation", "confidence"])
+RIVAL_CONFIDENCE = 0.05  # that any translation but a word's first needs
 
 
 class Entry(NamedTuple):

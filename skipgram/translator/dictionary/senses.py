@@ -14,7 +14,7 @@ from skipgram.linalg.workers import Workers, default_count
 from skipgram.progress import Reporter
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.dictionary.affinity import Links
-from skipgram.translator.dictionary.entries import Entry
+from skipgram.translator.dictionary.entries import RIVAL_CONFIDENCE, Entry
 from skipgram.translator.dictionary.links import link_words
 from skipgram.translator.dictionary.phrases import Phrase, count_phrases, recurring_phrases
 from skipgram.translator.dictionary.relatives import Relatives
@@ -25,8 +25,8 @@ _Use = tuple[Phrase, float, int]  # a translation, the chance of the link to it,
 PRIOR_COUNT = 2
 RELATIVES = 3
 SMALLEST_CHANCE = 0.2  # of a link that counts
-FEWEST_LINKS, FEWEST_RIVAL_LINKS = 0.5, 1.5  # for a word's first translation, and for its others
-RIVAL_CONFIDENCE = 0.05
+FEWEST_LINKS = 0.5  # for a word that is seen once; any other gets its best guess
+FEWEST_RIVAL_LINKS = 1.5  # for any translation but a word's first
 # Filler can only be a first translation, of a word with this share of the text or else this surely.
 GRAMMAR, FILLER_CONFIDENCE = 0.001, 0.25
 PLAIN_FORM = 4  # a link to the stem itself counts this many times, in choosing the form to show
@@ -84,6 +84,8 @@ class _Senses:
         source, target = self._source, self._target
         word, confidence = "", 1.0
         for sense, links in self._ranked(phrase, count):
+            if word and links < RIVAL_CONFIDENCE * count:
+                break
             confidence = min(links / (count + PRIOR_COUNT), confidence)
             translation, line = self._example(phrase, sense)
             word = word or source.written(phrase, line)
@@ -97,15 +99,14 @@ class _Senses:
         merits = {
             sense: number * target.specificity(sense[0]) * (1 + RELATIVES * shares.get(sense, 0))
             for sense, number in links.items()
-            if number >= FEWEST_LINKS
         }
         is_grammar = len(phrase) == 1 and count > GRAMMAR * self._source.size
-        fewest = FEWEST_LINKS
+        fewest = FEWEST_LINKS if count == 1 else 0
         for place, sense in enumerate(sorted(merits, key=merits.__getitem__, reverse=True)):
             may_be_filler = not place and (is_grammar or links[sense] > FILLER_CONFIDENCE * count)
             if links[sense] >= fewest and (may_be_filler or sense[0] not in target.filler):
                 yield sense, links[sense]
-                fewest = max(FEWEST_RIVAL_LINKS, RIVAL_CONFIDENCE * count)
+                fewest = FEWEST_RIVAL_LINKS
 
     def _example(self, phrase: Phrase, sense: Phrase) -> tuple[Phrase, int]:
         """The form to show, and a short line in which it is clearly linked."""

@@ -1,21 +1,23 @@
 """Carry names across scripts, by letter correspondences learned from the names in the pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import product
 from math import log
 from typing import NamedTuple
 
 from skipgram.languages.geez import split_syllables
+from skipgram.languages.letters import Letters, learn_letters
 
 Choice = tuple[Sequence[str], Sequence[str]]  # one of these source words is one of these targets
-_Chances = Mapping[tuple[str, str], float]
 
-ROUNDS = 5
+ROUNDS = 2
 FEWEST_NAMES, MOST_NAMES = 10, 2000
 LONGEST_NAME = 30
-GOOD_FIT = 0.08  # the mean chance of a letter's correspondence, below which a pair is mistaken
-SILENCE = 0.1  # dropping letters is made costly, or any long word would match any short name
-_FIRST_GUESS = (0.002, 0.01, 0.0005)  # that a letter becomes none, one or two
+GOOD_FIT = (
+    0.5  # log odds, for each letter, that a pair is one name respelled; below, it is mistaken
+)
 
 
 class Names(NamedTuple):
@@ -41,68 +43,49 @@ class Names(NamedTuple):
         return sum(self.odds.get(clue, 0.0) for clue in _clues(word))
 
 
-class _Match(NamedTuple):
-    fit: float
-    source: str
-    parts: tuple[str, ...]  # what each of its letters became
-
-
 def learn_names(choices: Sequence[Choice], vocabulary: Sequence[str]) -> Names:
     """Find the pairs that are spelled alike, and learn from those. The first guesses come first."""
-    chances: _Chances = {}
-    matches: list[_Match] = []
-    for done in range(ROUNDS):
-        tried = 1 if done < 2 else None  # until something is known of letters, trust the guesses
-        found = [
-            max(_matches(sources[:tried], targets[:tried], chances), default=None)
-            for sources, targets in choices[:MOST_NAMES]
-        ]
-        # Only the best match of each target name, which is the one without affixes.
-        matches = list({"".join(m.parts): m for m in sorted(filter(None, found))}.values())
-        if done >= 2:
-            matches = [match for match in matches if match.fit >= GOOD_FIT]
-        links = [link for _, word, parts in matches for link in zip(split_syllables(word), parts)]
-        totals = Counter(letter for letter, _ in links)
-        # A link that only one name has would do no more than vouch for that name.
-        chances = {
-            (letter, part): (count - 1) / totals[letter] * (1 if part else SILENCE)
-            for (letter, part), count in Counter(links).items()
-        }
+    options = [own for own in map(_possible_pairs, choices[:MOST_NAMES]) if own]
+    guesses = list(dict.fromkeys(own[0] for own in options))
+    if len(guesses) < FEWEST_NAMES:
+        return Names({}, {})
+    letters = learn_letters(guesses, [target for _, target in guesses], contexts=1)
+    for _ in range(ROUNDS):
+        matches = _matches(options, letters)
+        letters = letters.relearned(matches, contexts=1)
     if len(matches) < FEWEST_NAMES:
         return Names({}, {})
-    return Names(_letters(matches), _odds([match.source for match in matches], vocabulary))
+    return Names(_table(matches, letters), _odds([source for source, _ in matches], vocabulary))
 
 
-def _matches(sources: Sequence[str], targets: Sequence[str], chances: _Chances) -> Iterator[_Match]:
-    for source in sources:
-        letters = split_syllables(source)
-        for target in targets:
-            shorter, longer = sorted((len(letters), len(target)))
-            if longer <= min(3 * shorter, 2 * len(letters), LONGEST_NAME):
-                chance, parts = _align(letters, target.lower(), chances)
-                yield _Match(chance ** (1 / len(letters)), source, parts)
+def _possible_pairs(choice: Choice) -> list[tuple[str, str]]:
+    """Those whose lengths are near enough for one to be the other respelled."""
+    pairs = []
+    for source, target in product(*choice):
+        size = len(split_syllables(source))
+        if max(size, len(target)) <= min(3 * len(target), 2 * size, LONGEST_NAME):
+            pairs.append((source, target.lower()))
+    return pairs
 
 
-def _align(source: str, target: str, chances: _Chances) -> tuple[float, tuple[str, ...]]:
-    """The likeliest cut of `target` into a part for each letter of `source`, and its chance."""
-    best: dict[int, tuple[float, tuple[str, ...]]] = {0: (1.0, ())}
-    for place, letter in enumerate(source, 1):
-        grown: dict[int, tuple[float, tuple[str, ...]]] = {}
-        for start, (chance, parts) in best.items():
-            for stop in range(start, min(start + 2, len(target)) + 1):
-                part = target[start:stop]
-                drift = abs(stop / len(target) - place / len(source))  # at first, the only clue
-                fit = chances.get((letter, part), 0) + _FIRST_GUESS[len(part)] / (1 + drift)
-                if stop not in grown or grown[stop][0] < chance * fit:
-                    grown[stop] = chance * fit, (*parts, part)
-        best = grown
-    return best[len(target)]
+def _matches(options: Iterable[list[tuple[str, str]]], letters: Letters) -> list[tuple[str, str]]:
+    """The best match of each target name, which is the one without affixes, if it is good."""
+
+    @cache
+    def fit(pair: tuple[str, str]) -> float:
+        return letters.odds(pair[0], pair[1:])[0] / len(split_syllables(pair[0]))
+
+    best = sorted((max(own, key=fit) for own in options), key=fit)
+    return list({pair[1]: pair for pair in best if fit(pair) > GOOD_FIT}.values())
 
 
-def _letters(matches: Iterable[_Match]) -> dict[str, str]:
+def _table(matches: Iterable[tuple[str, str]], letters: Letters) -> dict[str, str]:
+    """What each letter most often became, in each context that was seen more than once."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for _, source, parts in matches:
-        for contexts, part in zip(_contexts(split_syllables(source)), parts):
+    for source, target in matches:
+        for contexts, part in zip(
+            _contexts(split_syllables(source)), letters.parts(source, target)
+        ):
             for context in contexts:
                 votes[context][part] += 1
     winners = {context: tally.most_common(1)[0] for context, tally in votes.items()}

@@ -8,10 +8,11 @@ A pair's odds compare its likeliest edits with drawing the translation's letters
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from math import inf, log
 from typing import NamedTuple
 
-from skipgram.languages import strip_diacritics
+from skipgram.languages.diacritics import strip_diacritics
 from skipgram.languages.geez import split_syllables
 
 Edits = Mapping[str, Mapping[str, int]]  # for each context, how often each edit was made there
@@ -21,7 +22,7 @@ _MOST_PAIRS = 5000
 _MOST_LETTERS = 120  # a script of thousands would make every table that long
 _LONGEST = 30  # letters; the rest of a word is ignored
 _END, _DROP, _INSERT = "\n", "", "+"  # an edit is a letter, _DROP, or _INSERT and a letter
-_DOUBT = 4.0  # a context's own counts weigh as much as a vaguer one's when they reach this
+_PRIOR_COUNT = 4.0  # for each kind of edit seen in a context, shared out as a vaguer one suggests
 _UNKNOWN = -3.0  # the log odds of writing a letter that the target language lacks
 
 
@@ -60,16 +61,32 @@ class Letters:
         places = self._places(word)
         return [_table(places, spelled(other))[-1][-1] for other in translations]
 
-    def relearned(self, pairs: Sequence[tuple[str, str]], *, least_odds: float = 0) -> "Letters":
-        """New correspondences, from the edits that these ones find in related pairs."""
+    def parts(self, word: str, translation: str) -> list[str]:
+        """What each letter of `word` becomes by the likeliest edits. They add up to `translation`.
+
+        >>> learn_letters([("xa", "ksa")], ["ksa"]).parts("xa", "ksa")
+        ['ks', 'a']
+        """
+        parts = [""] * (len(spelled(word)) - 1)
+        for place, edit in reversed(self._explain(word, translation)[1]):
+            parts[min(place, len(parts) - 1)] += edit[-1:].strip(_END)
+        return parts
+
+    def relearned(self, pairs: Sequence[tuple[str, str]], *, contexts: int = 3) -> "Letters":
+        """New correspondences, from the edits that these ones find in related pairs.
+
+        With `contexts=1` neighbours are ignored, so that no pair can be learned by heart.
+        """
         edits: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for word, translation in pairs[:: len(pairs) // _MOST_PAIRS + 1]:
             odds, made = self._explain(word, translation)
-            if odds > least_odds:
-                contexts = list(_contexts(word))
-                for place, edit in made:
-                    for context in contexts[place]:
-                        edits[context][edit] += 1
+            if odds <= 0:
+                # In another script no pair looks related at first, and places are the only clue.
+                made = [] if self.edits else _by_place(word, translation)
+            around = list(_contexts(word))
+            for place, edit in made:
+                for context in around[place][:contexts]:
+                    edits[context][edit] += 1
         return Letters(dict(edits), self.alphabet)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -100,9 +117,9 @@ class Letters:
     def _blend(self, contexts: tuple[str, ...]) -> dict[str, float]:
         vaguer = self._chances(contexts[:-1]) if contexts[1:] else self._guess(contexts[0])
         counts = self.edits.get(contexts[-1], {})
-        doubt = _DOUBT * max(len(counts), 1)
-        total = sum(counts.values()) + doubt
-        return {edit: (counts.get(edit, 0) + doubt * p) / total for edit, p in vaguer.items()}
+        prior = _PRIOR_COUNT * max(len(counts), 1)
+        total = sum(counts.values()) + prior
+        return {edit: (counts.get(edit, 0) + prior * p) / total for edit, p in vaguer.items()}
 
     def _guess(self, letter: str) -> dict[str, float]:
         """With nothing learned, a letter most likely stays, perhaps with other diacritics."""
@@ -124,18 +141,29 @@ class Letters:
         )
 
 
-def learn_letters(pairs: Sequence[tuple[str, str]], vocabulary: Iterable[str]) -> Letters:
+def learn_letters(
+    pairs: Sequence[tuple[str, str]], vocabulary: Iterable[str], *, contexts: int = 3
+) -> Letters:
     """Count the edits in the pairs that look related, judge the pairs again, and so on."""
     counts = Counter("".join(map(spelled, vocabulary)))
     size = counts.total()
     letters = Letters(
         {}, {letter: count / size for letter, count in counts.most_common(_MOST_LETTERS)}
     )
-    # In another script no pair looks related at first, so the first round takes them all.
-    letters = letters.relearned(pairs, least_odds=-inf)
-    for _ in range(ROUNDS - 1):
-        letters = letters.relearned(pairs)
+    for _ in range(ROUNDS):
+        letters = letters.relearned(pairs, contexts=contexts)
     return letters
+
+
+def _by_place(word: str, translation: str) -> list[tuple[int, str]]:
+    """The edits that spread the translation evenly along the word."""
+    size, letters = len(spelled(word)) - 1, spelled(translation)[:-1]
+    cuts = [-(-place * len(letters) // size) for place in range(size + 1)]
+    edits = [(size, _END)]
+    for place, (start, stop) in enumerate(pairwise(cuts)):
+        edits += [(place, _INSERT + letter) for letter in letters[start:stop][:-1]]
+        edits.append((place, letters[start:stop][-1:]))
+    return edits
 
 
 def _contexts(word: str) -> Iterator[tuple[str, ...]]:
