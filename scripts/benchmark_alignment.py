@@ -19,10 +19,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import skipgram
 from skipgram.bilingual import align, evaluate_lexicon
 from skipgram.bilingual.mapping import procrustes
-from skipgram.bilingual.seeds import Lexicon, rows_of
+from skipgram.bilingual.seeds import rows_of
 from skipgram.cli.scoring import aligned, tables
 from skipgram.linalg import CompactMatrix, dot_products, identity, unit
-from skipgram.tables.lexicons import as_lexicon
+from skipgram.tables.lexicons import Lexicon, as_lexicon
 from skipgram.vectors.record import Record
 
 CASES = ("supervised", "few-pairs", "spelled-alike", "unsupervised", "copy", "english-tigrinya")

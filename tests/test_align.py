@@ -2,7 +2,6 @@ import pickle
 import unittest
 import warnings
 from random import Random
-from unittest import mock
 
 from skipgram import SkipgramError
 from skipgram.bilingual import align, evaluate_lexicon
@@ -16,9 +15,6 @@ class AlignTestCase(unittest.TestCase):
         caught.__enter__()
         self.addCleanup(caught.__exit__, None, None, None)
         warnings.simplefilter("error")  # a good alignment must not cry wolf
-        shorter_walks = mock.patch("skipgram.bilingual.induction._WALK_STEPS", 6)
-        shorter_walks.start()
-        self.addCleanup(shorter_walks.stop)
 
     def assert_translates(self, alignment, pairs):
         score = evaluate_lexicon(alignment, pairs)
@@ -101,8 +97,8 @@ class SpellingTest(AlignTestCase):
             self.assertGreater(score.top1, 0.9)
 
     def test_unrelated_spelling_does_no_harm(self):
-        source, target, pairs = two_languages(400, noise=0.6)
-        score = evaluate_lexicon(align(source, target, lexicon=pairs[:200]), pairs[200:])
+        source, target, pairs = two_languages(240, noise=0.6)
+        score = evaluate_lexicon(align(source, target, lexicon=pairs[:120]), pairs[120:])
         self.assertGreater(score.top1, score.csls - 0.03)
 
 
@@ -122,7 +118,7 @@ class FailureTest(AlignTestCase):
         numbers = [[*row, 2] + [0] * 19 for row in cloud(12, 4, random)]
 
         def language(script):
-            words = [word.translate(script) for word in made_up_words(300, random)]
+            words = [word.translate(script) for word in made_up_words(200, random)]
             rows = [[0] * 5 + [random.gauss(0, 1) for _ in range(19)] for _ in words]
             return model([*words, *map(str, range(12))], rows + numbers)
 
@@ -139,7 +135,7 @@ class FailureTest(AlignTestCase):
             ({"method": "supervised"}, "give `lexicon`"),
             ({"method": "self-learning"}, "only 0 words are spelled alike"),
             ({"method": "unsupervised", "lexicon": pairs}, "uses no lexicon"),
-            ({"method": "magic"}, "no method 'magic'"),
+            ({"method": "magic"}, "`method` must be supervised"),
         ]:
             with self.subTest(message), self.assertRaisesRegex(SkipgramError, message):
                 align(source, target, **options)
@@ -154,7 +150,12 @@ class FailureTest(AlignTestCase):
             source, target = (model(words[:n], cloud(n, d, random)) for n, d in zip(sizes, dims))
             flat = model(target.words, [[0.0] * target.dim] * len(target))
             for other in (target, flat):
-                for lexicon in (None, list(zip(words, words))):
-                    alignment = align(source, other, lexicon=lexicon)
-                    shares = [share for _, share in alignment.candidates(words[0], 20)]
-                    self.assertIn(round(sum(shares), 6), (0, 1))
+                alignment = align(source, other, lexicon=list(zip(words, words)))
+                shares = [share for _, share in alignment.candidates(words[0], 20)]
+                self.assertIn(round(sum(shares), 6), (0, 1))
+
+    def test_spaces_that_would_match_any_other_are_refused(self):
+        for count, dim in [(6, 4), (60, 16), (300, 2)]:
+            source, target, _ = two_languages(count, dim, noise=100)
+            with self.assertRaisesRegex(SkipgramError, f"{count} words.*too small to align"):
+                align(source, target)

@@ -14,7 +14,9 @@ from skipgram.progress import Progress, Reporter
 NEIGHBOURS = 10  # CSLS judges how crowded a word's surroundings are by this many words
 WORDS = 2000  # the commonest words of each language take part; rare ones have poor vectors
 
-_WALK_STEPS, _WALK_WORDS, _WALK_DIM, _WALK_GROUP = 25, 600, 64, 100
+_WALK_WORDS, _WALK_DIM, _WALK_GROUP = 600, 64, 100
+_FEWEST_STEPS, _MOST_STEPS, _WORDS_PER_STEP = 5, 25, 50  # in a walk; few words have few ruts
+_SHORT = 200  # numbers, which are sorted sooner than a heap goes through them
 _TEAM = 4  # walks whose pairs are pooled
 _SETTLING = (600, 1000, 1000, WORDS)  # words in each exact step
 _SETTLING_COST = 12  # an exact step takes about as long as this many noisy ones
@@ -36,8 +38,11 @@ def matches(xs: Matrix, ys: Matrix, neighbours: int = NEIGHBOURS) -> tuple[list[
     def columns() -> Iterator[Sequence[float]]:
         return map(cosines.column, range(len(ys)))
 
+    def largest(line: Sequence[float]) -> list[float]:
+        return sorted(line)[-neighbours:] if len(line) < _SHORT else nlargest(neighbours, line)
+
     def best(lines: Iterator[Sequence[float]], crossing: Iterator[Sequence[float]]) -> list[int]:
-        penalties = [sum(top := nlargest(neighbours, line)) / len(top) / 2 for line in crossing]
+        penalties = [sum(top := largest(line)) / len(top) / 2 for line in crossing]
         scores = (list(map(sub, line, penalties)) for line in lines)
         return [line.index(max(line)) for line in scores]
 
@@ -62,6 +67,7 @@ class SelfLearner:
 
     def __init__(self, xs: Matrix, ys: Matrix, random: Random, progress: Reporter) -> None:
         self._xs, self._ys, self._random, self._progress = xs, ys, random, progress
+        self._steps = min(max(min(len(xs), len(ys)) // _WORDS_PER_STEP, _FEWEST_STEPS), _MOST_STEPS)
         self._done = self._planned = 0
 
     def from_known(self, known: Pairs) -> Pairs:
@@ -73,7 +79,7 @@ class SelfLearner:
         return self._settle(self._walk(self._team(known, known), known), known)
 
     def from_guesses(self, guesses: Pairs, *, keep: bool) -> tuple[Pairs, float]:
-        """New pairs from doubtful ones, and how far attempts from each half of those agreed."""
+        """New pairs from unsure ones, and how far attempts from each half of those agreed."""
         some = set(sorted({i for i, _ in guesses})[::2])
         halves = [[pair for pair in guesses if (pair[0] in some) == side] for side in (True, False)]
         kept = guesses if keep else ()
@@ -102,7 +108,7 @@ class SelfLearner:
 
         Like VecMap's dropping of scores, the noise shakes a poor start out of its rut.
         """
-        for _ in range(_WALK_STEPS):
+        for _ in range(self._steps):
             xs, ys = self._rotated(pairs), self._short[1][:_WALK_WORDS]
             count = min(max(len(xs) // _WALK_GROUP, 2), len(xs), len(ys))
             pairs = [*known]
@@ -137,7 +143,7 @@ class SelfLearner:
         return [rows[start::count] for start in range(count)]
 
     def _plan(self, *, walks: int) -> None:
-        self._done, self._planned = 0, walks * _WALK_STEPS + len(_SETTLING) * _SETTLING_COST
+        self._done, self._planned = 0, walks * self._steps + len(_SETTLING) * _SETTLING_COST
         self._advance(0)
 
     def _advance(self, steps: int) -> None:

@@ -8,28 +8,18 @@ from collections.abc import Sequence
 from math import sqrt
 
 from skipgram.linalg import (
-    CompactMatrix,
     Matrix,
     Rows,
     dot_products,
     eigh,
     matmul,
-    mean,
     svd,
     transpose,
-    unit,
 )
 
 Pairs = Sequence[tuple[int, int]]  # a row of the source and a row of the target
 
 _RIDGE = 0.3  # of the mean variance is added to each, so that few pairs still whiten safely
-
-
-def normalised(vectors: Matrix) -> CompactMatrix:
-    """Unit length, centred, and unit length again."""
-    rows = CompactMatrix.of(map(unit, vectors))
-    middle = mean(rows)
-    return CompactMatrix.of(unit([x - shift for x, shift in zip(row, middle)]) for row in rows)
 
 
 def paired(xs: Matrix, ys: Matrix, pairs: Pairs) -> tuple[Matrix, Matrix]:

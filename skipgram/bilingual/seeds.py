@@ -8,19 +8,10 @@ from skipgram.errors import SkipgramError
 from skipgram.languages import strip_diacritics
 from skipgram.linalg import Matrix, dot, dot_products
 from skipgram.neighbors import WordVectors
-from skipgram.tables.lexicons import Lexicon as Lexicon
-from skipgram.tables.lexicons import as_lexicon
 
 FEWEST_PAIRS = 2
 _MOST_HELD_OUT = 400  # words
 _FAIR_COSINE = 0.25  # between the two sides of a lexicon; chance gives 0
-
-
-def entries_of(lexicon: Lexicon, *, encoding: str) -> Entries:
-    entries = as_lexicon(lexicon, encoding=encoding)
-    if not entries:
-        raise SkipgramError("the lexicon is empty; give (word, translation) pairs")
-    return entries
 
 
 def rows_of(entries: Entries, source: WordVectors, target: WordVectors) -> Pairs:

@@ -4,10 +4,18 @@ from random import Random
 
 from skipgram.bilingual.alignment import Entries, commonest
 from skipgram.bilingual.induction import SelfLearner
-from skipgram.bilingual.mapping import Pairs, normalised, paired, reweighted
+from skipgram.bilingual.mapping import Pairs, paired, reweighted
 from skipgram.bilingual.unsupervised import profile_guesses
 from skipgram.errors import SkipgramError
-from skipgram.linalg import UNIT_DIGITS, CompactMatrix, DotProducts, Matrix, rounded, unit
+from skipgram.linalg import (
+    UNIT_DIGITS,
+    CompactMatrix,
+    DotProducts,
+    Matrix,
+    normalised,
+    rounded,
+    unit,
+)
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Reporter
 
@@ -29,7 +37,7 @@ class Spaces:
                     f"align one of {MOST_DIMENSIONS:,} or fewer"
                 )
         self.source, self.target = source, target
-        self.xs, self.ys = normalised(source.vectors), normalised(target.vectors)
+        self.xs, self.ys = (CompactMatrix.of(normalised(m.vectors)) for m in (source, target))
         self._orders = commonest(source), commonest(target)
 
     def grow(self, known: Pairs, random: Random, progress: Reporter) -> Pairs:

@@ -24,7 +24,7 @@ class Evidence(NamedTuple):
     held: Pairs = ()  # known too, but kept for the test
     found: Pairs = ()  # by self-learning
     related: bool = False  # words that are spelled alike mean alike
-    doubt: str | None = None
+    warning: str | None = None
 
 
 class Trial:
@@ -69,7 +69,7 @@ class Trial:
             alignment.held_out = score(questions, halves * len(questions), len(questions))
         return alignment
 
-    def doubt(self) -> str | None:
+    def failure(self) -> str | None:
         """Why the map is not to be trusted, if so. Spelling is left out, as it could hide that."""
         count = len(self._questions)
         hits = self._hits(max(min(10, len(self._spaces.target) // 50), 1))

@@ -1,12 +1,25 @@
 """First pairs from nothing but the shapes of two clouds of vectors."""
 
 from skipgram.bilingual.induction import matches, principal_coordinates
-from skipgram.bilingual.mapping import Pairs, normalised, paired, principal_axes, procrustes
-from skipgram.linalg import Matrix, Search, dot_products
+from skipgram.bilingual.mapping import Pairs, paired, principal_axes, procrustes
+from skipgram.errors import SkipgramError
+from skipgram.linalg import Matrix, Search, dot_products, normalised
+from skipgram.neighbors import WordVectors
 
+FEWEST_WORDS, FEWEST_DIMENSIONS = 100, 8  # below either, unrelated clouds often seem to match
 _PROFILE_WORDS = 1000
 _TWIN_AXES, _TWIN_WORDS, _TWIN_ROUNDS = 32, 600, 4
 _CLEAR = 0.7  # a match is clear if its squared distance is under this share of the runner-up's
+
+
+def check_size(source: WordVectors, target: WordVectors) -> None:
+    for name, model in (("source", source), ("target", target)):
+        if len(model) < FEWEST_WORDS or model.dim < FEWEST_DIMENSIONS:
+            raise SkipgramError(
+                f"the {name} model, with {len(model):,} words in {model.dim} dimensions, is too "
+                f"small to align, as it would match any other; it takes {FEWEST_WORDS} words and "
+                f"{FEWEST_DIMENSIONS} dimensions, so train on more text, or give `lexicon`"
+            )
 
 
 def profile_guesses(xs: Matrix, ys: Matrix) -> Pairs:

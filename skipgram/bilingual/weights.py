@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skipgram.linalg import Vector, dot, orthonormaliser, transpose
 from skipgram.model import softmax
 
-_STEPS = 6
+_STEPS, _SETTLED = 6, 0.05  # after a step this short, the next would hardly move
 _PRICE = 2.0  # in log likelihood, which a clue must gain to be used
 _STIFFNESS = 1.0  # the evidence needed to move a weight from its first guess by its own size
 
@@ -23,9 +23,8 @@ class Clues(NamedTuple):
     frequency_gap: float = 0.0  # how far that is from the source word's
 
 
-Labelled = tuple[
-    Sequence[Clues], Sequence[bool]
-]  # a word's candidates, and which of them are right
+# A word's candidates, and which of them are right.
+Labelled = tuple[Sequence[Clues], Sequence[bool]]
 
 CSLS = Clues(cosine=10, crowding=-5)
 # As learned on a part of a Setswana-Sepedi lexicon.
@@ -65,6 +64,8 @@ def fit_weights(examples: Sequence[Labelled], guess: Clues) -> Clues:
     for _ in range(_STEPS):
         step = _newton_step(scaled, factors)
         factors = [x + change / max(1, hypot(*step)) for x, change in zip(factors, step)]
+        if hypot(*step) < _SETTLED:
+            break
     return Clues(*(x * unit for x, unit in zip(factors, guess)))
 
 

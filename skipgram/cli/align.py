@@ -15,7 +15,7 @@ from skipgram.bilingual import align
 from skipgram.bilingual.storage import check_folder
 from skipgram.bilingual.training import METHODS
 from skipgram.cli import asking, scoring
-from skipgram.neighbors import load
+from skipgram.cli.table_options import LEXICON, add_columns, columns_given
 from skipgram.progress import Meter
 
 
@@ -29,18 +29,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--encoding", default="utf-8", help="of the lexicon (default: utf-8)")
     add("--seed", type=int, default=42, help="(default: 42)")
     asking.add_limit(parser)
+    add_columns(parser, LEXICON)
 
 
 def run(options: argparse.Namespace) -> None:
     check_folder(options.output, filter(None, [options.source, options.target, options.lexicon]))
     alignment = align(
-        load(options.source, limit=options.limit),
-        load(options.target, limit=options.limit),
+        options.source,
+        options.target,
         lexicon=options.lexicon,
         method=options.method,
         encoding=options.encoding,
+        limit=options.limit,
         seed=options.seed,
         progress=Meter(),
+        **columns_given(options, LEXICON),
     )
     alignment.save(options.output)
     if alignment.held_out:

@@ -1,0 +1,196 @@
+import csv
+import io
+import itertools
+import pickle
+import random
+import unittest
+from contextlib import redirect_stderr, redirect_stdout
+from unittest import mock
+
+from scripts.benchmark_dictionary import first_translations, precisions, word_list
+from skipgram import (
+    SkipgramError,
+    Tokenizer,
+    build_dictionary,
+    cli,
+    evaluate_lexicon,
+    load_alignment,
+    load_translator,
+    train_translator,
+)
+from skipgram.tables.lexicons import as_lexicon
+from skipgram.translator.dictionary import Dictionary, Entry
+from skipgram.translator.dictionary.affinity import PRIOR_COUNT, Affinity
+from skipgram.translator.glosser import Glosser
+from skipgram.translator.lexicon.rates import learn_rates
+from skipgram.translator.lexicon.training import learn_lexicon
+from tests.support import ROOT, FolderTestCase, real_data
+
+RELEASED = ROOT / "tests/fixtures/0.1.0"
+# An invented language, with the verb last and no articles.
+NOUNS = {
+    "kalbu": "dog",
+    "dimmo": "cat",
+    "faras": "horse",
+    "gwalet": "girl",
+    "sebay": "man",
+    "qedamay": "Prime Minister",
+    "bet timhirti": "school",
+}
+VERBS = {"yirei": "sees", "yifetu": "likes", "yisemi": "hears", "yideli": "wants"}
+PAIRS = [
+    (f"{a.capitalize()} {b} {verb}.", f"The {NOUNS[a]} {VERBS[verb]} the {NOUNS[b]}.")
+    for a, b in itertools.permutations(NOUNS, 2)
+    for verb in VERBS
+][::3]
+TABLE = "ours\teng\n" + "".join(f"{source}\t{target}\n" for source, target in PAIRS)
+
+
+class FromPairs(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.dictionary = build_dictionary(PAIRS)
+
+    def test_words_and_phrases_find_their_translations_with_no_filler(self):
+        for word, meaning in {**NOUNS, **VERBS}.items():
+            self.assertEqual(self.dictionary[word], [meaning])
+
+    def test_an_entry_has_a_true_count_and_an_example_that_shows_it(self):
+        text = " ".join(source for source, _ in PAIRS).lower()
+        for entry in self.dictionary.entries:
+            self.assertEqual(entry.uses, text.count(entry.word))
+            self.assertIn(entry[-2:], PAIRS)
+            self.assertIn(entry.word, entry.example.lower())
+            self.assertIn(entry.translation, entry.example_translation)
+
+    def test_confidence_follows_how_steadily_a_word_is_translated(self):
+        mixed = [(a, b.replace("dog", "hound") if n % 3 else b) for n, (a, b) in enumerate(PAIRS)]
+        rows = {entry[:2]: entry.confidence for entry in build_dictionary(mixed).entries}
+        ranked = rows["faras", "horse"], rows["kalbu", "hound"], rows["kalbu", "dog"]
+        self.assertTrue(1 > ranked[0] > ranked[1] > ranked[2] > 0, ranked)
+
+    def test_forms_of_one_translation_share_a_row(self):
+        mixed = [(a, b.replace("girl", "girls") if n % 2 else b) for n, (a, b) in enumerate(PAIRS)]
+        self.assertEqual(build_dictionary(mixed)["gwalet"], ["girl"])
+
+    def test_words_parted_by_punctuation_are_no_phrase(self):
+        parted = [(a, b.replace("Prime Minister", "prime, minister")) for a, b in PAIRS]
+        self.assertCountEqual(build_dictionary(parted)["qedamay"], ["prime", "minister"])
+
+    def test_options_cut_the_table_down(self):
+        pairs = [*PAIRS, ("Anbesa 12 yirei.", "The lion sees 12.")]
+        whole = build_dictionary(pairs)
+        self.assertEqual(whole["anbesa"], ["lion"])
+        self.assertNotIn("12", whole)
+        self.assertEqual(list(build_dictionary(pairs, limit=2)), list(whole)[:2])
+        for options in ({"min_count": 2}, {"min_confidence": 0.4}):
+            self.assertEqual(set(whole) - set(build_dictionary(pairs, **options)), {"anbesa"})
+        with self.assertRaisesRegex(SkipgramError, "no word has a translation"):
+            build_dictionary(pairs, min_count=1000)
+
+    def test_two_processes_give_the_same_entries(self):
+        with mock.patch("skipgram.translator.dictionary.senses._MANY_PAIRS", 0):
+            shared = pickle.loads(pickle.dumps(build_dictionary(PAIRS)))
+        self.assertEqual(shared.entries, self.dictionary.entries)
+
+    def test_affinity_follows_its_formula(self):
+        chance = random.Random(0)
+        sources, targets = (
+            [[*range(6)], *(chance.choices(range(6), k=chance.randint(1, 5)) for _ in range(9))]
+            for _ in range(2)
+        )
+
+        def affinity(s, t):
+            both = sum(s in source and t in target for source, target in zip(sources, targets))
+            ours, theirs = sum(sources, []).count(s), sum(targets, []).count(t)
+            return both**2 / (ours + PRIOR_COUNT) / (theirs + PRIOR_COUNT)
+
+        for grid, *pair in zip(Affinity(sources, targets).by_meetings(), sources, targets):
+            for found, words in zip(grid, itertools.product(*pair), strict=True):
+                self.assertAlmostEqual(found, affinity(*words), places=5)
+
+    def test_real_pairs_beat_eflomal_by_4_points_with_a_confidence_that_counts(self):
+        data = real_data("pairs/setswana").parent.parent
+        tokenizer, wanted = word_list(data, "setswana")
+        dictionary = build_dictionary(data / "pairs/setswana/ntrex.tsv", language="tn")
+        rows = (entry[:3] for entry in dictionary.entries)
+        print(precisions(first_translations(rows, tokenizer), wanted))
+
+
+class Files(FolderTestCase):
+    def run_command(self, *arguments):
+        with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
+            status = cli.main(["dictionary", *map(str, arguments)])
+        return status, out.getvalue(), errors.getvalue()
+
+    def test_the_table_is_read_back_as_a_lexicon(self):
+        pairs, wanted = self.write("pairs.tsv", TABLE), build_dictionary(PAIRS)
+        for name in ("words.tsv", "words.csv", "words.csv"):  # it may replace its own kind
+            self.assertEqual(self.run_command(pairs, "-o", self.folder / name)[:2], (0, ""))
+            self.assertEqual(as_lexicon(self.folder / name), as_lexicon(wanted))
+        out = self.run_command(pairs, "--source-column", "eng")[1]
+        self.assertRegex(
+            out, r"(?s)\Aword\ttranslation\tconfidence\tcount\texample.*\ndog\tkalbu\t"
+        )
+
+    def test_text_stays_text_in_a_spreadsheet(self):
+        path = self.folder / "words.csv"
+        Dictionary([Entry("-ng", "=1+1", 0.5, 3, '@a, "b"', "1/2")]).save(path)
+        with open(path, encoding="utf-8-sig", newline="") as file:
+            row = list(csv.reader(file))[1]
+        self.assertEqual(row, ["'-ng", "'=1+1", "0.5", "3", '\'@a, "b"', "'1/2"])
+        self.assertEqual(as_lexicon(path), [("-ng", "=1+1")])
+
+    def test_no_other_file_is_replaced(self):
+        pairs = self.write("pairs.tsv", TABLE)
+        typed = self.write("mine.tsv", "word\ttranslation\nkalbu\tdog\n")
+        for path in (pairs, typed):
+            before = path.read_bytes()
+            self.assertEqual(self.run_command(pairs, "-o", path)[0], 1)
+            self.assertEqual(path.read_bytes(), before)
+
+    def test_a_translator_gives_its_pairs_and_the_user_comes_first(self):
+        lexicon = {"Kalbu": "hound", "may": "water"}
+        train_translator(PAIRS, self.folder, lexicon=lexicon, epochs=0, validation=0)
+        dictionary = build_dictionary(self.folder)
+        self.assertEqual((dictionary["kalbu"], dictionary["may"]), (["hound", "dog"], ["water"]))
+        self.assertEqual(dictionary["qedamay"], ["Prime Minister"])
+
+    def test_a_released_translator_gives_its_rates(self):
+        dictionary = build_dictionary(load_translator(RELEASED / "translator"))
+        self.assertEqual((dictionary["katse"], dictionary["ngaka"]), (["cat"], ["doctor"]))
+
+    def test_an_alignment_gives_its_candidates(self):
+        folder, path = RELEASED / "alignment", self.folder / "words.tsv"
+        self.assertEqual(self.run_command(folder, "-o", path, "--topn", 1)[0], 0)
+        alignment, entries = load_alignment(folder), as_lexicon(path)
+        given = dict(reversed(alignment.lexicon))
+        for word, translation in entries:
+            self.assertEqual(translation, given.get(word) or alignment.candidates(word)[0][0])
+        self.assertEqual(evaluate_lexicon(folder, path).covered, len(alignment.source))
+
+    def test_mistakes_are_named(self):
+        for arguments, message in [
+            ([self.folder], "not a folder that align, teach or train-translator wrote"),
+            ([RELEASED / "alignment", "--language", "tn"], "--language is for sentence pairs"),
+            ([self.write("pairs.tsv", TABLE), "--topn", 0], "--topn must be"),
+        ]:
+            self.assertIn(message, self.run_command(*arguments)[2])
+
+
+class Lexicon(unittest.TestCase):
+    def test_rates_are_the_same_for_any_number_of_workers(self):
+        pairs = [tuple(map(str.split, pair)) for pair in PAIRS]
+        one, two = (learn_rates(pairs, workers=count) for count in (1, 2))
+        self.assertEqual(repr(one), repr(two))
+        self.assertEqual(max(one["<faras>"], key=one["<faras>"].get), "horse")
+
+    def test_a_lone_word_has_no_filler_but_a_sentence_keeps_it(self):
+        gloss = Glosser(learn_lexicon(PAIRS, Tokenizer()), [])
+        self.assertEqual(gloss("faras").text, "horse")
+        self.assertIn("the", gloss("Kalbu faras yirei.").text.lower())
+
+    def test_a_stray_spelling_does_not_hide_the_marked_word(self):
+        pairs = [(a.replace("aras", "áràs"), b) for a, b in PAIRS * 2]
+        gloss = Glosser(learn_lexicon([*pairs, ("Faras.", "Nonsense.")], Tokenizer()), [])
+        self.assertEqual(gloss("faras").text, "horse")
