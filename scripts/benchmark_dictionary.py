@@ -33,6 +33,8 @@ Row = tuple[str, str, float]  # a word, a translation and its confidence
 Firsts = Mapping[str, tuple[str, float]]
 
 FEWEST_USES = 5
+# In which test words are counted. The Setswana text is on other subjects than the pairs.
+TEXTS = {"tigrinya": "tigrinya/text", "setswana": "pairs/setswana"}
 
 
 def main() -> None:
@@ -40,7 +42,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", metavar="DATA", type=Path)
-    parser.add_argument("--languages", nargs="+", default=["tigrinya", "setswana"])
+    parser.add_argument("--languages", nargs="+", choices=TEXTS, default=TEXTS)
     parser.add_argument("--alone", action="store_true", help="leave eflomal out")
     options = parser.parse_args()
     builders = {"skipgram": by_skipgram}
@@ -63,7 +65,7 @@ def main() -> None:
 def word_list(data: Path, language: str) -> tuple[Tokenizer, dict[str, set[str]]]:
     """The test words, each with its listed translations, all folded."""
     tokenizer = Tokenizer(language)
-    text = "\n".join(path.read_text("utf-8") for path in (data / language / "text").iterdir())
+    text = "\n".join(path.read_text("utf-8") for path in (data / TEXTS[language]).iterdir())
     counts = Counter(map(tokenizer.fold, tokenizer.tokens(text)))
     wanted = defaultdict(set)
     for english, entry in as_lexicon(data / "lexicons" / f"english-{language}.tsv"):

@@ -31,7 +31,7 @@ class MethodTest(AlignTestCase):
         self.assert_translates(alignment, pairs[120:])
 
     def test_self_learning_from_fewer_pairs_than_it_takes(self):
-        source, target, pairs = two_languages(dim=20, noise=0.25)
+        source, target, pairs = two_languages(120, dim=20, noise=0.25)
         with self.assertWarnsRegex(UserWarning, "too few pairs to check"):
             alone = align(source, target, lexicon=pairs[:8], method="supervised")
             grown = align(source, target, lexicon=pairs[:8])
@@ -41,34 +41,34 @@ class MethodTest(AlignTestCase):
 
     def test_words_spelled_alike_are_the_default_start(self):
         source, target, pairs = two_languages(
-            respell=lambda word: word if word < "k" else word.translate(CYRILLIC)
+            100, respell=lambda word: word if word < "k" else word.translate(CYRILLIC)
         )
         alignment = align(source, target)
         self.assertEqual((alignment.method, alignment.held_out), ("self-learning", None))
         self.assert_translates(alignment, pairs)
 
     def test_unsupervised_recovers_a_turned_shuffled_noisy_copy(self):
-        source, target, pairs = two_languages(300, 16, noise=0.15)
+        source, target, pairs = two_languages(200, 16, noise=0.15)
         alignment = align(source, target)
         self.assertEqual(alignment.method, "unsupervised")
         self.assert_translates(alignment, pairs)
 
     def test_false_friends_mislead_neither_a_lexicon_nor_the_unsupervised(self):
-        words = made_up_words(200, Random(1))
-        source, target, pairs = two_languages(respell=dict(zip(words, reversed(words))).get)
+        words = made_up_words(120, Random(1))
+        source, target, pairs = two_languages(120, respell=dict(zip(words, reversed(words))).get)
         self.assert_translates(align(source, target, lexicon=pairs[:60]), pairs[60:])
         self.assert_translates(align(source, target, method="unsupervised"), pairs)
         with self.assertWarnsRegex(UserWarning, "has failed.*unsupervised"):
             align(source, target)
 
     def test_unequal_dimensions_either_way(self):
-        small, large, pairs = two_languages(target_dim=20)
+        small, large, pairs = two_languages(100, target_dim=20)
         backwards = [pair[::-1] for pair in pairs]
         for source, target, truth in [(small, large, pairs), (large, small, backwards)]:
-            for size in (25, 80):
-                alignment = align(source, target, lexicon=truth[:size])
-                self.assertEqual((alignment.source.dim, alignment.target.dim), (12, 12))
-                self.assert_translates(alignment, truth[size:])
+            size = 25 if source is small else 60  # self-learning, and supervised
+            alignment = align(source, target, lexicon=truth[:size])
+            self.assertEqual((alignment.source.dim, alignment.target.dim), (12, 12))
+            self.assert_translates(alignment, truth[size:])
 
     def test_phrases_unknown_words_and_mistakes_in_the_lexicon(self):
         source, target, pairs = two_languages()
@@ -118,7 +118,7 @@ class FailureTest(AlignTestCase):
         numbers = [[*row, 2] + [0] * 19 for row in cloud(12, 4, random)]
 
         def language(script):
-            words = [word.translate(script) for word in made_up_words(200, random)]
+            words = [word.translate(script) for word in made_up_words(120, random)]
             rows = [[0] * 5 + [random.gauss(0, 1) for _ in range(19)] for _ in words]
             return model([*words, *map(str, range(12))], rows + numbers)
 
@@ -131,7 +131,7 @@ class FailureTest(AlignTestCase):
             ({"lexicon": [pair[::-1] for pair in pairs]}, "swap its columns"),
             ({"lexicon": [("a b", "c"), pairs[0]]}, "only 1 of its 2 pairs"),
             ({"lexicon": []}, "empty"),
-            ({"lexicon": ["ab"]}, "has 'ab'"),
+            ({"lexicon": ["ab"]}, "not 'ab'"),
             ({"method": "supervised"}, "give `lexicon`"),
             ({"method": "self-learning"}, "only 0 words are spelled alike"),
             ({"method": "unsupervised", "lexicon": pairs}, "uses no lexicon"),

@@ -5,6 +5,7 @@ import pickle
 import random
 import unittest
 from contextlib import redirect_stderr, redirect_stdout
+from itertools import chain
 from unittest import mock
 
 from scripts.benchmark_dictionary import first_translations, precisions, word_list
@@ -102,19 +103,22 @@ class FromPairs(unittest.TestCase):
 
         def affinity(s, t):
             both = sum(s in source and t in target for source, target in zip(sources, targets))
-            ours, theirs = sum(sources, []).count(s), sum(targets, []).count(t)
+            ours, theirs = [*chain(*sources)].count(s), [*chain(*targets)].count(t)
             return both**2 / (ours + PRIOR_COUNT) / (theirs + PRIOR_COUNT)
 
         for grid, *pair in zip(Affinity(sources, targets).by_meetings(), sources, targets):
             for found, words in zip(grid, itertools.product(*pair), strict=True):
                 self.assertAlmostEqual(found, affinity(*words), places=5)
 
-    def test_real_pairs_beat_eflomal_by_4_points_with_a_confidence_that_counts(self):
-        data = real_data("pairs/setswana").parent.parent
-        tokenizer, wanted = word_list(data, "setswana")
-        dictionary = build_dictionary(data / "pairs/setswana/ntrex.tsv", language="tn")
-        rows = (entry[:3] for entry in dictionary.entries)
-        print(precisions(first_translations(rows, tokenizer), wanted))
+    def test_real_pairs_give_right_translations_and_a_confidence_that_counts(self):
+        data = real_data("pairs")
+        for language, floors in {"tigrinya": (53.5, 68, 79), "setswana": (51, 64, 70)}.items():
+            tokenizer, wanted = word_list(data.parent, language)
+            dictionary = build_dictionary(sorted((data / language).iterdir()), language=language)
+            firsts = first_translations((entry[:3] for entry in dictionary.entries), tokenizer)
+            print(precisions(firsts, wanted))
+            for precision, floor in zip(precisions(firsts, wanted), floors):
+                self.assertGreater(precision, floor, language)
 
 
 class Files(FolderTestCase):
@@ -180,7 +184,7 @@ class Files(FolderTestCase):
 
 class Lexicon(unittest.TestCase):
     def test_rates_are_the_same_for_any_number_of_workers(self):
-        pairs = [tuple(map(str.split, pair)) for pair in PAIRS]
+        pairs = [tuple(map(Tokenizer().tokens, pair)) for pair in PAIRS]
         one, two = (learn_rates(pairs, workers=count) for count in (1, 2))
         self.assertEqual(repr(one), repr(two))
         self.assertEqual(max(one["<faras>"], key=one["<faras>"].get), "horse")
