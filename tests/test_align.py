@@ -31,7 +31,7 @@ class MethodTest(AlignTestCase):
         self.assert_translates(alignment, pairs[120:])
 
     def test_self_learning_from_fewer_pairs_than_it_takes(self):
-        source, target, pairs = two_languages(120, dim=20, noise=0.25)
+        source, target, pairs = two_languages(dim=20, noise=0.25)
         with self.assertWarnsRegex(UserWarning, "too few pairs to check"):
             alone = align(source, target, lexicon=pairs[:8], method="supervised")
             grown = align(source, target, lexicon=pairs[:8])

@@ -116,7 +116,6 @@ class FromPairs(unittest.TestCase):
             tokenizer, wanted = word_list(data.parent, language)
             dictionary = build_dictionary(sorted((data / language).iterdir()), language=language)
             firsts = first_translations((entry[:3] for entry in dictionary.entries), tokenizer)
-            print(precisions(firsts, wanted))
             for precision, floor in zip(precisions(firsts, wanted), floors):
                 self.assertGreater(precision, floor, language)
 
