@@ -1,7 +1,7 @@
 """Step two: words become numbers.
 
 The corpus is read once. Each spelling gets a number as it first appears, so that a word takes
-four bytes. Once all are counted, the rare ones are left out and the rest renumbered.
+four bytes. Once all are counted, the rare ones are left out and the rest get ids.
 """
 
 from array import array

@@ -3,11 +3,14 @@ import json
 import random
 import unittest
 from array import array
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 from itertools import combinations
 from math import hypot
 
 import skipgram
 from skipgram import SkipgramError, Tokenizer, WordVectors
+from skipgram.cli import main
 from skipgram.graph import (
     Graph,
     add_graph_words,
@@ -153,13 +156,15 @@ class Refining(FolderTestCase):
         first = out.read_bytes()
         figures = json.loads(run_command(*arguments, out, "--json", PYTHONHASHSEED="2").stdout)
         self.assertEqual((out.read_bytes(), figures["graph_held_out_edges"]), (first, 60))
-        scored = json.loads(
-            run_command("evaluate", out, "--graph", edges, "-k", 3, "--json").stdout
-        )
+        with redirect_stdout(StringIO()) as printed, redirect_stderr(StringIO()):
+            main(["evaluate", str(out), "--graph", str(edges), "-k", "3", "--json"])
+        scored = json.loads(printed.getvalue())
         expected = evaluate_coherence(skipgram.load(out), edges, k=3)
         self.assertEqual(scored["graph"], [{"file": str(edges), **expected._asdict()}])
         for taken in (model, edges):
-            self.assertIn("also an input", run_command(*arguments, taken).stderr)
+            with redirect_stderr(StringIO()) as errors:
+                main(list(map(str, [*arguments, taken])))
+            self.assertIn("also an input", errors.getvalue())
         with self.assertRaisesRegex(SkipgramError, "also an input"):
             refine(skipgram.load(model), edges).save(edges)
 

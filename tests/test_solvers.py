@@ -81,7 +81,7 @@ class Gradients(unittest.TestCase):
 
 class Learning(FolderTestCase):
     def test_every_solver_finds_the_topics(self):
-        sentences = topical_sentences(topics=4, words=6, sentences=150)
+        sentences = topical_sentences(topics=4, words=6, sentences=100)
         for solver, epochs in (("sgd", 2), ("softmax", None), ("sgns", 15), ("spectral", None)):
             with self.subTest(solver):
                 model = skipgram.fit(sentences, solver=solver, dim=5, epochs=epochs, subwords=False)
@@ -135,7 +135,7 @@ class Learning(FolderTestCase):
                 self.assertEqual(drawn.most_similar("new", topn=1)[0][0], "c0")
 
     def test_continuing_adds_words_and_keeps_the_rest(self):
-        old = topical_sentences(topics=3, words=6, sentences=150)
+        old = topical_sentences(topics=3, words=6, sentences=90)
         new = [[word.replace("a0", "an") for word in words] for words in old if words[0][0] != "c"]
         for solver, epochs in (("sgns", 8), ("spectral", None)):
             with self.subTest(solver):

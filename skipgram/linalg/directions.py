@@ -30,7 +30,7 @@ class Directions(FixedMatrix):
 
     @classmethod
     def of_rows(cls, matrix: FixedMatrix) -> "Directions":
-        """The directions of the rows of a matrix whose steps differ by powers of two at most."""
+        """The directions of the rows of a matrix whose steps differ only by powers of two."""
         matrix = matrix.with_one_step()
         level, lengths = levelled(matrix)
         directions = cls(level.rows, [1 / _UNIT] * matrix.width)
@@ -39,6 +39,7 @@ class Directions(FixedMatrix):
 
     @classmethod
     def of_product(cls, left: FixedMatrix, right: Matrix) -> "Directions":
+        """The directions of the rows of left x right."""
         return cls.of_rows(levelled(left)[0].times(right, one_step=True))
 
     def taken(self, rows: Iterable[int]) -> "Directions":
@@ -57,25 +58,23 @@ class Directions(FixedMatrix):
     def plus(self, weights: Iterable[float], others: "Directions") -> "Directions":
         """The direction of each row plus its weight times the row of `others`."""
         shares = (round(_WEIGHT_UNIT * min(weight, _HEAVIEST)) for weight in weights)
-        changed = {
+        sums = {
             row: _WEIGHT_UNIT * x + share * y
             for row, (x, share, y) in enumerate(zip(self.rows, shares, others.rows))
             if share and y and x != y
         }
-        changed = dict(zip(changed, self._normalised(list(changed.values())).rows))
+        changed = dict(zip(sums, self._normalised(list(sums.values())).rows))
         return Directions([changed.get(row, x) for row, x in enumerate(self.rows)], self.steps)
 
     def cosines(self, others: "Directions") -> list[float]:
         """Of each row with the row of `others`, since |x + y|**2 = 2 + 2 cos."""
-        unpack = self._lanes.unpack
-        return [
-            0.0
-            if not (x and y)
-            else 1.0
-            if x == y
-            else (hypot(*unpack(x + y)) / _UNIT) ** 2 / 2 - 1
-            for x, y in zip(self.rows, others.rows)
-        ]
+
+        def cosine(x: int, y: int) -> float:
+            if not (x and y):
+                return 0.0
+            return 1.0 if x == y else (hypot(*self._lanes.unpack(x + y)) / _UNIT) ** 2 / 2 - 1
+
+        return list(map(cosine, self.rows, others.rows))
 
     def compact(self) -> CompactMatrix:
         values, unit = array("d"), float(_UNIT)

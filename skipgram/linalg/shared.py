@@ -1,6 +1,6 @@
 """Matrix products shared out among worker processes.
 
-Rows are dealt into parts whose number depends on the matrix alone, and integer sums are exact, so
+Rows are dealt into parts whose number depends on the size alone, and integer sums are exact, so
 the number of workers cannot change a result.
 """
 
@@ -50,14 +50,14 @@ class SharedMatrix(NamedTuple):
             else:
                 parts = workers.keep("matrix", add_rows, zip(shares, parts))
             del add_rows  # before the next is made, as it may be large
-        parts = workers.keep("matrix", copy, zip(parts))
+        if executor:
+            parts = workers.keep("matrix", copy, zip(parts))
         return cls(workers, parts, height, max(workers.map(attrgetter("growth"), zip(parts))))
 
     def narrowed(self, width: int, least: int) -> "SharedMatrix":
         """The first `width` columns, pruned of weights below `least`. It replaces any such copy."""
-        parts = self.workers.keep(
-            "narrow", _narrowed, zip(self.parts, repeat(width), repeat(least))
-        )
+        tasks = [(part, width, least) for part in self.parts]
+        parts = self.workers.keep("narrow", _narrowed, tasks)
         growth = max(self.workers.map(attrgetter("growth"), zip(parts)))
         return self._replace(parts=parts, growth=growth)
 
@@ -88,6 +88,7 @@ def gram_of_directions(matrix: FixedMatrix, workers: Workers) -> Rows:
 
 
 def product(left: FixedMatrix, right: Matrix, workers: Workers) -> FixedMatrix:
+    """left @ right"""
     return FixedMatrix.gathered(workers.map(matmul, zip(_parts(left), repeat(right))))
 
 

@@ -23,8 +23,9 @@ from skipgram.vectors.subwords import Subwords
 
 ARCHITECTURE = "Skip-gram (spectral factorisation of PMI)"
 _SMALL_VOCABULARY = 2_000  # is done in this process alone
-_STEM_PRIOR = 10  # a form seen this often is half its own vector and half its stem's
-# For unseen words. In Ge'ez script the consonants alone tell best which words are related.
+_STEM_PRIOR = 10  # a form seen this often is up to half its stem's
+# For unseen words. In Ge'ez script the consonants alone tell best which words are related, so the
+# range of lengths for n-grams with vowels is empty.
 _UNSEEN = Subwords(geez_shortest=1, geez_longest=0, root_shortest=3, root_longest=5)
 
 
@@ -54,7 +55,7 @@ def solve(task: Task) -> Solution:
         next(ticks)
     _check_blanks([word for word, row in zip(vocabulary.words, vectors.rows) if not row], task)
     figures = {"rare_tokens_pooled": sum(stems.counts) - sum(vocabulary.counts)}
-    return Solution(vectors.compact(), contexts.compact(), {}, figures, _UNSEEN)
+    return Solution(vectors.compact(), contexts.compact(), {}, figures, subwords=_UNSEEN)
 
 
 def _word_vectors(rows: Directions, stems: Stems, task: Task) -> Directions:

@@ -20,12 +20,12 @@ from skipgram.linalg.shared import (
 )
 from skipgram.solvers.task import Task
 
-_CORE = 4500  # rows, or more if there are many dimensions or words:
-_CORE_PER_DIMENSION, _CORE_SHARE = 15, 0.15
+_CORE = 4500  # rows at least,
+_CORE_PER_DIMENSION = 15  # and at least so many for each dimension,
+_CORE_SHARE = 0.15  # and at least this share of all
 _LEAST_ENTRIES = (3, 2)  # in each round on the core; weaker ones are skipped, to save time
 _PRUNED_ABOVE = 2500  # rows; a smaller matrix has no entries to spare
 _SAMPLE_PER_DIMENSION = 30  # rows are enough to measure how far the words spread along each axis
-
 _CAPPED_AXES = 10  # or a tenth if fewer; they mostly tell frequency, so none outweighs the next
 _ROUNDING_NOISE = 1e-3  # of the strongest axis
 
@@ -47,6 +47,7 @@ def factorise(matrix: SharedMatrix, width: int, task: Task, ticks: Iterator[None
             next(ticks)
         transform, lengths = orthonormaliser(gram(basis, workers))
         basis = product(basis, transform, workers)
+        # The first columns have the least left, and the very first are erratic, so look past them.
         weakest = lengths[basis.width // 20] + shift**2  # near the least eigenvalue, squared
         shift = round(sqrt(weakest / 2))
     basis = core.times(basis, height=width)

@@ -56,14 +56,12 @@ def find_stems(vocabulary: Vocabulary, bare: Mapping[str, str], *, affixes: bool
     stems = dict(counts.most_common())
     forms = [key for key in vocabulary.keys if stem_of[key] != key]
     rows = {key: row for row, key in enumerate([*stems, *forms])}
+    counted_as = (key if key in rows else stem_of[key] for key in vocabulary.spelling_keys)
     return Stems(
-        list(stems.values()),
-        [rows[stem_of[key]] for key in forms],
-        [rows[key] for key in vocabulary.keys],
-        [
-            rows.get(key if key in rows else stem_of[key], len(rows))
-            for key in vocabulary.spelling_keys
-        ],
+        counts=list(stems.values()),
+        of_forms=[rows[stem_of[key]] for key in forms],
+        word_rows=[rows[key] for key in vocabulary.keys],
+        spelling_rows=[rows.get(key, len(rows)) for key in counted_as],
     )
 
 
@@ -113,7 +111,7 @@ def strip_affixes(seen: Counter[str], known: Collection[str]) -> dict[str, str]:
 
 
 def _is_code(word: str) -> bool:
-    """A number is no form of a shorter one. A token with nothing left after folding is no word."""
+    """A number is no form of a shorter one, and a token that folds to nothing is no word."""
     return not word or word[0].isdigit() or word[-1].isdigit()
 
 
