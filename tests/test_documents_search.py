@@ -57,7 +57,8 @@ class BM25(unittest.TestCase):
     def test_common_terms_still_count_in_the_leading_documents(self):
         whole = self.postings.scores(self.query, 3)
         with mock.patch.object(postings, "_POSTINGS_READ", 1):
-            quick = self.postings.scores(self.query, 3)
+            quick, longer = (self.postings.scores(self.query, topn) for topn in (3, 81))
+        self.assertEqual(len(longer), len(whole))
         self.assertLess(len(quick), len(whole))
         for document, score in quick.items():
             self.assertAlmostEqual(score, whole[document], delta=0.02)

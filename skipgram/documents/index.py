@@ -16,10 +16,10 @@ from operator import add
 from typing import NamedTuple
 
 from skipgram.documents import cache as caching
-from skipgram.documents.indexing import NO_WORDS, build
+from skipgram.documents.indexing import build
 from skipgram.documents.languages import Languages, Models, Reading
 from skipgram.documents.passages import passages
-from skipgram.documents.postings import Postings
+from skipgram.documents.postings import Postings, Scores
 from skipgram.documents.terms import WHOLE, terms_of
 from skipgram.errors import SkipgramError, whole_number
 from skipgram.io.atomic import FilePath
@@ -32,6 +32,7 @@ _WHOLE_WORD = 1.5  # its weight in a query, where each of its n n-grams has 1 / 
 _COSINE_WITHIN, _COSINE_ACROSS = 0.03, 0.25  # weights in the score, where that of the terms is 1
 _TRANSLATIONS_WEIGHT = 0.5
 _TRANSLATIONS = 10  # words of the documents stand in for each word of a query
+_SLIGHT = 0.15  # a word with less than this share of the heaviest's weight is not worth translating
 _STAND_IN = 2.4  # one counts as this many occurrences, times the cube of its cosine
 
 
@@ -96,20 +97,16 @@ class Index:
     def search(self, query: str, topn: int = 10) -> list[tuple[int, float]]:
         """The best documents' positions and scores. None are listed if nothing at all matches."""
         topn, asked = whole_number("topn", topn, 0), self._query(query)
-        scores, reach = self._postings.scores(asked.terms, topn), asked.within
-        if self._arrays.get(f"word numbers {1 - asked.language}"):
+        scores = self._postings.scores(asked.terms, topn)
+        if self._rows[1 - asked.language]:
             self._postings.add_stand_ins(scores, self._translations(asked), _TRANSLATIONS_WEIGHT)
-            reach = _COSINE_ACROSS
-        # A cosine is from -1 to 1, so it cannot bring a document that is further behind to the top.
-        best = nlargest(topn, scores.values())
-        lowest = best[-1] - 2 * reach if 0 < topn == len(best) else 0
-        if lowest > 0 or not any(asked.vector):
-            contenders = sorted([n for n, score in scores.items() if score >= lowest])
-        else:
-            contenders = self._worded
-        totals = list(map(scores.get, contenders, repeat(0.0)))
         if any(asked.vector):
-            totals = list(map(add, totals, self._weighted_cosines(asked, contenders)))
+            contenders = self._contenders(asked, scores, topn)
+            cosines = self._weighted_cosines(asked, contenders)
+            totals = list(map(add, map(scores.get, contenders, repeat(0.0)), cosines))
+        else:
+            contenders = sorted(scores)
+            totals = list(map(scores.__getitem__, contenders))
         places = nlargest(topn, range(len(totals)), key=totals.__getitem__)
         return [(contenders[place], totals[place]) for place in places]
 
@@ -126,7 +123,7 @@ class Index:
             cosine = dot(asked.vector, self._vector(reading))
             return shared + asked.cosine_weight(reading.language) * cosine
 
-        some = list(passages(text))
+        some = passages(text)
         return max(some, key=score) if len(some) > 1 else "".join(some)
 
     def _query(self, query: str) -> _Query:
@@ -151,29 +148,44 @@ class Index:
                 weights[term] += _WHOLE_WORD if term[0] == WHOLE else len(terms) ** -0.5
         return weights
 
+    def _contenders(self, query: _Query, scores: Scores, topn: int) -> list[int]:
+        """The documents that a cosine, which is from -1 to 1, could still bring to the top."""
+        languages, weights = self._arrays["languages"], [query.cosine_weight(n) for n in (0, 1)]
+        best = nlargest(topn, scores, key=scores.__getitem__)
+        assured = min([scores[n] - weights[languages[n]] for n in best], default=0)
+        contenders = []
+        for language, rows in enumerate(self._rows):
+            needed = assured - weights[language] if len(best) == topn else 0
+            if needed > 0 and rows:
+                rows = [n for n, x in scores.items() if x >= needed and languages[n] == language]
+            contenders += rows
+        return sorted(contenders)
+
     def _weighted_cosines(self, query: _Query, rows: list[int]) -> list[float]:
         steps = [query.cosine_weight(language) * self._cosines.step for language in (0, 1)]
-        languages, cosines = (
-            self._arrays["languages"],
-            self._cosines.with_vector(query.vector, rows),
-        )
+        languages = self._arrays["languages"]
+        cosines = self._cosines.with_vector(query.vector, rows)
         return [cosine * steps[languages[row]] for row, cosine in zip(rows, cosines)]
 
     def _translations(self, query: _Query) -> list[tuple[float, dict[int, float]]]:
         """Each word's weight, and how far the documents' nearest words each stand for it."""
         model, other = self._languages.models[query.language], 1 - query.language
         numbers = self._arrays[f"word numbers {other}"]
-        translations = []
-        for word in dict.fromkeys(query.words):
-            if vector := model.get(word):
-                nearest = self._word_cosines[other].nearest(vector, _TRANSLATIONS)
+        vectors = {word: vector for word in query.words if (vector := model.get(word))}
+        weights = {word: model.encoder.weight(word, vector) for word, vector in vectors.items()}
+        least, translations = _SLIGHT * max(weights.values(), default=0), []
+        for word, weight in weights.items():
+            if weight >= least:
+                nearest = self._word_cosines[other].nearest(vectors[word], _TRANSLATIONS)
                 parts = {numbers[row]: _STAND_IN * cosine**3 for row, cosine in nearest.items()}
-                translations.append((model.encoder.weight(word, vector), parts))
+                translations.append((weight, parts))
         return translations
 
     @cached_property
-    def _worded(self) -> list[int]:
-        return [n for n, language in enumerate(self._arrays["languages"]) if language != NO_WORDS]
+    def _rows(self) -> list[list[int]]:
+        """The positions of the documents in each language."""
+        languages = self._arrays["languages"]
+        return [[n for n, own in enumerate(languages) if own == language] for language in (0, 1)]
 
     @cached_property
     def _cosines(self) -> Cosines:

@@ -13,7 +13,7 @@ from skipgram.linalg import mean, recentred
 from skipgram.linalg.cosines import directions_as_bytes
 from skipgram.progress import Progress, Reporter
 
-NO_WORDS = 2  # in place of a document's language
+_NO_WORDS = 2  # in place of a document's language
 
 _OPENING = 50  # words. A longer text tends to say what it is about in these, so they count twice
 _CENTRE_SAMPLE = 1000  # documents are enough to find their mean vector
@@ -33,7 +33,7 @@ def build(languages: Languages, texts: Sequence[str], key: bytes, report: Report
         if position % 256 == 0:
             report(Progress("indexing", position, len(texts)))
         language, words = reading = languages.read(text)
-        arrays["languages"].append(language if words else NO_WORDS)
+        arrays["languages"].append(language if words else _NO_WORDS)
         arrays["vectors"] += directions_as_bytes([recentred(vector(reading), centre)])
         counted = words + words[:_OPENING] if len(words) > _OPENING else words
         documents.append(array("I", map(numbers[language].__getitem__, counted)))
@@ -46,7 +46,7 @@ def build(languages: Languages, texts: Sequence[str], key: bytes, report: Report
     arrays |= invert(documents, (terms_of(keys[n]) for n in range(len(keys))), key)
     if len(languages.models) == 2:
         for language, (model, own) in enumerate(zip(languages.models, numbers)):
-            rows = (model.get(word) or [0.0] * model.dim for word in own)
+            rows = (model.encoder.of_words([word]) for word in own)
             arrays[f"word vectors {language}"] = directions_as_bytes(rows)
             arrays[f"word numbers {language}"] = array("I", own.values())
     report(Progress("indexing", len(texts), len(texts), f"{len(texts):,} documents"))

@@ -1,7 +1,6 @@
 """A document as stretches short enough to show."""
 
 import re
-from collections.abc import Iterator
 
 SHORTEST, LONGEST = 30, 300  # characters
 
@@ -12,14 +11,13 @@ _PASSAGE = re.compile(
 )
 
 
-def passages(text: str) -> Iterator[str]:
+def passages(text: str) -> list[str]:
     """The whole text if it is short, or else its sentences. None has a line break.
 
-    >>> list(passages("A short\\ntext. It stays whole."))
+    >>> passages("A short\\ntext. It stays whole.")
     ['A short text. It stays whole.']
     """
-    lines = [text] if len(text) <= LONGEST else re.split(r"\n\s*\n", text)
-    for paragraph in (" ".join(line.split()) for line in lines):
-        yield from (
-            [paragraph] if len(text) <= LONGEST else map(str.strip, _PASSAGE.findall(paragraph))
-        )
+    if len(text) <= LONGEST:
+        return [" ".join(text.split())]
+    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text))
+    return [passage.strip() for each in paragraphs for passage in _PASSAGE.findall(each)]

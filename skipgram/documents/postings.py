@@ -93,7 +93,7 @@ class Postings:
         for number in sorted(weights, key=lambda n: self._occurrences[n] / weights[n]):
             occurrences = self._occurrences[number]
             spent += (occurrences + 3 * min(occurrences, self._count)) / 4  # a repeat costs less
-            if spent <= _POSTINGS_READ or not read:
+            if spent <= _POSTINGS_READ or all(len(found) < topn for _, found in read):
                 frequencies = Counter(self._documents.joined(self._holders[number]))
                 read.append((weights[number] * self._idf(len(frequencies)), frequencies))
             else:
@@ -104,8 +104,8 @@ class Postings:
             self._add(scores, weight / most, frequencies)
         places = self._places_among_leaders(scores, topn) if left else {}
         for weight, number in left:
-            found = filter(None, map(places.get, self._holders[number]))
-            self._add(scores, weight / most, Counter(chain.from_iterable(found)))
+            held = filter(None, map(places.get, self._holders[number]))
+            self._add(scores, weight / most, Counter(chain.from_iterable(held)))
         return scores
 
     def add_stand_ins(

@@ -62,9 +62,8 @@ def train_classifier(
         by_terms = table.scores(sorted(fold), table.fit(rest))
         vector = VectorWeights.fit([vectors[text] for text in rest], rest.values(), count)
         held += sorted(fold)
-        scores += [
-            [x, vector.scores(vectors[n]), log_shares] for n, x in zip(sorted(fold), by_terms)
-        ]
+        for text, own in zip(sorted(fold), by_terms):
+            scores.append([own, vector.scores(vectors[text]), log_shares])
 
     some = slice(None, None, len(held) * count // _SCORES_TO_MIX + 1)
     answers = [right[text] for text in held]
