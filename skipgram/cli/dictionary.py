@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("pairs", nargs="+", metavar="PAIRS", help="tables, TMX or two aligned files; or a folder")
     add("-o", "--output", metavar="FILE", help="a .tsv or .csv file (default: standard output)")
     add("--topn", type=int, metavar="N", help="the most translations of a word (default: 3)")
-    add("--min-count", type=int, metavar="N", help="leave out rarer words (default: 1)")
+    add("--min-count", type=int, metavar="N", help="leave out rarer words (default: 1; aligned: 5)")
     add("--min-confidence", type=float, metavar="C", help="leave out rows below this (default: 0)")
     add("--limit", type=int, metavar="N", help="only the N commonest words")
     add("--language", metavar="CODE", help="of the source, such as ti (default: by its script)")

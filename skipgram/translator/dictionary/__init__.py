@@ -1,7 +1,7 @@
 """A bilingual dictionary, for people to read and correct.
 
-pairs -> side (with stems) -> links -> phrases -> senses -+-> entries
-a folder -----------------------------------> folders ----+
+pairs -> side, stems -> affinity -> links -> phrases, relatives -> senses -+-> entries
+a translator or an alignment -> learned, vectors --------------------------+
 """
 
 from skipgram.translator.dictionary.building import build_dictionary

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice
+from typing import cast
 
 from skipgram.bilingual import Alignment
 from skipgram.errors import SkipgramError, real_number, whole_number
@@ -26,7 +27,7 @@ def build_dictionary(
     language: str | None = None,
     words: FilePath | None = None,
     encoding: str = "utf-8",
-    min_count: int = 1,
+    min_count: int | None = None,
     min_confidence: float = 0.0,
     topn: int = 3,
     limit: int | None = None,
@@ -35,7 +36,8 @@ def build_dictionary(
     """Up to `topn` translations of each word or phrase that is seen `min_count` times.
 
     `pairs` is paths or (source, target) tuples, or else a translator, an alignment or the folder
-    of either. The commonest word comes first, and `limit` keeps only so many words.
+    of either. The commonest word comes first, and `limit` keeps only so many words. By default
+    `min_count` is 1, or 5 for an alignment.
 
     >>> pairs = [("ntša e ja", "a dog eats"), ("katse e ja", "a cat eats")] * 2
     >>> pairs += [("ntša e robala", "a dog sleeps"), ("katse e robala", "a cat sleeps")]
@@ -43,10 +45,12 @@ def build_dictionary(
     ['cat']
     """
     report = as_reporter(progress)
-    min_count, topn = whole_number("min_count", min_count, 1), whole_number("topn", topn, 1, 100)
+    min_count = None if min_count is None else whole_number("min_count", min_count, 1)
+    topn = whole_number("topn", topn, 1, 100)
     min_confidence = real_number("min_confidence", min_confidence, 0, 1)
     limit = None if limit is None else whole_number("limit", limit, 1)
     reading = {"source_column": source_column, "target_column": target_column, "language": language}
+    entries: Iterable[Entry]
     if learned := as_learned(pairs):
         for name, value in {**reading, "words": words}.items():
             if value is not None:
@@ -55,7 +59,7 @@ def build_dictionary(
     else:
         tokenizer = Tokenizer(language, words=words)
         texts = read_pairs(
-            pairs,
+            cast("PairSource", pairs),
             source_column=source_column,
             target_column=target_column,
             language=language,
@@ -64,7 +68,7 @@ def build_dictionary(
             most_words=MOST_WORDS,
             progress=report,
         )
-        entries = find_senses(texts, tokenizer, min_count, report)
+        entries = find_senses(texts, tokenizer, min_count or 1, report)
     chosen = islice(_best(entries, topn, min_confidence), limit)
     dictionary = Dictionary(chain.from_iterable(chosen), paths_in(pairs, words))
     if not dictionary:

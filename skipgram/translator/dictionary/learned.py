@@ -1,18 +1,18 @@
 """The entries that a translator or an alignment has learned, after those that its user gave."""
 
 import os
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from skipgram.bilingual.alignment import Alignment, commonest, load_alignment
+from skipgram.bilingual.alignment import Alignment, load_alignment
 from skipgram.errors import SkipgramError
 from skipgram.io.folders import ALIGNMENT, TRANSLATOR
-from skipgram.progress import Progress, Reporter
+from skipgram.progress import Reporter
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.dictionary.entries import Entry
 from skipgram.translator.dictionary.senses import find_senses
+from skipgram.translator.dictionary.vectors import nearest_entries
 from skipgram.translator.lexicon.model import LearnedLexicon
 from skipgram.translator.pipeline import Translator, load_translator
 
@@ -37,36 +37,21 @@ def as_learned(source: object) -> Translator | Alignment | None:
 
 def learned_entries(
     learned: Translator | Alignment,
-    min_count: int,
+    min_count: int | None,
     topn: int,
     limit: int | None,
     progress: Reporter,
 ) -> Iterator[Entry]:
+    entries: Iterable[Entry]
     if isinstance(learned, Alignment):
-        entries = _from_vectors(learned, min_count, topn, limit, progress)
+        entries = nearest_entries(learned, min_count, topn, limit, progress)
         return _after_given(learned.lexicon, entries, learned.source.tokenizer)
     lexicon = learned.lexicon
     if learned.pairs:
-        entries = find_senses(learned.pairs, lexicon.tokenizer, min_count, progress)
+        entries = find_senses(learned.pairs, lexicon.tokenizer, min_count or 1, progress)
     else:
         entries = _from_rates(lexicon)
     return _after_given(learned.entries, entries, lexicon.tokenizer)
-
-
-def _from_vectors(
-    alignment: Alignment, min_count: int, topn: int, limit: int | None, progress: Reporter
-) -> Iterator[Entry]:
-    """The confidence is a candidate's chance among all that the alignment considered."""
-    if alignment.warning:
-        warnings.warn(alignment.warning, stacklevel=1)
-    words, counts = alignment.source.words, alignment.source.record.counts
-    rows = [row for row in commonest(alignment.source) if not counts or counts[row] >= min_count]
-    rows = [row for row in rows if any(map(str.isalpha, words[row]))][:limit]
-    for done, row in enumerate(rows):
-        progress(Progress("translating words", done, len(rows)))
-        for translation, chance in alignment.candidates(words[row], topn):
-            yield Entry(words[row], translation, chance, counts[row] if counts else None)
-    progress(Progress("translating words", len(rows), len(rows)))
 
 
 def _from_rates(lexicon: LearnedLexicon) -> Iterator[Entry]:

@@ -63,14 +63,16 @@ class _Senses:
             for i, j, chance in zip(*links[line]):
                 if chance > SMALLEST_CHANCE and i not in replaced[line]:
                     self._uses[words[i],].append(((others[j],), chance, line))
-        self._stems = Memo(lambda phrase: tuple(map(target.stems.__getitem__, phrase)))
+        self._stems: Memo[Phrase, Phrase] = Memo(
+            lambda words: tuple(map(target.stems.__getitem__, words))
+        )
         self._links = {phrase: self._tally(uses) for phrase, uses in self._uses.items()}
         self._relatives = Relatives(self._links, source)
 
     def entries(self, min_count: int) -> Iterator[Entry]:
-        counts = Counter({(word,): count for word, count in self._source.counts.items()})
-        counts += count_phrases({phrase for phrase in self._uses if phrase[1:]}, self._source)
-        for phrase, count in counts.most_common():
+        counts = count_phrases({phrase for phrase in self._uses if phrase[1:]}, self._source)
+        counts.update({(word,): count for word, count in self._source.counts.items()})
+        for phrase, count in sorted(counts.items(), key=lambda item: (-item[1], len(item[0]))):
             if count >= min_count and phrase in self._links:
                 yield from self._entries(phrase, count)
 
