@@ -113,6 +113,7 @@ def train_translator(
         network = _learn_network(
             training, held_out, learned, entries, settings, checkpoint, workers, progress
         )
+        network = network.calibrated(held_out, Glosser(learned, dictionary))
     trial = Translator(Glosser(learned, dictionary), network)
     translator = Translator(glosser, network, stored, _scores(trial, held_out, workers, progress))
     save_translator(folder, translator)

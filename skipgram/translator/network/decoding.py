@@ -9,6 +9,7 @@ from sys import float_info
 from typing import Any, NamedTuple, cast
 
 from skipgram.linalg import Vector
+from skipgram.tables.pairs import Pair
 from skipgram.translator.gloss import Gloss, Phrase, Translation
 from skipgram.translator.glosser import Glosser
 from skipgram.translator.lexicon.model import LearnedLexicon
@@ -17,10 +18,12 @@ from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, History
 from skipgram.translator.network.layers import Attention
 from skipgram.translator.network.model import Network, Weights
 from skipgram.translator.network.rewards import Rewards
-from skipgram.translator.network.units import COMMA, END, Bags, Units
+from skipgram.translator.network.units import COMMA, END, Bags, Units, letters
 from skipgram.translator.text import Word, punctuate
 
 LONGEST_FRAGMENT = 2  # words, with no full stop after them
+REWARD_SCALES = 0.5, 1.0, 1.4, 2.0, 2.8
+TRIAL_PAIRS, LONG_ENOUGH = 100, 0.95
 HOPELESS = 4  # a draft this far behind a finished sentence does not catch up
 
 
@@ -87,6 +90,18 @@ class NeuralTranslator:
 
     def __call__(self, line: str, glosser: Glosser, combined: bool, beam: int) -> Translation:
         return glosser.rewrite(line, partial(self._write, glosser, combined, beam), across=[COMMA])
+
+    def calibrated(self, pairs: Sequence[Pair], glosser: Glosser) -> "NeuralTranslator":
+        """The same network with the least rewards that make its sentences long enough."""
+        if not pairs:
+            return self
+        sources, references = zip(*pairs[:TRIAL_PAIRS])
+        for scale in REWARD_SCALES:
+            trial = NeuralTranslator(self.units._replace(reward_scale=scale), self.weights)
+            texts = (trial(line, glosser, True, self.beam).text for line in sources)
+            if letters(texts) >= LONG_ENOUGH * letters(references):
+                break
+        return trial
 
     def _write(
         self, glosser: Glosser, combined: bool, beam: int, phrases: Sequence[Phrase]

@@ -16,12 +16,12 @@ from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, Clue, Hi
 from skipgram.translator.network.units import COMMA, END, OTHER, Units, letters
 from skipgram.translator.numbers import digits
 
-WORD_REWARD, LETTER_REWARD = 1.3, 0.25
+WORD_REWARD, LETTER_REWARD = 1.0, 0.3
 EXTRA_LENGTH = 1.15  # times the expected length earns those two rewards
 GIVEN_REWARD = 3  # so that what must be written takes its place, and is not left to the end
 REPEAT_COST = 2  # of a word, or a pair of words, that nothing in the source still calls for
 LEXICON_REWARD = 0.4  # for each letter of a candidate that is sure
-UNOFFERED_COST = 1
+UNOFFERED_COST = 1.2
 SURE_RATE = 0.5
 RATE_POWER = 0.7  # under 1, since the rates of a word's rivals are evidence for it too
 COVERED_SHARE = 0.1  # of its rates, that a source word still brings once it is covered
@@ -33,7 +33,7 @@ class Rewards:
     def __init__(
         self, choices: Choices, units: Units, combined: bool, overruled: Collection[str] = ()
     ) -> None:
-        self._choices, self._combined = choices, combined
+        self._choices, self._combined, self._scale = choices, combined, units.reward_scale
         glosses = choices.glosses
         self._length = EXTRA_LENGTH * units.length_ratio * letters(g.source for g in glosses)
         self._sizes = [0 if word == COMMA else len(word) for word in choices.words]
@@ -47,10 +47,8 @@ class Rewards:
     def after(self, history: History) -> list[float]:
         """The reward for each choice, or -inf for one that must not come next."""
         room = self._length - letters(history.words)
-        rewards = [
-            WORD_REWARD + LETTER_REWARD * min(size, room) if size and room > 0 else 0.0
-            for size in self._sizes
-        ]
+        scale = self._scale if room > 0 else 0.0
+        rewards = [n and scale * (WORD_REWARD + LETTER_REWARD * min(n, room)) for n in self._sizes]
         written = Counter(history.numbers)
         for n in self._repeats(history):
             rewards[n] -= REPEAT_COST
@@ -71,8 +69,9 @@ class Rewards:
     def _from_lexicon(self, history: History) -> Clue:
         places = range(len(self._choices.glosses))
         shares = [1 if j in history.uncovered else COVERED_SHARE for j in places]
+        reward = self._scale * LEXICON_REWARD
         return dict.fromkeys(self._unoffered, -UNOFFERED_COST) | {
-            n: LEXICON_REWARD * min(rate / SURE_RATE, 1) ** RATE_POWER * self._sizes[n]
+            n: reward * min(rate / SURE_RATE, 1) ** RATE_POWER * self._sizes[n]
             for n, rate in self._choices.expected(shares).items()
             if n not in history.numbers
         }

@@ -39,6 +39,7 @@ class Units(NamedTuple):
     classes: dict[str, int]  # of the other words, each of which shares the vector of its class
     ngrams: Ngrams  # of the distinct target sentences
     length_ratio: float  # letters of the target for each letter of the source
+    reward_scale: float = 1.0  # the less sure the network, the more it takes to fill a sentence
 
     @classmethod
     def learn(cls, sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) -> "Units":
