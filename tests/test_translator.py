@@ -12,7 +12,7 @@ from unittest import mock
 from skipgram import SkipgramError, cli
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
-from skipgram.translator import Gloss, chrf, load_translator, train_translator
+from skipgram.translator import Gloss, Translation, chrf, load_translator, train_translator
 from skipgram.translator.glosser import Glosser
 from skipgram.translator.lexicon.order import WordOrder, count_followers
 from skipgram.translator.lexicon.rates import features
@@ -136,6 +136,14 @@ class TrainedTest(unittest.TestCase):
         for method in ("network", "combined"):
             text = self.translator.translate("7 kalbu 250 dimmon yirei 7.", method=method)
             self.assertRegex(text, r"^\D*7 \D+ 250 \D+ 7\D*$")
+
+    def test_what_is_left_out_is_listed_after_the_line(self):
+        glosses = [
+            Gloss("kalbu", "learned", [], [("dog", 0.8)]),
+            Gloss("e", "learned", [], [("the", 0.8), ("a", 0.1)]),
+            Gloss("xyz", "copied", []),
+        ]
+        self.assertEqual(Translation("The cat.", glosses).marked, "The cat. [left out: kalbu, xyz]")
 
     def test_no_sentence_is_made_up_from_nothing(self):
         self.assertEqual(self.by_every_method("xyz qrs."), ["xyz qrs."] * 4)

@@ -1,6 +1,7 @@
 import itertools
 import math
 import random
+import shutil
 import unittest
 
 from skipgram import SkipgramError, load_translator, train_translator
@@ -16,7 +17,7 @@ from skipgram.translator.network.layers import GRU, Dense
 from skipgram.translator.network.model import Network, initial_weights
 from skipgram.translator.network.training import Run, Settings, train_network, words_in
 from skipgram.translator.network.units import OTHER, Example, Source, Units, count_ngrams
-from tests.support import FolderTestCase, real_data
+from tests.support import ROOT, FolderTestCase, real_data
 
 TARGETS = [["the", "dog", "ran", "the", "Kano"], ["the", "dog", "barked"], []]
 UNITS = Units(
@@ -161,7 +162,7 @@ class TrainingTest(FolderTestCase):
         return train_translator(PAIRS, self.folder / name, **{**options, **changes})
 
     def test_it_learns_a_small_language(self):
-        translator = self.train(dim=8, hidden=8, epochs=12, learning_rate=0.05, validation=0)
+        translator = self.train(dim=8, hidden=8, epochs=6, learning_rate=0.05, validation=0)
         for method, beam in (("network", 1), ("network", 4), ("combined", 4)):
             found = [translator.translate(line, method=method, beam=beam) for line, _ in PAIRS]
             self.assertEqual(found, [target for _, target in PAIRS])
@@ -180,6 +181,14 @@ class TrainingTest(FolderTestCase):
         self.assertIn("resuming after epoch 2", [report.stage for report in reports])
         resumed = load_translator(self.folder / "out").network.weights
         self.assertEqual(resumed, self.train("other", workers=2).network.weights)
+
+    def test_a_saved_translator_and_checkpoint_of_format_2(self):
+        folder = shutil.copytree(ROOT / "tests/fixtures/translator-2", self.folder / "out")
+        saved, reports = load_translator(folder), []
+        self.assertEqual(saved.translate("ድሙ ይጎዪ!", method="combined"), "The cat runs away!")
+        resumed = self.train(epochs=9, learning_rate=0.05, validation=0, progress=reports.append)
+        self.assertIn("resuming after epoch 8", [report.stage for report in reports])
+        self.assertEqual(resumed.translate("ድሙ ይጎዪ!", method="network"), "The cat runs away!")
 
     def test_early_stopping_keeps_the_best_epoch(self):
         checks = [Example(BATCH[1].source, ["ran", "ran", "ran"], False)]

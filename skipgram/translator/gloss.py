@@ -10,7 +10,7 @@ from skipgram.translator.text import Word
 
 CANDIDATES = 5
 SURE = 0.3  # the score at which a learned word is trusted, as for a part of a compound
-WILD = 0.1  # a word with a lower score is nearly always wrong
+WILD = 0.1  # a word with a lower score is right about one time in eight
 
 
 class Gloss(NamedTuple):

@@ -162,7 +162,7 @@ def _learn_network(
     progress: Reporter,
 ) -> NeuralTranslator:
     units, examples, checks = make_examples(pairs, held_out, lexicon, entries, workers, progress)
-    job = job_of(examples, checks, settings)
+    job = job_of(pairs, held_out, entries, units, settings)
     run: Run | None = Run(initial_weights(units, settings.dim, settings.hidden, settings.seed))
     if os.path.exists(checkpoint):
         fields = CHECKPOINT_FORMAT.read(checkpoint)
