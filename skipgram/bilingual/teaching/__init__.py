@@ -5,6 +5,8 @@ it. finishing.py and untranslated.py add what the source language's own text say
 """
 
 import os
+from functools import partial
+from random import Random
 
 from skipgram.bilingual.alignment import Alignment
 from skipgram.bilingual.matching import match
@@ -14,6 +16,7 @@ from skipgram.bilingual.teaching.reading import read_material
 from skipgram.bilingual.teaching.student import SUBWORDS, Student
 from skipgram.bilingual.teaching.teacher import Teacher
 from skipgram.bilingual.teaching.untranslated import joined, padded, train_quietly, weight_of_text
+from skipgram.bilingual.teaching.whitening import whitened_axes
 from skipgram.bilingual.weights import Clues
 from skipgram.corpus import Source
 from skipgram.corpus.inputs import Columns
@@ -134,10 +137,13 @@ def _fit(
     lessons.add_copies(teacher.rows)
     size = len(side.words) + len(teacher.rows)
     with Workers(min(workers, 1 + size // _WORDS_PER_WORKER)) as team:
-        target_words, theirs = teacher.target_vectors(lessons.counts, dim, seed, team)
+        student, axes = team.together(
+            partial(Student, side.keys, lessons.pairs, lessons.twins(), team),
+            partial(whitened_axes, teacher.sample(lessons.counts), dim, Random(seed)),
+        )
+        target_words, theirs = teacher.target_vectors(lessons.counts, axes, seed, team)
         step_done()
         row = {word: place for place, word in enumerate(target_words)}
-        student = Student(side.keys, lessons.pairs, lessons.twins(), team)
         taught = student.learn([theirs[row[word]] for word in lessons.counts], step_done)
         step_done()
         ours = finished(taught, side.sentences, side.counts, lessons.translated, team)

@@ -6,15 +6,14 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import chain, islice
 from math import hypot
-from random import Random
 from typing import Any
 
 from skipgram import io
 from skipgram.bilingual.teaching.untranslated import train_quietly
 from skipgram.bilingual.teaching.weights import smooth_inverse_frequency
-from skipgram.bilingual.teaching.whitening import Entry, whitened, whitened_axes
+from skipgram.bilingual.teaching.whitening import Entry, whitened
 from skipgram.errors import SkipgramError
-from skipgram.linalg import CompactMatrix, Vector, dot, total, unit
+from skipgram.linalg import CompactMatrix, Matrix, Vector, dot, total, unit
 from skipgram.linalg.workers import Workers
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 from skipgram.progress import Progress, Reporter
@@ -97,17 +96,20 @@ class Teacher:
             **{key: corpus[key] for key in _TERMS if key in corpus},
         }
 
+    def sample(self, counts: Counter[str]) -> list[Vector]:
+        """The directions of the words that the translations use most, and then of its commonest."""
+        used = (word for word, _ in counts.most_common() if word in self.rows)
+        words = islice(dict.fromkeys(chain(used, self.rows)), _SAMPLE)
+        return [unit(self.model.vectors[self.rows[word]]) for word in words]
+
     def target_vectors(
-        self, counts: Counter[str], dim: int, seed: int, workers: Workers
+        self, counts: Counter[str], axes: Matrix, seed: int, workers: Workers
     ) -> tuple[list[str], CompactMatrix]:
         """Its words and the translations': centred, whitened, and as long as their weights."""
         rows, vectors, tokens = self.rows, self.model.vectors, counts.total()
         weights = {w: smooth_inverse_frequency(n, tokens, _HALF_WEIGHT) for w, n in counts.items()}
-        used = [word for word, _ in counts.most_common() if word in rows]
         known = [word for rank, word in enumerate(rows) if rank < COMMONEST or word in counts]
-        sample = islice(dict.fromkeys(chain(used, known)), _SAMPLE)
-        axes = whitened_axes([unit(vectors[rows[word]]) for word in sample], dim, Random(seed))
-        middle = self._mean({word: counts[word] * weights[word] for word in used})
+        middle = self._mean({word: counts[word] * weights[word] for word in counts if word in rows})
 
         lacking = [word for word, _ in counts.most_common() if word not in rows]
         entries = [Entry(vectors[rows[word]], weights.get(word, 1.0)) for word in known]
