@@ -5,11 +5,12 @@ it. finishing.py and untranslated.py add what the source language's own text say
 """
 
 import os
+import warnings
 from functools import partial
 from random import Random
 
 from skipgram.bilingual.alignment import Alignment
-from skipgram.bilingual.matching import match
+from skipgram.bilingual.matching import PairScore, match
 from skipgram.bilingual.teaching.finishing import finished
 from skipgram.bilingual.teaching.lessons import Lessons, SourceSide, hold_out
 from skipgram.bilingual.teaching.reading import read_material
@@ -34,6 +35,7 @@ from skipgram.vectors.record import Record
 
 DIM, MOST_DIMENSIONS = 150, 1024
 _WORDS_PER_WORKER = 2_000  # fewer are done sooner than a process starts
+_FEWEST_TO_JUDGE = 30  # held-out pairs
 _STAGES = (0, 20, 45, 60, 90, 100)  # about how much of the time has gone at each
 _SOURCE, _TARGET = "Taught from translations", "A teacher's vectors, whitened"
 _RANKING = Clues(cosine=10, crowding=-5)  # of a word's translations
@@ -77,10 +79,7 @@ def teach(
     """
     report, dim = as_reporter(progress), whole_number("dim", dim, 2, MOST_DIMENSIONS)
     held_out = None if held_out is None else whole_number("held_out", held_out, 0)
-    seed, workers = (
-        whole_number("seed", seed, 0, 2**64 - 1),
-        checked("workers", workers) or default_count(),
-    )
+    seed, workers = checked("seed", seed), checked("workers", workers) or default_count()
     material = read_material(
         pairs, text, lexicon, dataset=dataset, language=language, source_column=source_column,
         target_column=target_column, column=column, word_column=word_column,
@@ -115,7 +114,20 @@ def teach(
     alignment.origins += filter(None, [tutor.model.record.settings.get("alignment")])
     if held:
         alignment.matched = match(alignment.source, alignment.target, held)
+        alignment.warning = _failure(alignment.matched)
+    if alignment.warning:
+        warnings.warn(alignment.warning, stacklevel=2)
     return alignment
+
+
+def _failure(score: PairScore) -> str | None:
+    by_chance = 5 / score.total
+    if score.total < _FEWEST_TO_JUDGE or score.top5 > 2 * by_chance + 0.02:
+        return None
+    return (
+        "held-out sentences were matched hardly better than chance; "
+        "check that each sentence stands beside its own translation, or give more pairs"
+    )
 
 
 def _fit(
