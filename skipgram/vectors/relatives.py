@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from math import sqrt
 
+from skipgram.languages.diacritics import strip_diacritics
 from skipgram.linalg import Matrix, dot
 from skipgram.vectors.subwords import Subwords, UnseenWords
 
@@ -17,15 +18,17 @@ _FAINT = 0.005  # relatives that count for this much in all give a vector of hal
 class Relatives(UnseenWords):
     """An unseen word is the weighted mean of the known words that are spelled most like it.
 
-    With only distant relatives it gets a short vector, and so has little say in a sentence.
+    Diacritics do not count. With only distant relatives it gets a short vector, and so has little
+    say in a sentence.
     """
 
     def __init__(self, words: Sequence[str], vectors: Matrix, subwords: Subwords) -> None:
+        words = list(map(strip_diacritics, words))
         super().__init__(words, vectors, subwords)
         self._size = lru_cache(None)(lambda row: len(subwords.ngrams(words[row])))
 
     def __call__(self, word: str) -> list[float] | None:
-        ngrams = self._subwords.ngrams(word)
+        ngrams = self._subwords.ngrams(strip_diacritics(word))
         holders = list(filter(None, map(self._holders, ngrams)))
         if not holders:
             return None

@@ -1,7 +1,7 @@
 """The source language's vectors, by two least-squares fits with word alignment between them.
 
 A word's vector is the sum of a row of its own and the rows of its n-grams, so the forms of a stem
-share what is learned.
+share what is learned, and so do spellings with and without diacritics.
 1. Fit the rows so that each sentence adds up to its translation. That gives rough vectors.
 2. With those, link the words of each pair.
 3. Fit the rows again, so that each word is near the mean of the words that it is linked to.
@@ -21,6 +21,7 @@ from skipgram.bilingual.teaching.links import (
     find_links,
     mean_translations,
 )
+from skipgram.languages.diacritics import strip_diacritics
 from skipgram.linalg import FixedMatrix, Matrix
 from skipgram.linalg.least_squares import ridge
 from skipgram.linalg.scaled import ScaledCounts
@@ -28,7 +29,7 @@ from skipgram.linalg.sketches import sketch
 from skipgram.linalg.workers import Workers
 from skipgram.vectors.subwords import Subwords
 
-SUBWORDS = Subwords(geez_shortest=4, relatives=20)
+SUBWORDS = Subwords(shortest=3, longest=5, geez_shortest=4, relatives=20)
 _MOST_HOLDERS = 300  # an n-gram of more words says little, and would take most of the time
 _OWN_ROW = 0.4  # its usual length, where that of all a word's n-grams together is 1
 _PARTS = 4  # of the work, whatever the number of workers
@@ -63,7 +64,7 @@ class Student:
         # Feature i is the own row of translated word i, and the n-grams come after those.
         features = [array("i", [number[w]] if w in number else []) for w in range(len(keys))]
         self._holders: list[list[int]] = []
-        for words in SUBWORDS.holders(keys).values():
+        for words in SUBWORDS.holders(map(strip_diacritics, keys)).values():
             holders = [number[word] for word in words if word in number] if len(words) > 1 else []
             if 0 < len(holders) <= _MOST_HOLDERS:
                 feature = len(translated) + len(self._holders)
