@@ -132,7 +132,7 @@ class Learning(unittest.TestCase):
 
 class Saving(FolderTestCase):
     def test_the_file_alone_gives_the_same_answers(self):
-        texts, path = ["strikers", "the milk", "goal rain"], self.folder / "topics.json"
+        texts, path = ["storms", "the bread", "goal rain"], self.folder / "topics.json"
         for classifier in (trained(), trained(BOTH)):
             classifier.save(path)
             for copy in (load_classifier(path), pickle.loads(pickle.dumps(classifier))):
