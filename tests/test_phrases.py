@@ -5,7 +5,7 @@ import unittest
 from random import Random
 
 import skipgram
-from skipgram.corpus.phrases import score_phrases, with_phrases
+from skipgram.corpus.phrases import PhraseFinder, with_phrases
 from skipgram.tokenize import Tokenizer
 from tests.support import ROOT, FolderTestCase, peer, real_data
 
@@ -23,8 +23,10 @@ def school_days():
 class Scoring(unittest.TestCase):
     def test_variant_spellings_count_together(self):
         sentences = list(map(str.split, school_days()))
-        self.assertEqual(list(score_phrases(sentences)), ["ቤት_ትምህርቲ"])
-        self.assertEqual(set(score_phrases(sentences, Tokenizer().fold)), {"ቤት_ትምህርቲ", "ሰላም_ዓለም"})
+        self.assertEqual(list(PhraseFinder(sentences).scores), ["ቤት_ትምህርቲ"])
+        self.assertEqual(
+            set(PhraseFinder(sentences, Tokenizer().fold).scores), {"ቤት_ትምህርቲ", "ሰላም_ዓለም"}
+        )
 
     def test_no_phrase_spans_two_sentences(self):
         tokenizer = Tokenizer().with_phrases(["new_york"])
@@ -34,7 +36,7 @@ class Scoring(unittest.TestCase):
         text = real_data("tigrinya/text/hornmt.txt").read_text("utf-8").replace("_", " ")
         sentences = list(Tokenizer("ti").sentences(text))
         theirs = peer("gensim.models.phrases").Phrases(sentences)
-        scores, expected = score_phrases(sentences), theirs.export_phrases()
+        scores, expected = PhraseFinder(sentences).scores, theirs.export_phrases()
         self.assertGreater(len(scores), 100)
         self.assertEqual(scores.keys(), expected.keys())
         for phrase, score in scores.items():

@@ -26,12 +26,16 @@ class Phrases:
         }
 
     def join(self, words: list[str]) -> list[str]:
-        is_phrase = map(self._pairs.__contains__, pairwise(map(self._keys.__getitem__, words)))
-        joined: list[str] = []
-        done = 0
-        for place in compress(count(), is_phrase):
-            if place >= done:  # else its first word has ended the phrase before
-                joined += words[done:place]
-                joined.append(words[place] + GLUE + words[place + 1])
-                done = place + 2
-        return joined + words[done:] if done else words
+        pairs = pairwise(map(self._keys.__getitem__, words))
+        return joined_where(map(self._pairs.__contains__, pairs), words)
+
+
+def joined_where(starts_phrase: Iterable[bool], words: list[str]) -> list[str]:
+    joined: list[str] = []
+    done = 0
+    for place in compress(count(), starts_phrase):
+        if place >= done:  # else its first word has ended the phrase before
+            joined += words[done:place]
+            joined.append(words[place] + GLUE + words[place + 1])
+            done = place + 2
+    return joined + words[done:] if done else words
