@@ -10,7 +10,6 @@ examples:
 """
 
 import argparse
-import re
 from itertools import tee
 
 from skipgram.cli.table_options import LABELLED, columns_given
@@ -49,8 +48,7 @@ def run(options: argparse.Namespace) -> None:
         _score(classifier, options)
         return
     documents, copies = tee(each_document(options))
-    # A file in fastText's form would give its labels away.
-    predictions = classifier.stream(re.sub(r"__label__\S+", "", each.text) for each in copies)
+    predictions = classifier.stream(each.text for each in copies)
     rows = (
         [label, round(confidence, 4), document.file, document.row, document.text]
         for (label, confidence), document in zip(predictions, documents)

@@ -18,6 +18,8 @@ _SIGNATURES = {
     "a program's data": rb"PK\x03\x04|\x80[\x02-\x05]|\x93NUMPY|\{\"version\": \d+, \"(?!text)",
     "a lexicon or a translation memory": rb"\\(_sh|lx) |(<[?!][^>]*>\s*)*<(tmx|lift)\b",
 }
+# Two counts above numbers or above binary data; or a word and its numbers.
+_VECTORS = r"\d+ \d+\s+\S+\s+(-?\d|(?s:.{0,200}[\0\ufffd].))|\S+( +-?\d+\.\d+){2}"
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])  # a tenth of random bytes
 
 
@@ -37,7 +39,9 @@ def other_content(file: TextFile) -> str | None:
     start = b"" if file.suffix in _ZIPPED_DOCUMENTS else _start(file)
     if kind_of("json").recognises(start):
         return "a model"
-    if re.match(rb"\d+ \d+\s|\S+( +-?\d+\.\d+){2}", start) and kind_of("glove").recognises(start):
+    if re.match(_VECTORS, start[:1000].decode(errors="replace")) and kind_of("glove").recognises(
+        start
+    ):
         return "word vectors"
     return next((kind for kind, pattern in _SIGNATURES.items() if re.match(pattern, start)), None)
 
@@ -45,7 +49,9 @@ def other_content(file: TextFile) -> str | None:
 def _is_settings(file: TextFile) -> bool:
     """A .json file that is one object, in which nothing is named as text."""
     start = file.peek().lstrip() if file.suffix == ".json" else ""
-    records_or_text = r'(?i)\}\s*\n\{|"(text|content|body|sentence|message)s?"\s*:'
+    records_or_text = (
+        r'(?i)\}\s*\n\{|"(text|content|body|sentence|message)s?"\s*:\s*(["\[]|\{\s*"\d)'
+    )
     return start.startswith("{") and not re.search(records_or_text, start)
 
 

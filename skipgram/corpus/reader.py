@@ -113,7 +113,7 @@ class Corpus:
         elif self.tokenizer.tokenized:
             yield from cut_between_words(reading.file)
         else:
-            yield from unwrapper.stream(cut_between_words(reading.file))
+            yield from filter(None, unwrapper.stream(cut_between_words(reading.file)))
         joined = ", with wrapped lines joined" if unwrapper.lines_joined else ""
         self.read_as[reading.description + joined].append(reading.file.name)
 

@@ -59,7 +59,8 @@ class Unwrapper:
         yield self.unwrap(held)
 
     def unwrap(self, text: str) -> str:
-        lines = text.split("\n")
+        is_double_spaced = "\n\n" in text and not re.search(r"\n(?<=[^\n]\n)[^\n]", text)
+        lines = text.split("\n\n" if is_double_spaced else "\n")
         breaks = _wrapped_lines(lines, text)
         if not breaks:
             return text

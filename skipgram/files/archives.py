@@ -23,8 +23,9 @@ FREE_BYTES = 1 << 26  # so much may be unpacked, however well it packs
 MOST_MEMBERS = 200_000
 DEEPEST = 3  # zip files within one another; a .docx is one
 
-_PACKED_NAME = r"(?i)\.(gz|bz2|xz)$"
-_SIGNATURES = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d(1AY|\x17rE)", "lzma": rb"\xfd7zXZ"}
+_PACKED_NAME = re.compile(r"(?i)\.(gz|bz2|xz)$")
+# Each group is named for the module that unpacks such a file.
+_SIGNATURE = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d(?:1AY|\x17rE))|(?P<lzma>\xfd7zXZ)")
 
 
 class Member(NamedTuple):
@@ -51,15 +52,13 @@ class PackedFile:
             self.name = "standard input" if source == "-" else os.fspath(source)
         else:
             self.name = str(getattr(source, "name", "the open file"))
-
-    @property
-    def is_zip(self) -> bool:
-        return _suffix_within(self.name) == ".zip"
+        self._own_suffix = os.path.splitext(_PACKED_NAME.sub("", self.name.lower()))[1]
+        self.is_zip = self._own_suffix == ".zip"
 
     @cached_property
     def suffix(self) -> str:
         """That of what is inside: ".csv" for news.CSV.gz, or for a zip file with one table."""
-        return self._only_member().suffix if self.is_zip else _suffix_within(self.name)
+        return self._only_member().suffix if self.is_zip else self._own_suffix
 
     def start(self) -> bytes | str:
         """The first of the `blocks`, which will still give it."""
@@ -84,7 +83,7 @@ class PackedFile:
             raise SkipgramError(f"{self.name}: zip files go over {DEEPEST} deep; unpack them first")
         with self._explained():
             # A zip file is read from its end, so one that is piped or packed goes into memory.
-            if os.path.isfile(self.name) and not re.search(_PACKED_NAME, self.name):
+            if os.path.isfile(self.name) and not _PACKED_NAME.search(self.name):
                 archive, packed = ZipFile(self.name), os.path.getsize(self.name)
             else:
                 content = b"".join(cast(Iterator[bytes], self._unpacked()))
@@ -119,10 +118,8 @@ class PackedFile:
                 return
             self.bytes_read = size = 0
             stream: Any = io.BufferedReader(_Counted(file, self), BLOCK)
-            for module, signature in _SIGNATURES.items():
-                if re.match(signature, stream.peek(8)):
-                    stream = stack.enter_context(import_module(module).open(stream))
-                    break
+            if packed := _SIGNATURE.match(stream.peek(8)):
+                stream = stack.enter_context(import_module(str(packed.lastgroup)).open(stream))
             # What grows too much is held back, so that no long work is done before its refusal.
             held: list[bytes] = []
             while data := stream.read1(BLOCK) if self._prompt else stream.read(BLOCK):
@@ -187,9 +184,5 @@ def is_hidden(name: str) -> bool:
 
 def is_note(path: str) -> bool:
     """Whether a file is about the others beside it."""
-    notes = r"(?i)(readme|licen[cs]e|copying|citation|changelog)(\.\w+)?"
+    notes = r"(?i)(readme|licen[cs]e|copying|citation|changelog|(md5|sha\d+)sums?)(\.\w+)?"
     return bool(re.fullmatch(notes, os.path.basename(path)))
-
-
-def _suffix_within(name: str) -> str:
-    return os.path.splitext(re.sub(_PACKED_NAME, "", name.lower()))[1]

@@ -42,6 +42,9 @@ def plain_text(text: str, dropped: Counter[str] | None = None) -> str:
                 _OPENING, lambda tag: f"<{tag[1]}/>" if tag[1] in closed else tag[0], text
             )
         text, tags = re.subn(_TAG, _gap, text)
+    if "__label__" in text:  # fastText's
+        text, labels = re.subn(r"(?<!\S)__label__\S+", "", text)
+        tags += labels
     if "\x1b" in text:
         text, colours = re.subn(_COLOUR_CODE, "", text)
     if "@" in text:

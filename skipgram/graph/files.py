@@ -91,6 +91,8 @@ def _plain_rows(table: Table) -> Iterator[Row]:
     first, _, *others = table.columns
     is_numbered = bool(others) and first.is_row_number() and others[0].has_letters()
     for line, cells in table.rows(ragged=True):
+        if cell_at(cells, 2).startswith("{"):  # NetworkX writes an edge's attributes as a dict
+            cells = [*cells[:2], *re.findall(r"'weight': ([^\s,}]+)", " ".join(cells))]
         yield line, cells[1:] if is_numbered else cells
 
 

@@ -88,7 +88,7 @@ def _quoted_cells(
             end = text.find(delimiter, start)
             end = len(text) if end < 0 else end
             yield text[start:end]
-        start = end + 1
+        start = end + len(delimiter)
 
 
 class _Lookahead:

@@ -139,7 +139,8 @@ def _is_no_note(column: Column) -> bool:
 
 
 def _is_varied(column: Column) -> bool:
-    return not column.is_category()
+    """One of a numbered set, as `English1` is, holds words however often they repeat."""
+    return column.name[-1:].isdigit() or not column.is_category()
 
 
 WORDS = Content(

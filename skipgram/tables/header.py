@@ -40,8 +40,9 @@ def find_header(rows: list[Row], width: int, named: Sequence[str], *, of_words: 
             return False
         if width == 1:
             return is_lone_heading(cells[0]) or (not of_words and _is_unlike(cells, below, False))
-        if _filled(cells) < 2:
-            return False
+        if _filled(cells) < 2:  # beside empty columns, or the row numbers that pandas writes
+            is_numbered = len(cells) == 2 and values_at(below[:1], 0) == ["0"]
+            return not cells[0] and (is_numbered or is_lone_heading("".join(cells)))
         names_text = not of_words and _are_names(cells) and any(map(is_lone_heading, cells))
         return (
             names_text
@@ -82,8 +83,8 @@ def has_usual_names(cells: Sequence[str]) -> bool:
     names = [cell for cell in cells if cell and as_number(cell) is None]
     numbers = [cell for cell in cells if as_number(cell) is not None]
     raters = [str(number + 1) for number in range(max(len(numbers), 2))]
-    if numbers and numbers != raters:
-        return False
+    if (numbers and numbers != raters) or any(name.startswith("{") for name in names):
+        return False  # the row has values, such as an edge's {'weight': 2}
     are_codes = all(len(name) <= 3 for name in names)  # else `eng` is a word, as in Setswana
     english = _ENGLISH if are_codes else ("english",)
     if any(plain_name(name) in english for name in names) and _are_names(names):
@@ -130,7 +131,9 @@ def _is_unlike(cells: list[str], below: list[Row], of_words: bool) -> bool:
     if not _are_names(cells):
         return False
     # A program's keys, above sentences. A word above its longer gloss would look the same.
-    are_keys = not of_words and all(re.fullmatch(r"[a-z_\d#]*", cell) for cell in cells)
+    are_keys = not of_words and all(
+        re.fullmatch(r"([a-z_\d#][A-Za-z_\d]*)?", cell) for cell in cells
+    )
 
     def differs(name: str, value: str) -> bool:
         is_number = not re.search(r"[^\W\d]", value)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -26,15 +26,16 @@ def is_json(file: TextFile) -> bool:
 def json_rows(file: TextFile, header: list[str], holds: Holds) -> Iterator[Row]:
     """A row for each record. Keys are added to `header` as they appear, nested ones as `a.b`.
 
-    A record that is a list is a row of cells or, in prose, the words of one cell.
+    A record that is a list is a row of cells or, in prose, the words of one cell. In a table of
+    words, a key with a list of values gives a row for each.
     """
     places: dict[str, int] = {}
     for line, record in _records(file, holds):
         if isinstance(record, list) and holds != "prose":
-            cells = [item.strip() if isinstance(item, str) else "" for item in record]
+            rows = [[item.strip() if isinstance(item, str) else "" for item in record]]
         else:
             fields: dict[str, list[str]] = {}
-            for key, text in _fields(record):
+            for key, text in _fields(record, holds):
                 fields.setdefault(key, []).append(text)
                 if places.setdefault(key, len(header)) == len(header):
                     header.append(key)
@@ -43,12 +44,17 @@ def json_rows(file: TextFile, header: list[str], holds: Holds) -> Iterator[Row]:
                     f"{file.name}, line {line}: over {MOST_COLUMNS:,} different keys; "
                     'give a list of records, such as [{"text": "..."}]'
                 )
-            cells = ["\n".join(fields.get(key, ())) for key in header]
-        if any(cells):
+            columns = [fields.get(key, [""]) for key in header]
+            if holds == "words":
+                longest = max(map(len, columns), default=0)
+                rows = [[texts[n % len(texts)] for texts in columns] for n in range(longest)]
+            else:
+                rows = [list(map("\n".join, columns))]
+        for cells in filter(any, rows):
             yield line, [_HALF_CHARACTER.sub("\ufffd", cell) for cell in cells]
 
 
-def _fields(record: object) -> Iterator[tuple[str, str]]:
+def _fields(record: object, holds: Holds) -> Iterator[tuple[str, str]]:
     """Every text in a record, with the keys that lead to it."""
     waiting = [("", record)]
     while waiting:
@@ -57,8 +63,8 @@ def _fields(record: object) -> Iterator[tuple[str, str]]:
             waiting += [(f"{key}.{k}" if key else k, v) for k, v in reversed(value.items())]
         elif not isinstance(value, list):
             yield key, value.strip() if isinstance(value, str) else _as_text(value)
-        elif all(isinstance(item, str) and " " not in item for item in value):  # words
-            yield key, " ".join(value)
+        elif holds != "words" and all(isinstance(v, str) and " " not in v for v in value):
+            yield key, " ".join(value)  # the tokens of a sentence
         else:
             waiting += [(key, item) for item in reversed(value)]
 
@@ -68,18 +74,38 @@ def _as_text(value: object) -> str:
 
 
 def _records(file: TextFile, holds: Holds) -> Iterator[tuple[int, Any]]:
-    """The file's values. A lone object may wrap them, as {"data": [...]} does, or map words."""
+    """The file's values, or those within it if it is one object."""
     values = _values(file)
     first = list(islice(values, 2))
     if len(first) == 1 and isinstance(first[0][1], dict) and file.suffix != ".jsonl":
         line, whole = first[0]
-        lists = [v for v in whole.values() if v and isinstance(v, list) and isinstance(v[0], dict)]
-        if len(lists) == 1:
-            return ((line, record) for record in lists[0])
-        if holds == "words" and not all(map(is_known, whole)):
-            listed = {key: v if isinstance(v, list) else [v] for key, v in whole.items()}
-            return ((line, [key, item]) for key, items in listed.items() for item in items)
+        return ((line, record) for record in _records_within(whole, holds))
     return chain(first, values)
+
+
+def _records_within(whole: dict[str, Any], holds: Holds) -> Iterable[Any]:
+    """The records of an object that holds a whole table, in any of the usual layouts."""
+    values = list(whole.values())
+    lists = [value for value in values if value and isinstance(value, list)]
+    wrapped = [items for items in lists if isinstance(items[0], dict)]
+    if len({tuple(items[0]) for items in wrapped}) == 1:
+        return chain(*wrapped)  # {"train": [{...}, {...}], "test": [{...}]}
+    if holds == "prose" and all(re.search(r"\d$", key) for key in whole) and len(whole) > 2:
+        return values  # {"1": "...", "2": "...", "3": "..."}
+    if all(whole.get(key) in lists for key in ("columns", "data")):  # pandas, orient="split"
+        names = list(map(str, whole["columns"]))
+        return (dict(zip(names, row)) if isinstance(row, list) else row for row in whole["data"])
+    if values and all(isinstance(value, dict) for value in values):
+        if not all(key.isdecimal() for value in values for key in value):
+            return values if len(values) > 1 else [whole]  # {"id 1": {...}, "id 2": {...}}
+        numbers = dict.fromkeys(chain(*values))  # pandas: {"text": {"0": "...", "1": "..."}}
+        return ({key: column.get(n) for key, column in whole.items()} for n in numbers)
+    if holds == "words" and not all(map(is_known, whole)):  # {"ntša": ["dog", "hound"]}
+        listed = {key: v if isinstance(v, list) else [v] for key, v in whole.items()}
+        return ([key, item] for key, items in listed.items() for item in items)
+    if len(lists) == len(values) > 1 and len(set(map(len, lists))) == 1 and "tokens" not in whole:
+        return (dict(zip(whole, row)) for row in zip(*lists))  # {"source": [...], "target": [...]}
+    return [whole]
 
 
 def _values(file: TextFile) -> Iterator[tuple[int, Any]]:

@@ -10,12 +10,13 @@ _ASIDE = """id ids uid index idx row no nr sn serial rank ref verse chapter page
     filename path audio image date time timestamp year created updated author user username name
     speaker sender role location lang domain genre topic category label class tag tags type split
     pos speech grammar gender tone ipa pronunciation note notes comment comments remarks example
-    examples status relation features raters annotator reviewer translator confidence sd std"""
+    examples status relation features raters annotator reviewer translator confidence sd std
+    license licence accent accents variant locale"""
 _CONTENT = """text sentence content body tweet message review headline title source target src tgt
     trg original translation translated word words headword lemma lexeme entry term phrase gloss
     meaning definition form node head tail from to dst base compound part related synonym inflected
     inflection first second w edge weight strength score similarity sim rating rater human mean
-    average count frequency freq sentiment language document of"""
+    average count frequency freq sentiment language document of string"""
 # Many of these have no profile, yet head a column.
 _LANGUAGES = """afrikaans akan arabic bambara bengali burmese chichewa chinese dutch ewe farsi
     french fula german hausa hindi igbo indonesian isixhosa isizulu italian japanese kinyarwanda

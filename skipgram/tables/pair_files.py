@@ -11,7 +11,7 @@ from skipgram.files.text import TextFile, files_in, numbered_lines
 from skipgram.tables.cells import BARS, first_lines, text_start
 from skipgram.tables.columns import SENTENCES, ColumnName, Role, choose, find, is_in_language
 from skipgram.tables.forms import is_table
-from skipgram.tables.names import names_of_language, plain_name
+from skipgram.tables.names import LANGUAGES, names_of_language, plain_name
 from skipgram.tables.sides import TARGET, source_names
 from skipgram.tables.table import Table
 
@@ -155,8 +155,14 @@ def _ending(file: TextFile) -> str:
     return plain_name(_bare_name(file)[-100:]).rpartition(" ")[2]
 
 
+def _language_in(heading: str) -> set[str]:
+    """The names of the language in a heading such as `translation.en` or `sentence_eng_Latn`."""
+    known = (word for word in plain_name(heading).split() if word in LANGUAGES)
+    return names_of_language(next(known, heading))
+
+
 def _runs_against(languages: Sequence[str], order: Sequence[str]) -> bool:
     if not (order and all(languages)):
         return False
-    source, target, first, second = map(names_of_language, [*languages, *order])
+    source, target, first, second = map(_language_in, [*languages, *order])
     return source not in (target, first) and (source == second or target == first)

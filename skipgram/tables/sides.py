@@ -11,7 +11,7 @@ from skipgram.tables.table import Table
 Pair = tuple[str, str]
 FilePath = str | os.PathLike[str]
 
-TARGET = r"(target|tgt|trg)( .*)?"
+TARGET = r"(target|tgt|trg)s?( .*)?"
 
 
 def source_names(table: Table) -> list[str]:

@@ -9,13 +9,13 @@ from skipgram.files.text import TextFile, numbered_lines
 from skipgram.tables import json_records
 from skipgram.tables.cells import BARS, SAMPLE, Holds, Line, Row, cell_at, split_rows, take_sample
 from skipgram.tables.column import Column, columns_of
-from skipgram.tables.delimiters import PUNCTUATION, WHOLE_LINE, choose_delimiter
+from skipgram.tables.forms import PUNCTUATION, WHOLE_LINE, choose_delimiter
 from skipgram.tables.header import Top, find_header, under_one_header
 from skipgram.tables.names import ASIDE, plain_name
 from skipgram.tables.writing import as_written
 
 _PREAMBLE = re.compile(r"\s*$|# |sep=.$")
-_COMMENT = re.compile(r'\s*$|\s*(#(?![\t,;]\w)|"# )|sep=.$')  # but "#" may head the row numbers
+_COMMENT = re.compile(r'\s*$|\s*(#(?![\t,;]\w)|"# |% )|sep=.$')  # but "#" may head the row numbers
 
 
 class Table:
@@ -89,7 +89,7 @@ class Table:
             # A byte order mark is where another file was joined on, and NULs pad a cell.
             line = line.lstrip("\ufeff").replace("\0", "")
             if comment and comment.match(line):
-                self.comments += "#" in line
+                self.comments += "#" in line or "%" in line
             else:
                 comment = _COMMENT if self.holds == "words" else None
                 yield number, line

@@ -74,6 +74,8 @@ class TextRows:
         self._places = list(dict.fromkeys(column.place for column in chosen))
         # The columns that were left out knowingly, and the values that they started with.
         self._described = {c.place: set(c.values) for c in table.columns if _describes(c)}
+        numbers = table.columns[0].values if chosen and 0 not in self._places else []
+        self._is_numbered = bool(table.delimiter and numbers) and not any(map(is_words, numbers))
         self.description = table.form
         if len(table.columns) > 1:
             self.description += f", column{'s' * (len(chosen) > 1)} {listed(chosen)}"
@@ -114,6 +116,8 @@ class TextRows:
         for place, cell in enumerate(cells):
             if place not in self._places and is_phrase(cell):
                 texts += self._stray_text(line, place, cell, texts)
+        if self._is_numbered and is_words(cells[0]):  # prose too, which was cut at its comma
+            return [" ".join([cells[0], *texts])]
         return texts
 
     def _stray_text(self, line: int, place: int, cell: str, texts: list[str]) -> list[str]:
@@ -127,9 +131,8 @@ class TextRows:
         if not text and _is_named_text(column.heading):
             return [cell]
         if place in self._described or (place >= len(table.columns) and column.is_aside()):
-            is_lost = text in self._described.get(place, ()) and len(cell) > len(
-                text
-            )  # they are swapped
+            # Such a column holds the text only where the two have changed places.
+            is_lost = text in self._described.get(place, ()) and len(cell) > len(text)
         else:
             is_sentence = len(cell.split()) >= _SHORTEST_SENTENCE or " " not in cell
             is_lost = not text or (is_sentence and (not column.values or len(cell) > len(text)))

@@ -51,7 +51,10 @@ def _sides(
     source, target = sides
     for hint in filter(None, hints):
         if not source:
-            source += [code for code in _matching(codes, hint) if code not in target]
+            # sw-KE stands for all Swahili, unless the target is Swahili too.
+            every = _matching(codes, _code(hint).partition("-")[0])
+            found = _matching(codes, hint) if every == codes else every
+            source += [code for code in found if code not in target]
     left = [code.partition("-")[0] for code in codes if code not in source + target]
     languages, open_sides = list(dict.fromkeys(left)), [side for side in sides if not side]
     if len(languages) == len(open_sides):

@@ -7,8 +7,8 @@ from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, numbered_lines
 from skipgram.tables.cells import Row, text_start
 
-# The gloss and the definition: in English, or else in the national language.
-_ENGLISH, _NATIONAL = ["ge", "de"], ["gn", "dn"]
+# The gloss and the definition: in English, or else in the national language. FLEx writes g_en.
+_ENGLISH, _NATIONAL = ["ge", "g_en", "g_Eng", "de", "d_en", "d_Eng"], ["gn", "dn"]
 
 
 def is_toolbox(file: TextFile) -> bool:

@@ -15,8 +15,6 @@ from skipgram.files.text import TextFile, numbered_lines
 
 Passage = tuple[int, str]
 
-_START = 3000  # characters, by which a file of any name is known
-
 
 class Format(NamedTuple):
     module: str
@@ -53,11 +51,16 @@ def format_seen(file: TextFile) -> Format | None:
     """The format that the file's first lines are in."""
     from skipgram.corpus.formats import chat, tagged
 
-    start = file.peek()[:_START].lstrip()
+    start = file_start(file)
     for format in FORMATS:
         if format.start and re.match(format.start, start):
             return format
-    return CHAT if chat.is_chat(start) else _TAGGED if tagged.is_tagged(start) else None
+    return CHAT if chat.is_chat(file) else _TAGGED if tagged.is_tagged(start) else None
+
+
+def file_start(file: TextFile) -> str:
+    """The text by which a file of any name is known."""
+    return file.peek()[:3000].lstrip()
 
 
 def stanzas(file: TextFile) -> Iterator[tuple[int, list[str]]]:

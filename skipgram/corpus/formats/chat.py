@@ -6,27 +6,29 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from skipgram.corpus.formats import Passage
+from skipgram.corpus.formats import Passage, file_start
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, numbered_lines
 
 LARGEST_JSON = 1 << 28  # characters; such an export is read whole
 
-_DATE = r"\d{1,4}[./-] ?\d\d?(?:[./-] ?\d{1,4})?\.?"
-_HALF_DAY = r"(?:[^\s\d\]:-]{1,12}\s?){0,2}"  # PM, p. m., ከሰዓት
+_DATE = r"(?:\d{1,4}[./-]\s?\d\d?(?:[./-]\s?\d{1,4})?\.?|\w+,\s\w+\s\w+,?\s\d{4})"
+_HALF_DAY = r"(?:[^\s\d\]:-]{1,12}(?![^\s\d\]:-])\s?){0,3}"  # PM, p. m., ከሰዓት, in the evening
 _TIME = rf"{_HALF_DAY}\d\d?[:.h]\d\d(?:[:.]\d\d)?\s?{_HALF_DAY}"
-_GAP = r'[\s,،;"]{1,4}'  # a spreadsheet that saves a chat again may quote its halves
+_GAP = r'[\s,،፣;"]{1,4}'  # a spreadsheet that saves a chat again may quote its halves
 _STAMP = rf"(?:{_DATE}{_GAP}{_TIME}|{_TIME}{_GAP}{_DATE})"
 _HEAD = rf"""(?x) [\s"]* (?:
       (?: \[{_STAMP}\] | {_STAMP}\s?[-–] ) \s (?: ([^:"“]{{1,60}}) :(?:\s|$) )?  # WhatsApp, Signal
+    | {_DATE}{_GAP} \d\d?:\d\d:\d\d (?:\s[AP]M)? :\s (?: ([^:"“]{{1,60}}) :\s )?  # older iPhones
     | \[? (?:{_DATE}\s)? \d\d?:\d\d(?::\d\d)? \]? \s (?: <([^<>]{{1,40}})> | [*-][*!-]* \s )  # IRC
     | ([^\[\]]{{1,60}}), \s \[{_STAMP}\]:? \s* $  # copied from Telegram
 )"""
 _JSON_KEYS = r'"(?:participants|guild)":|"type": *"\w+_(?:chat|group|supergroup|channel|messages)"'
+_WHOLE_ACCOUNT = r'(?s)\{\s*"about":.*"personal_information":'  # Telegram's: its chats come later
 _DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F)])
 # What the program wrote. An iPhone starts such a message with U+200E, in any language.
-_NOTICE = r"""(?x) \s* (?: <[^<>]*> | null
-    | \S+\.\w{3,4} \s \([^()]*\) | .*\.vcf \s \([^()]*\)
+_NOTICE = r"""(?x) (?: <[^<>]*> | null
+    | \S+\.\w{3,4} \s \([^()]*\) | .*\.vcf \s \([^()]*\) | .*\.\w{3,4} \s •
     | (?:This\ message\ was|You)\ deleted (?:\ this\ message)? \.? | Missed\ \w+\ call
     | (?:image|video|audio|sticker|GIF|document|Contact\ card)\ omitted
     | location:\ http\S+ ) [\s",;]*"""
@@ -34,17 +36,20 @@ _MENTION = "\u2068[^\u2069]{1,60}\u2069"
 _EDITED = r" <[^<>]+ [^<>]+>$"
 
 
-def is_chat(start: str) -> bool:
+def is_chat(file: TextFile) -> bool:
+    start = file_start(file)
     if start.startswith("{"):
+        has_messages = re.search(r'"(messages|chats)": *[\[{]', start)
         return bool(
-            re.search(_JSON_KEYS, start) and re.search(r'"(messages|chats)": *[\[{]', start)
+            re.match(_WHOLE_ACCOUNT, start) or (has_messages and re.search(_JSON_KEYS, start))
         )
-    if not re.search(r"\d[:.h]\d\d.{0,30}[-–\]>]", start):
+    if not re.search(r"[:.h]\d\d.{0,30}[-–\]>:]", start):
         return False
-    lines = [line for line in start.translate(_DIRECTION_MARKS).split("\n") if line.strip()]
-    heads = [head for line in lines if (head := re.match(_HEAD, line))]
-    sent = sum(head.lastindex is not None for head in heads)  # the rest are notices
-    return sent >= 3 or (sent > 0 and re.match(_HEAD, lines[0]) is not None)
+    opens_with_time = re.match(_HEAD, start.translate(_DIRECTION_MARKS).partition("\n")[0])
+    text = file.peek() if opens_with_time else start  # a large group opens with many notices
+    heads = (re.match(_HEAD, line) for line in text.translate(_DIRECTION_MARKS).split("\n"))
+    sent = sum(bool(head and head.lastindex) for head in heads)
+    return sent >= (1 if opens_with_time else 3)
 
 
 def read(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
@@ -77,6 +82,8 @@ def _messages(file: TextFile) -> Iterator[tuple[int, str, str]]:
     first, sender = 0, ""
     lines: list[str] = []
     for number, marked in numbered_lines(file, file.name):
+        if marked.startswith("\u200e["):  # an iPhone's attachment: any caption, U+200E, a notice
+            marked = marked[1:].partition("\u200e")[0]
         line = marked.translate(_DIRECTION_MARKS)
         if head := re.match(_HEAD, line):
             if first or lines:
@@ -85,7 +92,7 @@ def _messages(file: TextFile) -> Iterator[tuple[int, str, str]]:
             line = line[head.end() :]
             if not sender or marked.partition(f"{sender}: ")[2].startswith("\u200e"):
                 continue
-        if line.strip() and not re.fullmatch(_NOTICE, line):
+        if line.strip() and not re.fullmatch(_NOTICE, line.strip()):
             lines.append(re.sub(_EDITED, "", line))
     yield first, sender, "\n".join(lines)
 

@@ -11,18 +11,7 @@ from skipgram.files.text import TextFile
 
 LONGEST_TAG = 1 << 24  # characters in a tag, comment or script; a tag may hold a whole image
 
-_UNSEEN = {
-    "script",
-    "style",
-    "noscript",
-    "template",
-    "svg",
-    "nav",
-    "select",
-    "button",
-    "iframe",
-    "rt",
-}
+_UNSEEN = re.compile("script|style|noscript|template|svg|nav|select|button|iframe|rt")
 _BLOCKS = re.compile(
     "address|article|aside|blockquote|body|br|caption|center|d[dlt]|details|div|fieldset|figcaption"
     "|figure|footer|form|h[1-6r]|header|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]|title"
@@ -45,7 +34,8 @@ class _Page(HTMLParser):
         self._paragraphs: list[Passage] = []
         self._pieces: list[str] = []  # of the paragraph that is being read
         self._line = 1
-        self._unseen: list[str] = []  # the open element that hides its text, and others so named
+        self._hiding = ""  # the open element whose text is not wanted
+        self._open: Counter[str] = Counter()  # that element, and those within it
         self._keeps_lines = False
 
     def read(self, file: TextFile) -> Iterator[Passage]:
@@ -68,10 +58,10 @@ class _Page(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._dropped["tags"] += 1
-        if self._unseen:
-            self._unseen += [tag] * (tag == self._unseen[0])
-        elif tag in _UNSEEN:
-            self._unseen.append(tag)
+        if self._hiding:
+            self._open[tag] += 1
+        elif _UNSEEN.fullmatch(tag):
+            self._hiding, self._open = tag, Counter([tag])
             self._dropped["scripts, styles and menus"] += 1
         if _BLOCKS.fullmatch(tag):
             self._end_paragraph()
@@ -79,16 +69,16 @@ class _Page(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self._dropped["tags"] += 1
-        if tag in self._unseen[:1]:
-            self._unseen.pop()
-        elif tag == "ruby" and self._unseen[:1] == ["rt"]:  # whose end tag is optional
-            self._unseen.clear()
+        self._open[tag] -= 1
+        # As in a browser, an element that was left open ends with the one around it.
+        if not self._open[self._hiding] or (self._open[tag] < 0 and tag not in ("p", "br")):
+            self._hiding = ""
         if _BLOCKS.fullmatch(tag):
             self._end_paragraph()
         self._keeps_lines &= tag != "pre"
 
     def handle_data(self, data: str) -> None:
-        if not self._unseen and (self._pieces or data.strip()):
+        if not self._hiding and (self._pieces or data.strip()):
             self._line = self._line if self._pieces else self.getpos()[0]
             self._pieces.append(data)
 

@@ -24,9 +24,10 @@ def read(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
             text, shown = f"{text}\n".removeprefix(f"{shown}\n"), text.rpartition("\n")[2]
         text, notes = re.subn(_NOT_SAID, "", text)
         dropped.update({"tags": tags, "sounds and speakers' names": notes})
-        text = re.sub(r"\s*\n(?![-–])\s*", " ", text).strip()  # a dash brings another speaker
+        turns = re.split(r"\n(?=[-–])", text)  # a dash brings another speaker
+        text = "\n".join(" ".join(turn.split()) for turn in turns).strip()
         # Only where sentences start with capitals can we see that one goes on in the next cue.
-        if text[:1].islower() and said[:1].isupper() and len(said) < 1000:
+        if text[:1].islower() and said.lstrip("-– ")[:1].isupper() and len(said) < 1000:
             said += f" {text}"
         elif text:
             yield first, said

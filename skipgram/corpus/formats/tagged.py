@@ -8,7 +8,7 @@ from skipgram.corpus.formats import Passage, stanzas
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile
 
-_TAG = r"[A-Z][A-Z\d$_+:.|*-]{0,15}|[BIES]-\S+|[^\w\s]{1,2}"
+_TAG = r"[A-Z][A-Z\d$_+:.|*-]{0,15}(?:(?<=\d)[a-z])?|[BIES]-\S+|[^\w\s]{1,2}"
 # Comments, the marks between documents, and a header.
 _NO_WORD = re.compile(
     r"# .* |# \S+$(?<![A-Z#])|-DOCSTART-|</?[a-z]+(>$| \w+=)"
@@ -54,6 +54,8 @@ def read(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
                     "above are; put other text in a file of its own"
                 )
             words += cells[place:][:1]
+        if all(re.match(r"[a-z]{2,3}:.", word) for word in words):  # as WikiANN marks the language
+            words = [word.partition(":")[2] for word in words]
         yield first, " ".join(words)
 
 
