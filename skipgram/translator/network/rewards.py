@@ -15,11 +15,12 @@ from skipgram.translator.gloss import WILD
 from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, Clue, History
 from skipgram.translator.network.units import COMMA, END, OTHER, Units, letters
 from skipgram.translator.numbers import digits
+from skipgram.translator.text import is_capitalised
 
 WORD_REWARD, LETTER_REWARD = 1.0, 0.3
 EXTRA_LENGTH = 1.15  # times the expected length earns those two rewards
 GIVEN_REWARD = 3  # so that what must be written takes its place, and is not left to the end
-REPEAT_COST = 2  # of a word, or a pair of words, that nothing in the source still calls for
+REPEAT_COST = 3  # of a word, or a pair of words, that nothing in the source still calls for
 LEXICON_REWARD = 0.4  # for each letter of a candidate that is sure
 UNOFFERED_COST = 1.2
 SURE_RATE = 0.5
@@ -62,7 +63,7 @@ class Rewards:
 
     def _repeats(self, history: History) -> set[int]:
         numbers = history.numbers
-        again = {n for n in numbers if n >= GRAMMAR_WORDS}
+        again = {n for n in numbers if n >= GRAMMAR_WORDS or is_capitalised(self._choices.words[n])}
         again.update(second for first, second in pairwise(numbers) if first == numbers[-1])
         return again.difference(self._choices.firsts[j] for j in history.uncovered)
 
