@@ -213,5 +213,5 @@ class TrainingTest(FolderTestCase):
             [translator.translate(line, method=method) for line in sources]
             for method in ("lexicon", "combined")
         )
-        self.assertGreater(chrf(combined, references), 20)
-        self.assertGreater(bleu(combined, references), bleu(lexicon, references))
+        self.assertGreater(chrf(combined, references), 28)
+        self.assertGreater(bleu(combined, references), bleu(lexicon, references) + 1)
