@@ -223,7 +223,7 @@ class RealText(unittest.TestCase):
     def test_amharic_sentences_from_other_news(self):
         alignment = teach(real_data("pairs/amharic/hornmt.tsv"), teacher=self.teacher, held_out=0)
         unseen = read_pairs(real_data("pairs/amharic/ntrex.tsv"))[::5]
-        self.assertGreater(evaluate_pairs(alignment, unseen).top1, 0.99)
+        self.assertGreater(evaluate_pairs(alignment, unseen).top1, 0.991)
 
     def test_tigrinya_meanings(self):
         alignment = teach(real_data("pairs/tigrinya/gamayun.tsv"), teacher=self.teacher)

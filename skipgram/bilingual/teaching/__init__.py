@@ -16,7 +16,7 @@ from skipgram.bilingual.teaching.lessons import Lessons, SourceSide, hold_out
 from skipgram.bilingual.teaching.reading import read_material
 from skipgram.bilingual.teaching.student import SUBWORDS, Student
 from skipgram.bilingual.teaching.teacher import Teacher
-from skipgram.bilingual.teaching.untranslated import joined, padded, train_quietly, weight_of_text
+from skipgram.bilingual.teaching.untranslated import joined, padded, train_quietly, trained_part
 from skipgram.bilingual.teaching.whitening import whitened_axes
 from skipgram.bilingual.weights import Clues
 from skipgram.corpus import Source
@@ -79,7 +79,8 @@ def teach(
     """
     report, dim = as_reporter(progress), whole_number("dim", dim, 2, MOST_DIMENSIONS)
     held_out = None if held_out is None else whole_number("held_out", held_out, 0)
-    seed, workers = checked("seed", seed), checked("workers", workers) or default_count()
+    seed = whole_number("seed", seed, 0, 2**64 - 1)
+    workers = checked("workers", workers) or default_count()
     material = read_material(
         pairs, text, lexicon, dataset=dataset, language=language, source_column=source_column,
         target_column=target_column, column=column, word_column=word_column,
@@ -162,10 +163,15 @@ def _fit(
         step_done()
 
     settings = {"seed": seed, "taught_dimensions": ours.width}
-    weight = weight_of_text(side.tokens, sum(lessons.translated))
-    if weight and (trained := train_quietly(side.text(), seed, workers, report)):
-        ours = joined(side.keys, ours, trained, weight)
-        settings["dimensions_from_text_alone"] = trained.dim
+    if part := trained_part(side.tokens, sum(lessons.translated), teacher.name is not None):
+        trained = train_quietly(
+            side.text(), dim=part.dim, seed=seed, workers=workers, progress=report
+        )
+        if trained:
+            ours = joined(side.keys, ours, trained, part.weight)
+            settings["dimensions_from_text_alone"] = trained.dim
+        else:
+            report(Progress("the text is too slight to train on, so only the pairs teach"))
     return (
         Record(side.words, ours, counts=side.counts, architecture=_SOURCE, settings=settings),
         Record(target_words, padded(theirs, ours.width), architecture=_TARGET),

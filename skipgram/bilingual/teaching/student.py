@@ -73,7 +73,9 @@ class Student:
                     features[word].append(feature)
         scales = [max(len(own) - (w in number), 1) ** -0.5 for w, own in enumerate(features)]
         self._all = ScaledCounts(features, scales)
-        self._words = ScaledCounts(*([each[w] for w in translated] for each in (features, scales)))
+        self._words = ScaledCounts(
+            [features[w] for w in translated], [scales[w] for w in translated]
+        )
 
     def learn(self, teacher: Matrix, step_done: Callable[[], None]) -> FixedMatrix:
         """A vector for every word, given one for each target word."""

@@ -58,7 +58,8 @@ class Teacher:
         cls, targets: Sequence[str], seed: int, workers: int, report: Reporter
     ) -> "Teacher":
         report(Progress("with no teacher given, training one on the translations"))
-        if (model := train_quietly(targets, seed, workers, report)) is None:
+        model = train_quietly(targets, min_count=2, seed=seed, workers=workers, progress=report)
+        if model is None:
             raise SkipgramError(
                 "the translations are too few to train a teacher on; give more, or a `teacher`"
             )

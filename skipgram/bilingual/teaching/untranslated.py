@@ -1,4 +1,4 @@
-"""When few sentences are translated, vectors trained on the text alone carry the model.
+"""When teaching has little to go on, vectors trained on the text alone carry the model.
 
 They go in further dimensions, where the teacher's words have zeros. So the cosine of two source
 words is a weighted mean of the two models' cosines, and a sentence still has the same best match.
@@ -8,31 +8,38 @@ import warnings
 from array import array
 from collections.abc import Sequence
 from math import hypot, sqrt
+from typing import Any, NamedTuple
 
 from skipgram.bilingual.teaching.weights import shortened
 from skipgram.corpus import Source
 from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix, Vector
 from skipgram.neighbors import WordVectors
-from skipgram.progress import Reporter
 from skipgram.train import fit
 
-_WEIGHT = 0.3  # of the trained part against the taught, were all the text translated
+_WEIGHT = 0.3  # of the trained part, were all the text translated
 _LEAST_WEIGHT = 0.5  # below this, the part does not repay its time and room
+_FEWEST_TOKENS = 50_000  # to train a part that adds to a teacher trained on as little
 
 
-def weight_of_text(tokens: int, translated: int) -> float:
-    """The length of a vector's trained part, where that of its taught part is 1."""
-    weight = _WEIGHT * sqrt(tokens / translated)
-    return weight if weight >= _LEAST_WEIGHT else 0.0
+class TrainedPart(NamedTuple):
+    weight: float  # its length, where that of the taught part is 1
+    dim: int | None = None
 
 
-def train_quietly(text: Source, seed: int, workers: int, report: Reporter) -> WordVectors | None:
+def trained_part(tokens: int, translated: int, has_teacher: bool) -> TrainedPart | None:
+    """How much to add for a text of so many `tokens`, of which some were `translated`."""
+    if (weight := _WEIGHT * sqrt(tokens / translated)) >= _LEAST_WEIGHT:
+        return TrainedPart(weight)
+    return None if has_teacher or tokens < _FEWEST_TOKENS else TrainedPart(0.6, dim=50)
+
+
+def train_quietly(text: Source, **options: Any) -> WordVectors | None:
     """None for text that teaches nothing alone, such as a list of words."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # they would advise on settings that `teach` does not have
         try:
-            return fit(text, seed=seed, workers=workers, progress=report)
+            return fit(text, **options)
         except SkipgramError:
             return None
 
