@@ -6,7 +6,7 @@ The forms of one target stem are one sense, which is shown in its plain form if 
     rank by links * specificity * (1 + RELATIVES * the sense's share among the word's relatives)
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from skipgram.languages.memo import Memo
