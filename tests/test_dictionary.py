@@ -112,7 +112,7 @@ class FromPairs(unittest.TestCase):
 
     def test_real_pairs_give_right_translations_and_a_confidence_that_counts(self):
         data = real_data("pairs")
-        for language, floors in {"tigrinya": (53.5, 68, 79), "setswana": (51, 64, 70)}.items():
+        for language, floors in {"tigrinya": (53.5, 68, 79), "setswana": (53, 66, 74)}.items():
             tokenizer, wanted = word_list(data.parent, language)
             dictionary = build_dictionary(sorted((data / language).iterdir()), language=language)
             firsts = first_translations((entry[:3] for entry in dictionary.entries), tokenizer)
