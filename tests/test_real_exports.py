@@ -87,6 +87,7 @@ class Text(FolderTestCase):
             "a.txt", "We speak French, Spanish, Russian\nOne, two, three\n",
             ["we speak french spanish russian", "one two three"],
         )  # fmt: skip
+        self.check("a.txt", "We sold 3,399 cars\n" * 3, ["we sold 3,399 cars"] * 3)
         self.check("a.txt", f"3 2\n{A}\n{B}\n", ["3 2", A, B])
 
     def test_notes_about_a_data_set_stay_out(self):

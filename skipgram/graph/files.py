@@ -93,7 +93,9 @@ def _plain_rows(table: Table) -> Iterator[Row]:
     for line, cells in table.rows(ragged=True):
         if cell_at(cells, 2).startswith("{"):  # NetworkX writes an edge's attributes as a dict
             cells = [*cells[:2], *re.findall(r"'weight': ([^\s,}]+)", " ".join(cells))]
-        yield line, cells[1:] if is_numbered else cells
+        elif is_numbered:
+            cells = cells[1:]
+        yield line, cells
 
 
 def _is_list(table: Table) -> bool:

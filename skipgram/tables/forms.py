@@ -109,7 +109,8 @@ def _is_punctuation(sample: Sequence[Line], delimiter: str, width: int) -> bool:
     quoted = [line for line in lines if line.endswith('"') and f'{delimiter}"' in line]
     if 2 * len(quoted) > len(lines):
         return False
-    tight = sum(bool(re.search(rf"\S{re.escape(delimiter)}\S", line)) for line in lines)
+    between_cells = rf"(?!\d,\d)\S{re.escape(delimiter)}\S"  # and not within 20,000
+    tight = sum(bool(re.search(between_cells, line)) for line in lines)
     even = sum(len(cells) >= width for _, cells in rows)
     return min(tight / len(lines), even / len(rows)) < 0.9
 

@@ -83,8 +83,8 @@ def has_usual_names(cells: Sequence[str]) -> bool:
     names = [cell for cell in cells if cell and as_number(cell) is None]
     numbers = [cell for cell in cells if as_number(cell) is not None]
     raters = [str(number + 1) for number in range(max(len(numbers), 2))]
-    if (numbers and numbers != raters) or any(name.startswith("{") for name in names):
-        return False  # the row has values, such as an edge's {'weight': 2}
+    if numbers and numbers != raters:
+        return False
     are_codes = all(len(name) <= 3 for name in names)  # else `eng` is a word, as in Setswana
     english = _ENGLISH if are_codes else ("english",)
     if any(plain_name(name) in english for name in names) and _are_names(names):

@@ -85,26 +85,31 @@ def _records(file: TextFile, holds: Holds) -> Iterator[tuple[int, Any]]:
 
 def _records_within(whole: dict[str, Any], holds: Holds) -> Iterable[Any]:
     """The records of an object that holds a whole table, in any of the usual layouts."""
-    values = list(whole.values())
-    lists = [value for value in values if value and isinstance(value, list)]
+    lists = [value for value in whole.values() if value and isinstance(value, list)]
+    objects = [value for value in whole.values() if value and isinstance(value, dict)]
+
+    # {"train": [{...}, {...}], "test": [{...}]}
     wrapped = [items for items in lists if isinstance(items[0], dict)]
     if len({tuple(items[0]) for items in wrapped}) == 1:
-        return chain(*wrapped)  # {"train": [{...}, {...}], "test": [{...}]}
-    if holds == "prose" and all(re.search(r"\d$", key) for key in whole) and len(whole) > 2:
-        return values  # {"1": "...", "2": "...", "3": "..."}
-    if all(whole.get(key) in lists for key in ("columns", "data")):  # pandas, orient="split"
+        return chain(*wrapped)
+    # {"columns": ["id", "text"], "data": [[1, "..."], [2, "..."]]}
+    if whole.get("columns") in lists and whole.get("data") in lists:
         names = list(map(str, whole["columns"]))
         return (dict(zip(names, row)) if isinstance(row, list) else row for row in whole["data"])
-    if values and all(isinstance(value, dict) for value in values):
-        if not all(key.isdecimal() for value in values for key in value):
-            return values if len(values) > 1 else [whole]  # {"id 1": {...}, "id 2": {...}}
-        numbers = dict.fromkeys(chain(*values))  # pandas: {"text": {"0": "...", "1": "..."}}
+    # {"text": {"0": "...", "1": "..."}}, which is what pandas writes by default
+    if len(objects) == len(whole) and all(map(str.isdecimal, chain(*objects))):
+        numbers = dict.fromkeys(chain(*objects))
         return ({key: column.get(n) for key, column in whole.items()} for n in numbers)
-    if holds == "words" and not all(map(is_known, whole)):  # {"ntša": ["dog", "hound"]}
+    # {"doc 1": {...}, "doc 2": {...}} or {"1": "...", "2": "..."}
+    if all(key[-1:].isdecimal() for key in whole) and (objects or holds == "prose"):
+        return whole.values()
+    # {"ja": "eat", "ntša": ["dog", "hound"]}
+    if holds == "words" and not all(map(is_known, whole)):
         listed = {key: v if isinstance(v, list) else [v] for key, v in whole.items()}
         return ([key, item] for key, items in listed.items() for item in items)
-    if len(lists) == len(values) > 1 and len(set(map(len, lists))) == 1 and "tokens" not in whole:
-        return (dict(zip(whole, row)) for row in zip(*lists))  # {"source": [...], "target": [...]}
+    # {"source": ["...", "..."], "target": ["...", "..."]}
+    if len(lists) == len(whole) > 1 and len(set(map(len, lists))) == 1 and "tokens" not in whole:
+        return (dict(zip(whole, row)) for row in zip(*lists))
     return [whole]
 
 
