@@ -176,6 +176,7 @@ class Files(FolderTestCase):
         for arguments, message in [
             ([self.folder], "not a folder that align, teach or train-translator wrote"),
             ([RELEASED / "alignment", "--language", "tn"], "--language is for sentence pairs"),
+            ([RELEASED / "translator", "--min-count", 3], "keeps no counts; use --limit"),
             ([self.write("pairs.tsv", TABLE), "--topn", 0], "--topn must be"),
         ]:
             self.assertIn(message, self.run_command(*arguments)[2])

@@ -49,6 +49,8 @@ def learned_entries(
     lexicon = learned.lexicon
     if learned.pairs:
         entries = find_senses(learned.pairs, lexicon.tokenizer, min_count or 1, progress)
+    elif min_count not in (None, 1):
+        raise SkipgramError("this translator keeps no counts; use `limit` in place of `min_count`")
     else:
         entries = _from_rates(lexicon)
     return _after_given(learned.entries, entries, lexicon.tokenizer)
