@@ -45,16 +45,16 @@ unseen = {{word: model.wv[word].tolist() for word in asked if word.isalpha() and
 print(json.dumps([seconds, unseen]), file=open(log, "a"))
 """
 # The first of each is the one to beat on time. The rest run only with --slow-peers.
-BROWN_PEERS = {
-    "word2vec, 5 epochs": "Word2Vec(epochs=5",
-    "word2vec, 15 epochs": "Word2Vec(epochs=15",
-    "word2vec, 40 epochs": "Word2Vec(epochs=40",
-}
-TIGRINYA_PEERS = {
-    "FastText, 15 epochs": "FastText(epochs=15",
-    "word2vec, 15 epochs": "Word2Vec(epochs=15",
-    "FastText tuned, 40 epochs": "FastText(epochs=40, min_n=2, max_n=4",
-}
+BROWN_PEERS = [
+    ("word2vec, 5 epochs", "Word2Vec(epochs=5"),
+    ("word2vec, 15 epochs", "Word2Vec(epochs=15"),
+    ("word2vec, 40 epochs", "Word2Vec(epochs=40"),
+]
+TIGRINYA_PEERS = [
+    ("FastText, 15 epochs", "FastText(epochs=15"),
+    ("word2vec, 15 epochs", "Word2Vec(epochs=15"),
+    ("FastText tuned, 40 epochs", "FastText(epochs=40, min_n=2, max_n=4"),
+]
 
 
 class Run(NamedTuple):
@@ -86,13 +86,19 @@ class Contest:
         self.size = write_tokens(folder / "text", language, self.tokens)
         self.runs: list[Run] = []
 
-    def ours(self, label: str, *flags: str) -> None:
+    def hold(self, title: str, peers: list[tuple[str, str]], *flags: str) -> None:
+        self._ours(" ".join(["skipgram", *flags]), *flags)
+        for label, call in peers:
+            self._peer(label, call)
+        self._print_table(title)
+
+    def _ours(self, label: str, *flags: str) -> None:
         path = self.scratch / "model.json"
         fixed = ["--language", self.language, "--dim", 100, "--min-count", 5, "--workers", 2]
         cost = measuring.best_of_three(*TRAIN, self.tokens, "-o", path, *fixed, *flags)
         self.runs.append(Run(label, cost, None, self.score(skipgram.load(path), self.folder)))
 
-    def peer(self, label: str, call: str) -> None:
+    def _peer(self, label: str, call: str) -> None:
         path, log = self.scratch / "model.bin", self.scratch / "log.jsonl"
         log.unlink(missing_ok=True)
         files = [self.tokens, path, self.folder / "men.txt", log]
@@ -108,7 +114,7 @@ class Contest:
         scores = self.score(skipgram.WordVectors(record), self.folder)
         self.runs.append(Run(label, cost, seconds, scores))
 
-    def print_table(self, title: str) -> None:
+    def _print_table(self, title: str) -> None:
         names = list(self.runs[0].scores)
         header = ["seconds", "training call", "that over ours", "MB", *names]
         print(f"\n| {title}, {self.size:,} tokens |", *(f"{name} |" for name in header))
@@ -153,20 +159,14 @@ def tigrinya_scores(model: skipgram.WordVectors, folder: Path) -> Scores:
 
 def brown(data: Path, scratch: Path, peers: int) -> list[chart.Panel]:
     contest = Contest(data / "english", "en", scratch, english_scores)
-    contest.ours("skipgram")
-    for label, call in list(BROWN_PEERS.items())[:peers]:
-        contest.peer(label, call)
-    contest.print_table("Brown")
+    contest.hold("Brown", BROWN_PEERS[:peers])
     measure = "mean of MEN, WordSim-353 and SimLex-999 (Spearman)"
     return [contest.panel("English (Brown): meaning", "mean", measure)]
 
 
 def tigrinya(data: Path, scratch: Path, peers: int) -> list[chart.Panel]:
     contest = Contest(data / "tigrinya", "ti", scratch, tigrinya_scores)
-    contest.ours("skipgram")
-    for label, call in list(TIGRINYA_PEERS.items())[:peers]:
-        contest.peer(label, call)
-    contest.print_table("Tigrinya")
+    contest.hold("Tigrinya", TIGRINYA_PEERS[:peers])
     return [
         contest.panel("Tigrinya: meaning", "MEN, all pairs", "MEN, translated (Spearman)"),
         contest.panel("Tigrinya: analogies", "top 10", "answered in the top 10 (%)"),
@@ -175,9 +175,7 @@ def tigrinya(data: Path, scratch: Path, peers: int) -> list[chart.Panel]:
 
 def sgns(data: Path, scratch: Path, _: int) -> list[chart.Panel]:
     contest = Contest(data / "english", "en", scratch, english_scores)
-    contest.ours("skipgram sgns, 5 epochs", "--solver", "sgns", "--no-subwords")
-    contest.peer(*next(iter(BROWN_PEERS.items())))
-    contest.print_table("Brown")
+    contest.hold("Brown", BROWN_PEERS[:1], "--solver", "sgns", "--no-subwords")
     return []
 
 
