@@ -65,6 +65,11 @@ class Text(FolderTestCase):
         self.check("a.txt", re.sub(r"(?m)^\b", "sw:", tagged))
         self.check("a.txt", "juma\tN01a\nanalala\tV\nsasa\tADV\n.\tZE\n", [A])
 
+    def test_a_sheet_of_notes_before_the_data(self):
+        sheets = [["Collected in May"]], [["id", "text"], [1, A], [2, B]]
+        with self.assertWarnsRegex(UserWarning, "left out sheet 'Read me'"):
+            self.check("a.xlsx", workbook(*sheets, first="Read me"))
+
     def test_prose_below_numbered_rows_keeps_its_first_clause(self):
         for gap in ",\t":
             rows = "".join(f"{n}{gap}{A}\n" for n in range(250))

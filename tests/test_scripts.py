@@ -51,7 +51,7 @@ class Scripts(unittest.TestCase):
 
     def test_dotted_and_dotless_i(self):
         for language in ("tr", "az"):
-            self.assert_words(language, "KIZ kız", "kiz KİZ KI\u0307Z", "Işık ışık")
+            self.assert_words(language, "KIZ kız", "kiz KİZ KI\u0307Z ki\u0307z", "Işık ışık")
         self.assert_words(None, "KIZ kiz KİZ", "kız")
 
     def test_arabic_shapes_in_any_language(self):

@@ -53,11 +53,12 @@ def run_here(*arguments):
     return SimpleNamespace(stdout=out.getvalue(), stderr=errors.getvalue())
 
 
-def workbook(*sheets):
+def workbook(*sheets, first="Tab 1"):
     """The least that a spreadsheet program would open."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as parts:
         tabs = "".join(f'<sheet name="Tab {n + 1}"/>' for n in range(len(sheets)))
+        tabs = tabs.replace("Tab 1", first)
         parts.writestr("xl/workbook.xml", f"<workbook><sheets>{tabs}</sheets></workbook>")
         for number, rows in enumerate(sheets, 1):
             cell = '<c t="inlineStr"><is><t>{}</t></is></c>'

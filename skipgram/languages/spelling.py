@@ -43,6 +43,8 @@ class Orthography:
         groups = f"{GENERAL.variants} {profile.variants}".split()
         self._variants = {ord(group[0]): group[1:] for group in groups}
         self._variants |= self._glottal_variants()
+        if profile.dotless_i:
+            self._variants[0x307] = ""  # the extra dot that other programs leave in lowering İ
         self._ascii_is_plain = not profile.dotless_i and min(self._variants) > 127
         self._tidied: Memo[int, str] = Memo(lambda code: self._tidy_character(chr(code)))
         self._folded = Memo(self._fold_character)

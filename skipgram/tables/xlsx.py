@@ -11,6 +11,8 @@ from skipgram.files.text import TextFile
 from skipgram.files.xml import elements
 from skipgram.tables.cells import MOST_COLUMNS, Row
 
+_NOTES = r"(?i)read ?me|notes?|about|info|instructions|guidelines|cover|metadata|legend|licen[cs]e"
+
 
 def sheet_rows(file: TextFile) -> Iterator[Row]:
     """The rows of the first sheet that has any, and of each later one that starts as it does."""
@@ -39,18 +41,21 @@ def sheet_rows(file: TextFile) -> Iterator[Row]:
 
 
 def _sheets(parts: Mapping[str, TextFile]) -> Iterator[tuple[str, TextFile]]:
-    """Each sheet with its title, in the order of their tabs. Hidden ones come last."""
+    """Each sheet with its title, in the order of their tabs. Hidden ones and notes come last."""
     links = parts.get("xl/_rels/workbook.xml.rels")
     targets = {
         link.get("Id"): posixpath.join("/xl", link.get("Target", "")).lstrip("/")
         for _, link in (elements(links, "Relationship") if links else ())
     }
     sheets = [sheet.attrib.copy() for _, sheet in elements(parts["xl/workbook.xml"], "sheet")]
-    for number, sheet in sorted(
-        enumerate(sheets, 1), key=lambda s: "idden" in s[1].get("state", "")
-    ):
+    for number, sheet in sorted(enumerate(sheets, 1), key=lambda each: _is_aside(each[1])):
         if part := parts.get(targets.get(sheet.get("id"), f"xl/worksheets/sheet{number}.xml")):
             yield sheet.get("name", ""), part
+
+
+def _is_aside(sheet: Mapping[str, str]) -> bool:
+    is_hidden = sheet.get("state") in ("hidden", "veryHidden")
+    return is_hidden or bool(re.fullmatch(_NOTES, sheet.get("name", "")))
 
 
 def _rows(sheet: TextFile, strings: Sequence[str], name: str) -> Iterator[Row]:
