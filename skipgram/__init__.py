@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from skipgram.train import fit
     from skipgram.translator import Translator, build_dictionary, load_translator, train_translator
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Alignment",
     "Classifier",

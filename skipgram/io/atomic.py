@@ -13,7 +13,7 @@ _HUB = ".keep"  # ends the name of a folder that holds the files themselves for 
 
 
 @contextmanager
-def write_atomically(path: FilePath, kind: Kind | None = None) -> Iterator[BinaryIO]:
+def write_atomically(path: FilePath, kind: Kind) -> Iterator[BinaryIO]:
     """Open a draft beside `path`, which takes its place only once the block has finished."""
     check_output(path, kind=kind)
     with replacing([path]) as (draft,):

@@ -20,9 +20,7 @@ class Kind(NamedTuple):
     recognises: Callable[[bytes], object]  # given the start of a file
 
 
-def check_output(
-    path: FilePath, inputs: Iterable[FilePath] = (), *, kind: Kind | None = None
-) -> None:
+def check_output(path: FilePath, inputs: Iterable[FilePath] = (), *, kind: Kind) -> None:
     """Refuse, before any long work, a path that cannot be written, or not without loss."""
     folder = os.path.dirname(os.path.realpath(path))
     if not os.path.isdir(folder):
@@ -57,7 +55,7 @@ def cannot_write(path: FilePath, error: OSError) -> SkipgramError:
     return SkipgramError(f"cannot write {path}: {error.strerror}; choose another place")
 
 
-def _check_replaceable(path: FilePath, inputs: Iterable[FilePath], kind: Kind | None) -> None:
+def _check_replaceable(path: FilePath, inputs: Iterable[FilePath], kind: Kind) -> None:
     cure = "choose another name for the output"
     if not os.path.isfile(path):
         raise SkipgramError(f"{path} is not a plain file; give the name of a file to write")
@@ -65,5 +63,5 @@ def _check_replaceable(path: FilePath, inputs: Iterable[FilePath], kind: Kind | 
         raise SkipgramError(f"{path} is also an input; {cure}")
     if not os.access(path, os.W_OK):
         raise SkipgramError(f"{path} is read-only; {cure}")
-    if kind and os.path.getsize(path) and not kind.recognises(start_of(path)):
+    if os.path.getsize(path) and not kind.recognises(start_of(path)):
         raise SkipgramError(f"{path} exists and is not {kind.name}; {cure}, or delete it")
