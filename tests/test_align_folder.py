@@ -3,8 +3,8 @@ import os
 from itertools import count
 from unittest import mock
 
-from skipgram import SkipgramError, load
-from skipgram.bilingual import align, load_alignment
+from skipgram import SkipgramError, load, load_translator
+from skipgram.bilingual import align, as_alignment, evaluate_lexicon, load_alignment
 from tests.languages_apart import two_languages
 from tests.support import FolderTestCase, run_command
 
@@ -63,6 +63,18 @@ class AlignedFolderTest(FolderTestCase):
                 self.first.save(path)
             self.assertEqual(path.read_text(), "mine")
 
+    def test_someone_elses_alignment_file_is_not_overwritten(self):
+        path = self.write("mine/alignment.json", '{"links": []}')
+        with self.assertRaisesRegex(SkipgramError, "alignment.json exists and is not"):
+            self.first.save(path.parent)
+
+    def test_both_models_carry_one_stamp_saved_or_not(self):
+        self.first.save(self.out)
+        both = as_alignment(self.first), as_alignment(self.out)
+        stamps = {m.record.settings["alignment"] for a in both for m in (a.source, a.target)}
+        self.assertEqual(len(stamps), 1)
+        self.assertNotIn(self.second.source.record.settings["alignment"], stamps)
+
     def test_inputs_are_not_overwritten(self):
         self.first.save(self.out)
         before, path = self.contents(), self.out / "source.json"
@@ -92,17 +104,16 @@ class AlignedFolderTest(FolderTestCase):
         for name, pairs in (("train.tsv", self.pairs[:40]), ("test.tsv", self.pairs[40:])):
             self.write(name, "".join(f"{word}\t{other}\n" for word, other in pairs))
 
-        def run(line, **options):
-            done = run_command(*line.split(), cwd=self.folder, **options)
-            self.assertEqual(done.returncode, 0, done.stderr)
-            return done.stdout
-
-        for seed in "12":
-            shown = run(f"align a.vec b.json -o {seed} --lexicon train.tsv", PYTHONHASHSEED=seed)
-        self.assertRegex(shown, r"held out +100\.0 .* 8 of 8")
-        one, two = ((self.folder / seed / "alignment.json").read_bytes() for seed in "12")
-        self.assertEqual(one, two)
-        scores = json.loads(run("evaluate 1 --lexicon test.tsv --json"))["lexicon"][0]
-        self.assertEqual((scores["top1"], scores["copying"], scores["covered"]), (1, 0, 40))
+        done = run_command(
+            "align", "a.vec", "b.json", "-o", "1", "--lexicon", "train.tsv", cwd=self.folder
+        )
+        self.assertRegex(done.stdout, r"held out +100\.0 .* 8 of 8")
+        source, target, train, test, one = (
+            self.folder / name for name in ("a.vec", "b.json", "train.tsv", "test.tsv", "1")
+        )
+        align(source, target, lexicon=train).save(self.out)  # in a process that hashes otherwise
+        self.assertEqual(self.contents()["alignment.json"], (one / "alignment.json").read_bytes())
+        score = evaluate_lexicon(one, test)
+        self.assertEqual((score.top1, score.copying, score.covered), (1, 0, 40))
         word, translation = self.pairs[-1]
-        self.assertEqual(run("translate 1", stdin=f"{word}!\n"), f"{translation}!\n")
+        self.assertEqual(load_translator(one).translate(f"{word}!"), f"{translation}!")

@@ -38,7 +38,7 @@ _WORDS_PER_WORKER = 2_000  # fewer are done sooner than a process starts
 _FEWEST_TO_JUDGE = 30  # held-out pairs
 _STAGES = (0, 20, 45, 60, 90, 100)  # about how much of the time has gone at each
 _SOURCE, _TARGET = "Taught from translations", "A teacher's vectors, whitened"
-_RANKING = Clues(cosine=10, crowding=-5)  # of a word's translations
+_RANKING = Clues(cosine=10, crowding=-5, frequency=0.3)  # as chosen on a Setswana lexicon
 
 
 def teach(
