@@ -9,6 +9,7 @@ import unittest
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
 from itertools import combinations
+from math import hypot
 from random import Random
 from unittest import mock
 
@@ -22,7 +23,7 @@ from skipgram.linalg.sketches import cosines_by_distance, sketch
 from skipgram.neighbors import cosine
 from skipgram.tables.pairs import read_pairs
 from tests.languages_apart import CYRILLIC, made_up_words
-from tests.support import FolderTestCase, real_data
+from tests.support import ROOT, FolderTestCase, real_data
 
 TOPICS, SIZE, DIM = 5, 40, 24
 _WORDS = made_up_words(2 * SIZE, Random(0))
@@ -83,6 +84,16 @@ class Teaching(FolderTestCase):
         taught().source.save(path)
         for model in (skipgram.load(path), pickle.loads(pickle.dumps(taught())).source):
             self.assertEqual(model[unseen], taught().source[unseen])
+
+    def test_an_unseen_word_is_the_mean_of_its_relatives_in_a_file_of_format_1_2(self):
+        model = skipgram.load(ROOT / "tests/fixtures/model-1.2.json")
+        self.assertAlmostEqual(cosine(model["New_Yorker"], model["New_York"]), 1)
+        self.assertLess(hypot(*model["Yorkshire"]), hypot(*model["New_Yorker"]))
+
+    def test_aligning_a_taught_model_again_weighs_its_words_by_frequency(self):
+        lexicon = [(f"{stem}ам", word) for stem, word in zip(STEMS, THEIRS)]
+        again = skipgram.align(taught().source, TEACHER, lexicon=lexicon, method="supervised")
+        self.assertNotIn("sentence_vector", again.source.record.settings)
 
     def test_any_number_of_workers_gives_the_same_vectors(self):
         with mock.patch("skipgram.bilingual.teaching._WORDS_PER_WORKER", 1):

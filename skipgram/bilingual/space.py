@@ -78,4 +78,7 @@ def _mapped(model: WordVectors, rows: Matrix, axes: Matrix) -> WordVectors:
     images = map(DotProducts(axes).with_vector, rows)
     vectors = CompactMatrix.of(rounded(unit(image), UNIT_DIGITS) for image in images)
     # Contexts and fastText's n-grams belong to the old space. Unseen words come from known ones.
-    return WordVectors(model.record._replace(vectors=vectors, contexts=None, unseen=None))
+    record = model.record._replace(vectors=vectors, contexts=None, unseen=None)
+    # And a taught model's lengths are its weights no more.
+    settings = {key: value for key, value in record.settings.items() if key != "sentence_vector"}
+    return WordVectors(record._replace(settings=settings))
