@@ -4,6 +4,7 @@ import sys
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from math import hypot, sqrt
 from operator import mul
 
@@ -47,26 +48,17 @@ class Cosines:
         if len(rows) < self._lanes.count / _FEW:
             table, width = self._table, self._width
             return [sum(map(mul, steps, table[row * width : (row + 1) * width])) for row in rows]
-        return list(map(self._products(steps).__getitem__, rows))
+        products = self._lanes.unpack(weighted_sum(steps, self._columns))
+        return list(map(products.__getitem__, rows))
 
     def nearest(self, vector: Vector, count: int) -> dict[int, float]:
         """The best rows that have a cosine above 0, and their cosines."""
-        cosines = self._products(self._steps(vector))
-        tops, rows = cosines.tobytes()[1 + _LOW_BYTE :: 2], []  # bytes are quick to search
-        for top in range(127, -1, -1):
-            row = -1
-            while (row := tops.find(top, row + 1)) >= 0:
-                rows.append(row)
-            if len(rows) >= count:
-                break
-        best = sorted(rows, key=cosines.__getitem__, reverse=True)[:count]
-        return {row: cosines[row] * self.step for row in best if cosines[row]}
+        products = weighted_sum(self._steps(vector), self._columns)
+        best = islice(self._lanes.descending(products), count)
+        return {row: steps * self.step for steps, row in best if steps > 0}
 
     def _steps(self, vector: Vector) -> list[int]:
         return to_steps(vector, step_for(hypot(*vector), self._length)).tolist()
-
-    def _products(self, steps: list[int]) -> "array[int]":
-        return self._lanes.unpack(weighted_sum(steps, self._columns))
 
     @cached_property
     def _columns(self) -> list[int]:

@@ -8,7 +8,7 @@ only the final value of each lane has to fit. Whoever multiplies must prove that
 
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import hypot, isfinite, sqrt
 
 from skipgram.errors import SkipgramError
@@ -17,6 +17,7 @@ from skipgram.linalg.rows import Vector
 UNIT_DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
 
 _TYPECODES = {16: "h", 32: "i", 64: "q"}
+_SIGNED_BYTES = [value % 256 for value in range(127, -129, -1)]  # from the highest down
 
 # Floats near this number are one apart, and their low bits are those of (float - ROUNDER). So
 # one addition rounds to the nearest integer, several times faster than round().
@@ -48,6 +49,22 @@ class Lanes:
     def unpack(self, packed: int) -> "array[int]":
         unsigned = (packed + self.signs) ^ self.signs
         return array(self._typecode, unsigned.to_bytes(self._size, sys.byteorder))
+
+    def descending(self, packed: int) -> Iterator[tuple[int, int]]:
+        """Each lane's value and place, highest first. The first few cost far less than sorting.
+
+        >>> lanes = Lanes(3, 16)
+        >>> list(lanes.descending(lanes.pack([5, -700, 900])))
+        [(900, 2), (5, 0), (-700, 1)]
+        """
+        values, size = self.unpack(packed), self.bits // 8
+        top_bytes = values.tobytes()[size - 1 if sys.byteorder == "little" else 0 :: size]
+        for top in filter(top_bytes.__contains__, _SIGNED_BYTES):  # bytes are quick to search
+            band, place = [], -1
+            while (place := top_bytes.find(top, place + 1)) >= 0:
+                band.append((values[place], place))
+            band.sort(reverse=True)
+            yield from band
 
     def signed(self, masked: int) -> int:
         """The packed vector, given a sum of multiples of `packed & mask`.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from itertools import islice
 from math import hypot, isqrt, sqrt
 from operator import mul
 
@@ -34,21 +35,8 @@ class RoughRows:
         return part
 
     def nearest(self, others: "RoughRows", count: int) -> list[dict[int, int]]:
-        """For each row, the `count` nearest `others`, best first, and a level for each cosine."""
-        lanes, size = Lanes(len(others), self._bits), self._bits // 8
+        """For each row, the `count` nearest `others`, best first, each with its dot product."""
+        lanes = Lanes(len(others), self._bits)
         columns = list(map(lanes.pack, zip(*others._rows)))
-        raised = (sum(map(mul, row, columns), lanes.signs) for row in self._rows)  # none negative
-        # A lane's top byte is its cosine to two decimals, and bytes are quick to search.
-        levels = (each.to_bytes(size * len(others), "little")[size - 1 :: size] for each in raised)
-        return [_highest(each, count) for each in levels]
-
-
-def _highest(levels: bytes, count: int) -> dict[int, int]:
-    best: dict[int, int] = {}
-    for level in sorted(set(levels), reverse=True):
-        place = -1
-        while (place := levels.find(level, place + 1)) >= 0:
-            best[place] = level
-            if len(best) == count:
-                return best
-    return best
+        rankings = (lanes.descending(sum(map(mul, row, columns))) for row in self._rows)
+        return [{place: product for product, place in islice(each, count)} for each in rankings]

@@ -132,15 +132,7 @@ class _PackedRows:
         return weighted_sum(integers, self._columns), 1 / length / self._row_length, error + 1e-9
 
     def bounds(self, products: int, step: float, error: float) -> Bounds:
-        """Searching the lanes' top bytes, from the highest value down, skips nearly every row."""
-        estimates = self._lanes.unpack(products)
-        size = estimates.itemsize
-        top_bytes = estimates.tobytes()[size - 1 if sys.byteorder == "little" else 0 :: size]
-        for top in range(127, -129, -1):
-            band, row = [], -1
-            while (row := top_bytes.find(top % 256, row + 1)) >= 0:
-                band.append((estimates[row] * step + error, row))
-            yield from sorted(band, reverse=True)
+        return ((steps * step + error, row) for steps, row in self._lanes.descending(products))
 
 
 def weighted_sum(weights: Sequence[int], packed: Sequence[int]) -> int:
