@@ -1,7 +1,7 @@
 """Ridge regression with a large sparse design and many columns of targets.
 
 The X that minimises |A X - Y|**2 + penalty |X|**2 is A'Z, where (A A' + penalty) Z = Y. Conjugate
-gradients (Hestenes and Stiefel, 1952) find Z by multiplying by A' and A, a few times each.
+gradients find Z by multiplying by A' and A, a few times each.
 """
 
 from array import array

@@ -2,7 +2,7 @@
 
 In one pair, source word i and target word j have the affinity K[i][j] = exp(sharpness * cosine).
 Their link is K[i][j] / sqrt(sum of row i * sum of column j): the geometric mean of a softmax each
-way, so it is strong only if each prefers the other (as in Dou and Neubig, 2021).
+way, so it is strong only if each prefers the other.
 """
 
 from array import array

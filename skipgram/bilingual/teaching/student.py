@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from math import sqrt
+from operator import truediv
 from typing import NamedTuple
 
 from skipgram.bilingual.teaching.links import (
@@ -76,6 +77,8 @@ class Student:
         self._words = ScaledCounts(
             [features[w] for w in translated], [scales[w] for w in translated]
         )
+        # A word's scale is meant for its n-grams, so the prior of its own row undoes it.
+        self._own_priors = [(_OWN_ROW / scale) ** 2 for scale in self._words.scales]
 
     def learn(self, teacher: Matrix, step_done: Callable[[], None]) -> FixedMatrix:
         """A vector for every word, given one for each target word."""
@@ -100,9 +103,10 @@ class Student:
         for source in sources:
             for word, count in Counter(source).items():
                 weights[word] += count * count / len(source)
+        shrinkage = (1 + _OWN_ROW**2 * weight / _SENTENCES.well_seen for weight in weights)
         return ridge(
             [sentences, self._words],
-            [*self._own_priors(weights), *self._ngram_priors(weights, _SENTENCES)],
+            [*map(truediv, self._own_priors, shrinkage), *self._ngram_priors(weights, _SENTENCES)],
             ScaledCounts(targets, scales) @ teacher,
             penalty=_SENTENCES.penalty,
             steps=_SENTENCES.steps,
@@ -116,19 +120,13 @@ class Student:
         scales = [root * scale for root, scale in zip(roots, self._words.scales)]
         return ridge(
             [ScaledCounts(self._words.rows, scales)],
-            [*self._own_priors([0] * len(weights)), *self._ngram_priors(weights, _WORDS)],
+            [*self._own_priors, *self._ngram_priors(weights, _WORDS)],
             ScaledCounts(zip(range(len(roots))), [root / SHARES for root in roots]) @ means,
             penalty=_WORDS.penalty,
             steps=_WORDS.steps,
             predict=self._all,
             workers=self._workers,
         )
-
-    def _own_priors(self, weights: Sequence[float]) -> list[float]:
-        """Given each word's weight in the sentences. The word's scale is undone."""
-        own, well_seen = _OWN_ROW**2, _SENTENCES.well_seen
-        pairs = zip(weights, self._words.scales)
-        return [own / scale**2 / (1 + own * weight / well_seen) for weight, scale in pairs]
 
     def _ngram_priors(self, weights: Sequence[float], fit: _Fit) -> list[float]:
         """A rare n-gram is freer than a common one, given each word's weight in the data."""

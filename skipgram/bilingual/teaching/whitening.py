@@ -1,7 +1,7 @@
 """Reshape a teacher's space so that sums of its vectors tell sentences apart.
 
 A few strong directions dominate most vectors, and every long sentence points along them. So keep
-the leading principal axes, and shrink the strong ones (Su et al., 2021).
+the leading principal axes, and shrink the strong ones.
 """
 
 from collections.abc import Sequence
