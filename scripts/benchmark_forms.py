@@ -24,12 +24,15 @@ def read_lemmas(path: Path, model: skipgram.WordVectors) -> dict[str, set[str]]:
     lemmas = defaultdict(set)
     for line in path.read_text("utf-8").splitlines():
         lemma, form, _ = line.split("\t")
-        for row in {model.row(lemma), model.row(form)} - {None}:
-            lemmas[model.words[row]].add(model.tokenizer.fold(lemma))
+        for row in map(model.row, (lemma, form)):
+            if row is not None:
+                lemmas[model.words[row]].add(model.tokenizer.fold(lemma))
     return dict(lemmas)
 
 
-def judge(model: skipgram.WordVectors, lemmas: dict[str, set[str]], half: int) -> Counter:
+def judge(
+    model: skipgram.WordVectors, lemmas: dict[str, set[str]], half: int
+) -> Counter[tuple[bool, bool]]:
     """The number of pairs for each (are true forms, are taken for forms)."""
     words = [word for word in lemmas if zlib.crc32(min(lemmas[word]).encode()) % 2 == half]
     return Counter(
@@ -46,7 +49,7 @@ def main(data: Path) -> None:
     print("| lemmas | true forms | caught | other words | wrongly hidden |\n|---|---|---|---|---|")
     for half, name in enumerate(("used to choose the rules", "held out")):
         pairs = judge(model, lemmas, half)
-        cells = []
+        cells: list[str] = []
         for is_form in (True, False):
             total = pairs[is_form, True] + pairs[is_form, False]
             cells += f"{total:,}", f"{pairs[is_form, True] / total:.1%}"

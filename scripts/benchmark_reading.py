@@ -94,7 +94,8 @@ def main() -> None:
         model = skipgram.fit(io.StringIO(text))
         near = ", ".join(word for word, _ in model.most_similar("market", topn=5))
         print(
-            f"| {name} | {100 * english_scores(model, english)['mean']:.1f} | {near} |", flush=True
+            f"| {name} | {100 * (english_scores(model, english)['mean'] or 0):.1f} | {near} |",
+            flush=True,
         )
 
     print("\n| file | tokens | seconds |\n|---|---|---|")

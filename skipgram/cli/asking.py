@@ -31,7 +31,9 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def add_models(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model, or a folder from `align` or `teach`")
+    parser.add_argument(
+        "model", metavar="MODEL", help="a model, or a folder from `align` or `teach`"
+    )
     parser.add_argument("--target", metavar="MODEL", help="a second language, in the same space")
 
 
@@ -56,9 +58,7 @@ def model_paths(options: argparse.Namespace) -> list[str]:
         return [path, target] if target else [path]
     paths = [os.path.join(path, name) for name in (SOURCE, TARGET)]
     if not all(map(os.path.exists, paths)):
-        raise SkipgramError(
-            f"{path} is a folder that holds no alignment; name a model file"
-        )
+        raise SkipgramError(f"{path} is a folder that holds no alignment; name a model file")
     if target:
         raise SkipgramError(f"{path} holds two models already; leave out --target")
     return paths

@@ -81,8 +81,9 @@ class Search:
         for a, b, c in terms:
             query = [y + z - x for x, y, z in zip(a, b, c)]
             if vectors_recur and (length := hypot(*query)):
-                (x, y, z), (step, *_), errors = zip(products(a), products(b), products(c))
-                bounds = self._fine.bounds(y + z - x, step / length, sum(errors) / length)
+                (x, step, x_error), (y, _, y_error), (z, _, z_error) = map(products, (a, b, c))
+                error = (x_error + y_error + z_error) / length
+                bounds = self._fine.bounds(y + z - x, step / length, error)
                 yield self._best(bounds, query, count)
             else:
                 yield self.nearest(query, count)
