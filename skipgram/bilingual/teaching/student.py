@@ -82,21 +82,15 @@ class Student:
 
     def learn(self, teacher: Matrix, step_done: Callable[[], None]) -> FixedMatrix:
         """A vector for every word, given one for each target word."""
-        pairs, targets = self._pairs, FixedMatrix.of(teacher)
-        rough = self._fit_sentences(pairs, targets)
+        targets = FixedMatrix.of(teacher)
+        rough = self._sketches(self._fit_sentences(targets))
         step_done()
-        known = self._sketches(rough), self._sketches(targets), self._twins, targets.width
-        parts = self._workers.map(find_links, [(pairs[n::_PARTS], *known) for n in range(_PARTS)])
-        links = [[part[word] for part in parts if word in part] for word in range(len(rough))]
-        shared = discounts_for(pairs), targets.with_room_for(2 * SHARES)  # rounding may add some
-        tasks = [(links[n::_PARTS], *shared) for n in range(min(_PARTS, len(links)))]
-        means, strengths = zip(*self._workers.map(mean_translations, tasks))
+        means, strengths = self._link(rough, targets)
         step_done()
-        in_order = [strengths[word % _PARTS][word // _PARTS] for word in range(len(links))]
-        return self._fit_words(FixedMatrix.gathered(means), in_order)
+        return self._fit_words(means, strengths)
 
-    def _fit_sentences(self, pairs: Sequence[NumberedPair], teacher: FixedMatrix) -> FixedMatrix:
-        sources, targets = zip(*pairs)
+    def _fit_sentences(self, teacher: FixedMatrix) -> FixedMatrix:
+        sources, targets = zip(*self._pairs)
         scales = [len(source) ** -0.5 for source in sources]  # a long one has larger errors
         sentences = ScaledCounts(sources, scales)
         weights = [0.0] * len(self._words.rows)
@@ -113,6 +107,17 @@ class Student:
             predict=self._words,
             workers=self._workers,
         )
+
+    def _link(self, rough: list[int], targets: FixedMatrix) -> tuple[FixedMatrix, list[float]]:
+        """`mean_translations` of every word, given the sketches of their `rough` vectors."""
+        pairs, known = self._pairs, (rough, self._sketches(targets), self._twins, targets.width)
+        parts = self._workers.map(find_links, [(pairs[n::_PARTS], *known) for n in range(_PARTS)])
+        links = [[part[word] for part in parts if word in part] for word in range(len(rough))]
+        shared = discounts_for(pairs), targets.with_room_for(2 * SHARES)  # rounding may add some
+        tasks = [(links[n::_PARTS], *shared) for n in range(min(_PARTS, len(links)))]
+        means, strengths = zip(*self._workers.map(mean_translations, tasks))
+        in_order = [strengths[word % _PARTS][word // _PARTS] for word in range(len(links))]
+        return FixedMatrix.gathered(means), in_order
 
     def _fit_words(self, means: FixedMatrix, strengths: Sequence[float]) -> FixedMatrix:
         weights = [strength / (strength + 1) for strength in strengths]
