@@ -153,7 +153,9 @@ class SearchTest(unittest.TestCase):
         for seed in range(5):
             network = Network(UNITS, random_weights(seed))
             best = min(outputs, key=lambda o: network.loss(Example(source, o, False)) - 2 * len(o))
-            self.assertEqual(search(network, source.bags, choices, rewards, 9).words, best)
+            self.assertEqual(
+                search(network, source.bags, choices, rewards, 9)[0].history.words, best
+            )
 
 
 class TrainingTest(FolderTestCase):

@@ -19,11 +19,14 @@ from skipgram.translator.network.layers import Attention
 from skipgram.translator.network.model import Network, Weights
 from skipgram.translator.network.rewards import Rewards
 from skipgram.translator.network.units import COMMA, END, Bags, Units, letters
+from skipgram.translator.scoring import chrf
 from skipgram.translator.text import Word, punctuate
 
 LONGEST_FRAGMENT = 2  # words, with no full stop after them
 REWARD_SCALES = 0.5, 1.0, 1.4, 2.0, 2.8
 TRIAL_PAIRS, LONG_ENOUGH = 100, 0.95
+FINALISTS = 16  # the sentences among which the lexicon may choose
+GLOSS_WEIGHT = 0.3
 HOPELESS = 4  # a draft this far behind a finished sentence does not catch up
 
 
@@ -49,27 +52,30 @@ def search(
     choices: Choices,
     rewards: Callable[[History], Vector],
     beam: int,
-) -> History:
-    """The best sentence that beam search finds, which is empty if none can end."""
+) -> list[Draft]:
+    """The best sentences that beam search finds, in order. There are none if none can end."""
     encoded, attention = network.encode(source)
     drafts = [Draft(0.0, choices.start(), encoded[-1].state)]
-    best = drafts[0]._replace(score=-inf)
+    finished: list[Draft] = []
     for _ in range(4 * len(source) + 20):
         options = []
         for draft in drafts:
             state, scores = advance(network, attention, choices, draft)
             scores = list(map(add, scores, rewards(draft.history)))
-            best = max(best, draft._replace(score=scores[END]), key=attrgetter("score"))
+            if scores[END] > -inf:
+                finished.append(draft._replace(score=scores[END]))
             for n in nlargest(beam, range(END + 1, len(scores)), key=scores.__getitem__):
                 options.append((scores[n], choices.words[n], draft.history, state))
+        finished = nlargest(FINALISTS, finished, key=attrgetter("score"))
+        floor = finished[0].score - HOPELESS if finished else -inf
         drafts = [
             Draft(score, choices.after(history, word), state)
             for score, word, history, state in nlargest(beam, options, key=itemgetter(0))
-            if score > best.score - HOPELESS
+            if score > floor
         ]
         if not drafts:
             break
-    return best.history
+    return finished
 
 
 class NeuralTranslator:
@@ -113,13 +119,23 @@ class NeuralTranslator:
         choices = Choices(self.units, glosses)
         learned = (model.recall(g.source) for g in glosses if g.step == "dictionary")
         overruled = [word for gloss in learned if gloss for word in gloss.words[:1]]
-        rewards = Rewards(choices, self.units, combined, overruled)
-        history = search(self.network, bags, choices, rewards.after, beam)
-        if not history.words:
+        rewards = Rewards(choices, self.units, overruled)
+        finished = search(self.network, bags, choices, rewards.after, beam)
+        if not finished:
             return glosser.arrange(phrases)
+        best = _nearest(finished, glosser.arrange(phrases).text) if combined else finished[0]
         comma = punctuate(Word("", COMMA), model.script)
-        text = "".join(comma if word == COMMA else f" {word}" for word in history.words)
-        return Translation(text[1:], list(_explained(choices, history)))
+        text = "".join(comma if word == COMMA else f" {word}" for word in best.history.words)
+        return Translation(text[1:], list(_explained(choices, best.history)))
+
+
+def _nearest(sentences: Sequence[Draft], gloss: str) -> Draft:
+    """The sentence with the best score + GLOSS_WEIGHT * its chrF against the lexicon's gloss."""
+
+    def merit(draft: Draft) -> float:
+        return draft.score + GLOSS_WEIGHT * chrf(["".join(draft.history.words)], [gloss])
+
+    return max((x for x in sentences if x.score > sentences[0].score - HOPELESS), key=merit)
 
 
 def _is_fragment(phrases: Sequence[Phrase]) -> bool:

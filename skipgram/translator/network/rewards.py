@@ -2,8 +2,7 @@
 
 Left to itself the network writes short, safe sentences: it spends much of its chance on OTHER,
 which cannot be written. So each word earns a reward until the sentence is as long as expected,
-but not by repeating itself. Combined with the lexicon, a word also earns for the letters that it
-is likely to get right, which is what chrF counts, and pays if the lexicon does not offer it.
+but not by repeating itself.
 """
 
 from collections import Counter
@@ -12,7 +11,7 @@ from itertools import pairwise
 from math import inf
 
 from skipgram.translator.gloss import WILD
-from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, Clue, History
+from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, History
 from skipgram.translator.network.units import COMMA, END, OTHER, Units, letters
 from skipgram.translator.numbers import digits
 from skipgram.translator.text import is_capitalised
@@ -21,27 +20,19 @@ WORD_REWARD, LETTER_REWARD = 1.0, 0.3
 EXTRA_LENGTH = 1.15  # times the expected length earns those two rewards
 GIVEN_REWARD = 3  # so that what must be written takes its place, and is not left to the end
 REPEAT_COST = 3  # of a word, or a pair of words, that nothing in the source still calls for
-LEXICON_REWARD = 0.4  # for each letter of a candidate that is sure
-UNOFFERED_COST = 1.2
-SURE_RATE = 0.5
-RATE_POWER = 0.7  # under 1, since the rates of a word's rivals are evidence for it too
-COVERED_SHARE = 0.1  # of its rates, that a source word still brings once it is covered
 
 
 class Rewards:
     """`overruled` words are what the lexicon would have written, but for the user's entries."""
 
-    def __init__(
-        self, choices: Choices, units: Units, combined: bool, overruled: Collection[str] = ()
-    ) -> None:
-        self._choices, self._combined, self._scale = choices, combined, units.reward_scale
+    def __init__(self, choices: Choices, units: Units, overruled: Collection[str] = ()) -> None:
+        self._choices, self._scale = choices, units.reward_scale
         glosses = choices.glosses
         self._length = EXTRA_LENGTH * units.length_ratio * letters(g.source for g in glosses)
         self._sizes = [0 if word == COMMA else len(word) for word in choices.words]
         self._given = Counter(n for n, gloss in zip(choices.firsts, glosses) if gloss.is_given)
         self._numerals = [n for n, gloss in zip(choices.firsts, glosses) if digits(gloss.source)]
         offered = choices.expected([1] * len(glosses))
-        self._unoffered = [n for n in range(GRAMMAR_WORDS, choices.common) if n not in offered]
         unwanted = (choices.numbers[word] for word in overruled if word in choices.numbers)
         self._barred = [OTHER, *(n for n in unwanted if offered.get(n, 0) < WILD)]
 
@@ -55,8 +46,6 @@ class Rewards:
             rewards[n] -= REPEAT_COST
         for n in self._given - written:
             rewards[n] += GIVEN_REWARD
-        for n, reward in self._from_lexicon(history).items() if self._combined else ():
-            rewards[n] += reward
         for n in self._barred_after(history, written):
             rewards[n] = -inf
         return rewards
@@ -66,16 +55,6 @@ class Rewards:
         again = {n for n in numbers if n >= GRAMMAR_WORDS or is_capitalised(self._choices.words[n])}
         again.update(second for first, second in pairwise(numbers) if first == numbers[-1])
         return again.difference(self._choices.firsts[j] for j in history.uncovered)
-
-    def _from_lexicon(self, history: History) -> Clue:
-        places = range(len(self._choices.glosses))
-        shares = [1 if j in history.uncovered else COVERED_SHARE for j in places]
-        reward = self._scale * LEXICON_REWARD
-        return dict.fromkeys(self._unoffered, -UNOFFERED_COST) | {
-            n: reward * min(rate / SURE_RATE, 1) ** RATE_POWER * self._sizes[n]
-            for n, rate in self._choices.expected(shares).items()
-            if n not in history.numbers
-        }
 
     def _barred_after(self, history: History, written: Counter[int]) -> Iterator[int]:
         """What is given is written, and unless it is a common word, no more often than given.
