@@ -2,13 +2,14 @@
 
 Left to itself the network writes short, safe sentences: it spends much of its chance on OTHER,
 which cannot be written. So each word earns a reward until the sentence is as long as expected,
-but not by repeating itself.
+but not by repeating itself. A network that needs more than the usual rewards is unsure, and
+leans on the lexicon: a candidate then also earns for the letters that it is likely to get right.
 """
 
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
-from math import inf
+from math import inf, sqrt
 
 from skipgram.translator.gloss import WILD
 from skipgram.translator.network.choices import GRAMMAR_WORDS, Choices, History
@@ -20,6 +21,8 @@ WORD_REWARD, LETTER_REWARD = 1.0, 0.3
 EXTRA_LENGTH = 1.15  # times the expected length earns those two rewards
 GIVEN_REWARD = 3  # so that what must be written takes its place, and is not left to the end
 REPEAT_COST = 3  # of a word, or a pair of words, that nothing in the source still calls for
+CANDIDATE_REWARD = 0.5  # for each letter, if the source words not yet covered are sure of it
+SURE_RATE = 0.5  # a higher one earns no more
 
 
 class Rewards:
@@ -46,6 +49,8 @@ class Rewards:
             rewards[n] -= REPEAT_COST
         for n in self._given - written:
             rewards[n] += GIVEN_REWARD
+        for n, sureness in self._candidates(history) if self._scale > 1 else ():
+            rewards[n] += (self._scale - 1) * CANDIDATE_REWARD * sureness * self._sizes[n]
         for n in self._barred_after(history, written):
             rewards[n] = -inf
         return rewards
@@ -55,6 +60,12 @@ class Rewards:
         again = {n for n in numbers if n >= GRAMMAR_WORDS or is_capitalised(self._choices.words[n])}
         again.update(second for first, second in pairwise(numbers) if first == numbers[-1])
         return again.difference(self._choices.firsts[j] for j in history.uncovered)
+
+    def _candidates(self, history: History) -> Iterator[tuple[int, float]]:
+        uncovered = [j in history.uncovered for j in range(len(self._choices.glosses))]
+        for n, rate in self._choices.expected(uncovered).items():
+            if n not in history.numbers:
+                yield n, sqrt(min(rate / SURE_RATE, 1))
 
     def _barred_after(self, history: History, written: Counter[int]) -> Iterator[int]:
         """What is given is written, and unless it is a common word, no more often than given.
