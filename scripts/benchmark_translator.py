@@ -55,11 +55,11 @@ def main() -> None:
     for method in translator.methods:
         is_default, began = method == translator.method, time.process_time()
         lines = [translator.translate(x, method=None if is_default else method) for x in sources]
-        cost = 1000 * (time.process_time() - began) / len(lines)
+        each = 1000 * (time.process_time() - began) / len(lines)
         length = sum(map(len, lines)) / sum(map(len, references))
         scores = f"{chrf(lines, references):.1f} | {bleu(lines, references):.1f}"
         label = f"{method} (the default)" if is_default else method
-        print(f"| {label} | {scores} | {length:.2f} | {cost:.0f} |")
+        print(f"| {label} | {scores} | {length:.2f} | {each:.0f} |")
 
 
 def split(data: Path, everything: bool) -> tuple[list[Pair], list[Pair]]:

@@ -65,7 +65,7 @@ class Translation(NamedTuple):
             for source, step, words, candidates in self.glosses
             if not words
             and (
-                step in ("name", "copied", "compound")
+                step in ("name", "copied", "compound", "stem")
                 or any(score >= SURE and word.lower() not in written for word, score in candidates)
             )
         ]

@@ -23,10 +23,10 @@ from skipgram.translator.scoring import chrf
 from skipgram.translator.text import Word, punctuate
 
 LONGEST_FRAGMENT = 2  # words, with no full stop after them
-REWARD_SCALES = 0.5, 1.0, 1.4, 2.0, 2.8
-TRIAL_PAIRS, LONG_ENOUGH = 100, 0.95
+REWARD_SCALES = 0.5, 1.0, 1.4, 2.0, 2.8  # tried in turn,
+TRIAL_PAIRS, LONG_ENOUGH = 100, 0.95  # until so many pairs reach this share of their length
 FINALISTS = 16  # the sentences among which the lexicon may choose
-GLOSS_WEIGHT = 0.3
+GLOSS_WEIGHT = 0.3  # the log chance that one point of chrF against the gloss is worth
 HOPELESS = 4  # a draft this far behind a finished sentence does not catch up
 
 
@@ -123,13 +123,13 @@ class NeuralTranslator:
         finished = search(self.network, bags, choices, rewards.after, beam)
         if not finished:
             return glosser.arrange(phrases)
-        best = _nearest(finished, glosser.arrange(phrases).text) if combined else finished[0]
+        best = _agreed(finished, glosser.arrange(phrases).text) if combined else finished[0]
         comma = punctuate(Word("", COMMA), model.script)
         text = "".join(comma if word == COMMA else f" {word}" for word in best.history.words)
         return Translation(text[1:], list(_explained(choices, best.history)))
 
 
-def _nearest(sentences: Sequence[Draft], gloss: str) -> Draft:
+def _agreed(sentences: Sequence[Draft], gloss: str) -> Draft:
     """The sentence with the best score + GLOSS_WEIGHT * its chrF against the lexicon's gloss."""
 
     def merit(draft: Draft) -> float:
