@@ -110,7 +110,7 @@ class TrainedTest(unittest.TestCase):
         self.assertEqual(self.translator.translate(PAIRS[0][0]), PAIRS[0][1])
 
     def test_the_lexicon_must_win_clearly_to_be_the_default(self):
-        for lexicon, method in ((31, "combined"), (33, "lexicon")):
+        for lexicon, method in ((30.5, "combined"), (31.5, "lexicon")):
             scores = {"lexicon": lexicon, "network": 28, "combined": 30}
             with mock.patch.object(self.translator, "scores", scores):
                 self.assertEqual(self.translator.method, method)

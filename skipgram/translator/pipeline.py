@@ -23,7 +23,7 @@ METHODS = ("lexicon", "network", "combined")
 WIDEST_BEAM = 100
 # chrF is blind to much of the order of words, and on 200 pairs it is uncertain by about 1. So the
 # combined method starts ahead, if its network has learned from SEASONED target words.
-COMBINED_LEAD, SEASONED = 2, 400
+COMBINED_LEAD, SEASONED = 1, 400
 
 
 class Translator:

@@ -70,17 +70,18 @@ class Rewards:
     def _barred_after(self, history: History, written: Counter[int]) -> Iterator[int]:
         """What is given is written, and unless it is a common word, no more often than given.
 
-        Numbers keep their order, and two never meet, as they could be read as one.
+        Numbers keep their order, and two never meet, as they could be read as one. No run of three
+        words comes twice.
         """
-        choices = self._choices
+        choices, numbers, wanted = self._choices, history.numbers, self._given - written
         yield from self._barred
-        yield from (
-            n for n in self._given.keys() - (self._given - written).keys() if n >= choices.common
-        )
-        if self._given - written:
+        yield from (n for n in self._given.keys() - wanted.keys() if n >= choices.common)
+        if wanted:
             yield END
+        runs = zip(pairwise(numbers), numbers[2:])
+        yield from (n for pair, n in runs if pair == numbers[-2:] and n not in wanted)
         numerals = set(self._numerals)
-        if numerals and numerals.isdisjoint(history.numbers[-1:]):
+        if numerals and numerals.isdisjoint(numbers[-1:]):
             done = sum(map(written.__getitem__, numerals))
             numerals.difference_update(self._numerals[done : done + 1])
         yield from numerals
