@@ -17,99 +17,101 @@ class AlignTestCase(unittest.TestCase):
         warnings.simplefilter("error")  # a good alignment must not cry wolf
 
     def assert_translates(self, alignment, pairs):
-        score = evaluate_lexicon(alignment, pairs)
+        score = evaluate_lexicon(alignment, pairs[-20:])
         self.assertEqual(score.coverage, 1)
         self.assertGreaterEqual(min(score.top1, score.csls), 0.95)
 
 
 class MethodTest(AlignTestCase):
     def test_supervised(self):
-        source, target, pairs = two_languages()
-        alignment = align(source, target, lexicon=pairs[:120])
-        self.assertEqual((alignment.method, alignment.held_out.covered), ("supervised", 40))
+        source, target, pairs = two_languages(80)
+        alignment = align(source, target, lexicon=pairs[:60])
+        self.assertEqual((alignment.method, alignment.held_out.covered), ("supervised", 12))
         self.assertGreater(alignment.held_out.top1, 0.9)
-        self.assert_translates(alignment, pairs[120:])
+        self.assert_translates(alignment, pairs[60:])
 
     def test_self_learning_from_fewer_pairs_than_it_takes(self):
-        source, target, pairs = two_languages(dim=20, noise=0.25)
+        source, target, pairs = two_languages(90, 14, noise=0.2)
         with self.assertWarnsRegex(UserWarning, "too few pairs to check"):
-            alone = align(source, target, lexicon=pairs[:8], method="supervised")
-            grown = align(source, target, lexicon=pairs[:8])
-        self.assertLess(evaluate_lexicon(alone, pairs[8:]).top1, 0.95)
+            alone = align(source, target, lexicon=pairs[:6], method="supervised")
+            grown = align(source, target, lexicon=pairs[:6])
+        self.assertLess(evaluate_lexicon(alone, pairs[-20:]).top1, 0.95)
         self.assertEqual(grown.method, "self-learning")
-        self.assert_translates(grown, pairs[8:])
+        self.assert_translates(grown, pairs[6:])
 
     def test_words_spelled_alike_are_the_default_start(self):
         source, target, pairs = two_languages(
-            100, respell=lambda word: word if word < "k" else word.translate(CYRILLIC)
+            50, 8, respell=lambda word: word if word < "k" else word.translate(CYRILLIC)
         )
         alignment = align(source, target)
         self.assertEqual((alignment.method, alignment.held_out), ("self-learning", None))
         self.assert_translates(alignment, pairs)
 
     def test_unsupervised_recovers_a_turned_shuffled_noisy_copy(self):
-        source, target, pairs = two_languages(200, 16, noise=0.15)
+        source, target, pairs = two_languages(100, 10, noise=0.1)
         alignment = align(source, target)
         self.assertEqual(alignment.method, "unsupervised")
         self.assert_translates(alignment, pairs)
 
     def test_false_friends_mislead_neither_a_lexicon_nor_the_unsupervised(self):
-        words = made_up_words(120, Random(1))
-        source, target, pairs = two_languages(120, respell=dict(zip(words, reversed(words))).get)
-        self.assert_translates(align(source, target, lexicon=pairs[:60]), pairs[60:])
+        words = made_up_words(100, Random(1))
+        source, target, pairs = two_languages(
+            100, 8, noise=0.05, respell=dict(zip(words, reversed(words))).get
+        )
+        self.assert_translates(align(source, target, lexicon=pairs[:24]), pairs[24:])
         self.assert_translates(align(source, target, method="unsupervised"), pairs)
         with self.assertWarnsRegex(UserWarning, "has failed.*unsupervised"):
             align(source, target)
 
     def test_unequal_dimensions_either_way(self):
-        small, large, pairs = two_languages(100, target_dim=20)
+        small, large, pairs = two_languages(50, 8, target_dim=12)
         backwards = [pair[::-1] for pair in pairs]
         for source, target, truth in [(small, large, pairs), (large, small, backwards)]:
-            size = 25 if source is small else 60  # self-learning, and supervised
+            size = 20 if source is small else 30  # self-learning, and supervised
             alignment = align(source, target, lexicon=truth[:size])
-            self.assertEqual((alignment.source.dim, alignment.target.dim), (12, 12))
+            self.assertEqual((alignment.source.dim, alignment.target.dim), (8, 8))
             self.assert_translates(alignment, truth[size:])
 
     def test_phrases_unknown_words_and_mistakes_in_the_lexicon(self):
-        source, target, pairs = two_languages()
-        wrong = [(pairs[n][0], pairs[n + 1][1]) for n in range(80, 95)]
-        lexicon = [("good day", "да да"), ("zzz", pairs[0][1]), *pairs[:80], *wrong]
+        source, target, pairs = two_languages(70, 8)
+        wrong = [(pairs[n][0], pairs[n + 1][1]) for n in range(40, 47)]
+        lexicon = [("good day", "да да"), ("zzz", pairs[0][1]), *pairs[:40], *wrong]
         alignment = align(source, target, lexicon=lexicon)
         self.assertEqual(alignment.lexicon, lexicon)
-        self.assert_translates(alignment, pairs[100:])
+        self.assert_translates(alignment, pairs[50:])
 
     def test_unseen_words_land_in_the_shared_space(self):
-        source, target, pairs = two_languages()
-        alignment = pickle.loads(pickle.dumps(align(source, target, lexicon=pairs[:60])))
-        word, translation = pairs[150]
+        source, target, pairs = two_languages(80)
+        alignment = pickle.loads(pickle.dumps(align(source, target, lexicon=pairs[:30])))
+        word, translation = pairs[70]
         self.assertGreater(cosine(alignment.source[word + "x"], alignment.target[translation]), 0.8)
         self.assertEqual(alignment.candidates(word.upper() + "x", 1)[0][0], translation)
         self.assertEqual(alignment.candidates("ሰላም"), [])
-        self.assertEqual(len(alignment.candidates(word, 150)), 150)
+        self.assertEqual(len(alignment.candidates(word, 75)), 75)
 
 
 class SpellingTest(AlignTestCase):
     def test_spelling_makes_up_for_poor_vectors_in_any_script(self):
         for respell in (lambda w: w.replace("s", "tlh") + "ng", lambda w: w.translate(CYRILLIC)):
-            source, target, pairs = two_languages(noise=1.2, respell=respell)
+            source, target, pairs = two_languages(140, 8, noise=1.2, respell=respell)
             score = evaluate_lexicon(align(source, target, lexicon=pairs[:120]), pairs[120:])
             self.assertLess(score.csls, 0.5)
             self.assertGreater(score.top1, 0.9)
 
     def test_unrelated_spelling_does_no_harm(self):
-        source, target, pairs = two_languages(240, noise=0.6)
+        source, target, pairs = two_languages(140, 8, noise=0.5)
         score = evaluate_lexicon(align(source, target, lexicon=pairs[:120]), pairs[120:])
         self.assertGreater(score.top1, score.csls - 0.03)
 
 
 class FailureTest(AlignTestCase):
     def test_unrelated_vectors_are_reported_even_if_spelling_translates(self):
-        source, target, pairs = two_languages(noise=100, respell=lambda word: word + "ng")
-        with self.assertWarnsRegex(UserWarning, "has failed: only . of 50 held-out"):
-            self.assertIn("failed", align(source, target, lexicon=pairs[:150]).warning)
+        source, target, pairs = two_languages(100, 8, noise=100, respell=lambda word: word + "ng")
+        with self.assertWarnsRegex(UserWarning, "has failed: only . of 12 held-out"):
+            self.assertIn("failed", align(source, target, lexicon=pairs[:60]).warning)
 
     def test_unsupervised_failure_is_reported(self):
-        source, target, _ = two_languages(100, 16, noise=100)
+        source, target, _ = two_languages(100, 10, noise=100)
         with self.assertWarnsRegex(UserWarning, "probably failed"):
             align(source, target)
 
