@@ -27,7 +27,7 @@ from scripts.measuring import machine, skipgram
 from skipgram import Tokenizer
 from skipgram.tables.lexicons import as_lexicon
 from skipgram.tables.pairs import read_pairs
-from skipgram.translator.dictionary.senses import PRIOR_COUNT
+from skipgram.translator.dictionary.affinity import PRIOR_COUNT
 
 Row = tuple[str, str, float]  # a word, a translation and its confidence
 Firsts = Mapping[str, tuple[str, float]]

@@ -21,7 +21,7 @@ from skipgram import (
 )
 from skipgram.tables.lexicons import as_lexicon
 from skipgram.translator.dictionary import Dictionary, Entry
-from skipgram.translator.dictionary.affinity import PRIOR_COUNT, Affinity
+from skipgram.translator.dictionary.affinity import PRIOR_COUNT, Affinity, Links
 from skipgram.translator.glosser import Glosser
 from skipgram.translator.lexicon.rates import learn_rates
 from skipgram.translator.lexicon.training import learn_lexicon
@@ -74,6 +74,23 @@ class FromPairs(unittest.TestCase):
         mixed = [(a, b.replace("girl", "girls") if n % 2 else b) for n, (a, b) in enumerate(PAIRS)]
         self.assertEqual(build_dictionary(mixed)["gwalet"], ["girl"])
 
+    def test_a_phrase_gets_all_that_its_words_are_linked_to(self):
+        """Three uses link the words as a group. In the rest they go one to one, or not at all."""
+        grouped, apart = Links([0, 1], [0, 0], [0.6, 0.6]), Links([0, 1], [0, 1], [0.9, 0.9])
+        links = [grouped] * 3 + [apart] * 5 + [Links([], [], [])]
+        with mock.patch("skipgram.translator.dictionary.senses.link_words", return_value=links):
+            dictionary = build_dictionary([("hburat mengistat", "United Nations")] * 9)
+        first = next(entry for entry in dictionary.entries if " " in entry.word)
+        self.assertEqual(first[1:4], ("United Nations", round(5 / 11, 3), 9))
+
+    def test_a_translation_is_not_cut_down_to_an_unrelated_word(self):
+        pairs = [*PAIRS, ("Emni yirei.", "The stone sees."), ("Qana yifetu.", "The tone likes.")]
+        self.assertEqual(build_dictionary(pairs)["emni"], ["stone"])
+
+    def test_a_word_that_is_often_in_titles_is_shown_in_lower_case(self):
+        mixed = [(a, b.replace("horse", "Horse") if n % 3 else b) for n, (a, b) in enumerate(PAIRS)]
+        self.assertEqual(build_dictionary(mixed)["faras"], ["horse"])
+
     def test_words_parted_by_punctuation_are_no_phrase(self):
         parted = [(a, b.replace("Prime Minister", "prime, minister")) for a, b in PAIRS]
         self.assertCountEqual(build_dictionary(parted)["qedamay"], ["prime", "minister"])
@@ -84,8 +101,9 @@ class FromPairs(unittest.TestCase):
         self.assertEqual(whole["anbesa"], ["lion"])
         self.assertNotIn("12", whole)
         self.assertEqual(list(build_dictionary(pairs, limit=2)), list(whole)[:2])
-        for options in ({"min_count": 2}, {"min_confidence": 0.4}):
-            self.assertEqual(set(whole) - set(build_dictionary(pairs, **options)), {"anbesa"})
+        self.assertEqual(set(whole) - set(build_dictionary(pairs, min_count=2)), {"anbesa"})
+        unsure = {"anbesa", "bet", "timhirti"}  # the last two mean "school" only together
+        self.assertEqual(set(whole) - set(build_dictionary(pairs, min_confidence=0.4)), unsure)
         with self.assertRaisesRegex(SkipgramError, "no word has a translation"):
             build_dictionary(pairs, min_count=1000)
 
@@ -175,6 +193,8 @@ class Files(FolderTestCase):
     def test_mistakes_are_named(self):
         for arguments, message in [
             ([self.folder], "not a folder that align, teach or train-translator wrote"),
+            ([RELEASED / "alignment/source.json"], "one model has no translations"),
+            ([RELEASED / "alignment", "-o", self.folder / "a.xlsx"], "end it with .csv or .tsv"),
             ([RELEASED / "alignment", "--language", "tn"], "--language is for sentence pairs"),
             ([RELEASED / "translator", "--min-count", 3], "keeps no counts; use --limit"),
             ([self.write("pairs.tsv", TABLE), "--topn", 0], "--topn must be"),

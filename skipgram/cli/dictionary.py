@@ -13,7 +13,7 @@ import argparse
 import sys
 
 from skipgram.cli.table_options import PAIRS, add_columns
-from skipgram.io.guard import check_output
+from skipgram.io.table import check_table
 from skipgram.progress import Meter
 from skipgram.tables.pairs import paths_in
 from skipgram.tables.writing import table_line
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     arguments = vars(options)
     if (output := arguments.pop("output", None)) is not None:
-        check_output(output, paths_in(options.pairs, arguments.get("words")), kind=KIND)
+        check_table(output, paths_in(options.pairs, arguments.get("words")), KIND)
     dictionary = build_dictionary(**arguments, progress=Meter())
     if output is None:
         header, rows = dictionary.table()

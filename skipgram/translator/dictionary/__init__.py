@@ -1,7 +1,7 @@
 """A bilingual dictionary, for people to read and correct.
 
-pairs -> side, stems -> affinity -> links -> phrases, relatives -> senses -+-> entries
-a translator or an alignment -> learned, vectors --------------------------+
+pairs -> side, stems -> affinity -> links -> phrases -> senses -+-> entries
+a translator or an alignment -> learned ------------------------+
 """
 
 from skipgram.translator.dictionary.building import build_dictionary

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from skipgram.io.guard import FilePath, check_output
-from skipgram.io.table import table_kind, write_table
+from skipgram.io.guard import FilePath
+from skipgram.io.table import check_table, table_kind, write_table
 
 # With the third heading, so that a lexicon which somebody typed is not taken for one of these.
 KIND = table_kind("a dictionary", ["word", "translation", "confidence"])
@@ -56,5 +56,5 @@ class Dictionary(Mapping[str, list[str]]):
 
     def save(self, path: FilePath) -> None:
         """Write a table for a spreadsheet, with commas if it is named .csv and else with tabs."""
-        check_output(path, self._inputs, kind=KIND)
+        check_table(path, self._inputs, KIND)
         write_table(path, *self.table(), KIND)

@@ -1,20 +1,29 @@
 """The entries that a translator or an alignment has learned, after those that its user gave."""
 
 import os
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from skipgram.bilingual.alignment import Alignment, load_alignment
 from skipgram.errors import SkipgramError
+from skipgram.io.detect import kind_of
 from skipgram.io.folders import ALIGNMENT, TRANSLATOR
-from skipgram.progress import Reporter
+from skipgram.io.streams import reading
+from skipgram.linalg import CompactMatrix
+from skipgram.linalg.workers import Workers, default_count
+from skipgram.neighbors import Ranking, WordVectors
+from skipgram.progress import Progress, Reporter
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.dictionary.entries import Entry
 from skipgram.translator.dictionary.senses import find_senses
-from skipgram.translator.dictionary.vectors import nearest_entries
 from skipgram.translator.lexicon.model import LearnedLexicon
 from skipgram.translator.pipeline import Translator, load_translator
+
+MIN_COUNT = 5  # by default; a rarer word has a poor vector, and each takes a search
+MOST_TARGETS = 15_000  # rarer words are seldom the answer, and would slow every search
+_BATCH = 250  # words for each process between reports
 
 
 def as_learned(source: object) -> Translator | Alignment | None:
@@ -23,6 +32,11 @@ def as_learned(source: object) -> Translator | Alignment | None:
         source = source[0]
     if isinstance(source, Translator | Alignment):
         return source
+    if isinstance(source, WordVectors) or _is_model_file(source):
+        raise SkipgramError(
+            "one model has no translations; give sentence pairs, or a folder that align, teach or "
+            "train-translator wrote"
+        )
     if not (isinstance(source, str | os.PathLike) and os.path.isdir(source)):
         return None
     if os.path.exists(os.path.join(source, TRANSLATOR)):
@@ -35,6 +49,13 @@ def as_learned(source: object) -> Translator | Alignment | None:
     )
 
 
+def _is_model_file(source: object) -> bool:
+    if not (isinstance(source, str | os.PathLike) and os.path.isfile(source)):
+        return False
+    with reading(source) as file:
+        return bool(kind_of("json").recognises(file.peek()))
+
+
 def learned_entries(
     learned: Translator | Alignment,
     min_count: int | None,
@@ -44,7 +65,7 @@ def learned_entries(
 ) -> Iterator[Entry]:
     entries: Iterable[Entry]
     if isinstance(learned, Alignment):
-        entries = nearest_entries(learned, min_count, topn, limit, progress)
+        entries = _nearest_entries(learned, min_count, topn, limit, progress)
         return _after_given(learned.lexicon, entries, learned.source.tokenizer)
     lexicon = learned.lexicon
     if learned.pairs:
@@ -82,3 +103,50 @@ def _after_given(
         yield from found
     for own in waiting.values():
         yield from (entry._replace(word=own[0].word) for entry in own)
+
+
+def _nearest_entries(
+    alignment: Alignment, min_count: int | None, topn: int, limit: int | None, progress: Reporter
+) -> Iterator[Entry]:
+    """Those that two aligned models suggest. A confidence is a candidate's chance among all."""
+    if alignment.warning:
+        warnings.warn(alignment.warning, stacklevel=1)
+    record, least = alignment.source.record, min_count or MIN_COUNT
+    counts = {
+        record.words[row]: record.counts[row] if record.counts else None
+        for row in record.rows_by_frequency()
+        if any(map(str.isalpha, record.words[row]))
+    }
+    words = [word for word, count in counts.items() if count is None or count >= least][:limit]
+    if len(words) < len(counts):
+        progress(Progress(f"taking the {len(words):,} commonest of {len(counts):,} words"))
+    size = default_count() if len(words) > 4 * _BATCH else 1
+    found: dict[str, Ranking] = {}
+    with Workers(size) as workers:
+        copies = workers.keep("alignment", _with_common_targets, [[alignment]] * size)
+        for done in range(0, len(words), size * _BATCH):
+            progress(Progress("translating words", done, len(words)))
+            batch = words[done : done + size * _BATCH]
+            tasks = [(copy, batch[n::size], topn) for n, copy in enumerate(copies)]
+            for rankings in workers.map(_candidates, tasks):
+                found.update(rankings)
+    progress(Progress("translating words", len(words), len(words)))
+    return (Entry(word, *hit, counts[word]) for word in words for hit in found[word])
+
+
+def _candidates(alignment: Alignment, words: Sequence[str], topn: int) -> dict[str, Ranking]:
+    return {word: alignment.candidates(word, topn) for word in words}
+
+
+def _with_common_targets(alignment: Alignment) -> Alignment:
+    record = alignment.target.record
+    if len(record.words) <= MOST_TARGETS:
+        return alignment
+    rows = record.rows_by_frequency()[:MOST_TARGETS]
+    common = record._replace(
+        words=[record.words[row] for row in rows],
+        vectors=CompactMatrix.of(record.vectors[row] for row in rows),
+        counts=record.counts and [record.counts[row] for row in rows],
+    )
+    learned = alignment.lexicon, alignment.letters, alignment.weights
+    return Alignment(alignment.source, WordVectors(common), *learned)

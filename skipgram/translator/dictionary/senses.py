@@ -6,25 +6,26 @@ The forms of one target stem are one sense, which is shown in its plain form if 
     rank by links * specificity * (1 + RELATIVES * the sense's share among the word's relatives)
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from skipgram.languages.memo import Memo
 from skipgram.linalg.workers import Workers, default_count
 from skipgram.progress import Reporter
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.dictionary.affinity import Links
+from skipgram.translator.dictionary.affinity import PRIOR_COUNT, Links
 from skipgram.translator.dictionary.entries import RIVAL_CONFIDENCE, Entry
 from skipgram.translator.dictionary.links import link_words
-from skipgram.translator.dictionary.phrases import Phrase, count_phrases, recurring_phrases
-from skipgram.translator.dictionary.relatives import Relatives
-from skipgram.translator.dictionary.side import Side
+from skipgram.translator.dictionary.phrases import LINKED, phrase_uses
+from skipgram.translator.dictionary.side import GAP, Phrase, Side
 
 _Use = tuple[Phrase, float, int]  # a translation, the chance of the link to it, and the line
+_Tally = dict[Phrase, float]  # the expected number of links to each sense
 
-PRIOR_COUNT = 2
 RELATIVES = 3
+PRIOR_VOTES = 0.1  # relatives whose votes add up to no more than this say little
 SMALLEST_CHANCE = 0.2  # of a link that counts
+IN_PHRASE = 0.3  # the weight of a word's link where a whole phrase, with it inside, means one word
 FEWEST_LINKS = 0.5  # for a word that is seen once; any other gets its best guess
 FEWEST_RIVAL_LINKS = 1.5  # for any translation but a word's first
 # Filler can only be a first translation, of a word with this share of the text or else this surely.
@@ -49,79 +50,127 @@ def find_senses(
 
 
 class _Senses:
-    """What each word and phrase was linked to. A link to a phrase replaces those to its words."""
+    """What each word and phrase was linked to."""
 
     def __init__(self, links: Sequence[Links], source: Side, target: Side) -> None:
-        self._source, self._target = source, target
+        self._source, self._target, self._counts = source, target, source.counts.copy()
         self._uses: defaultdict[Phrase, list[_Use]] = defaultdict(list)
-        replaced = defaultdict(set)
-        for phrase, translation, line, start in recurring_phrases(links, source, target):
-            self._uses[phrase].append((translation, 1, line))
-            if len(phrase) == 1:
-                replaced[line].add(start)
+        self._roots = defaultdict(set)  # of the source words that each target word translates
+        weights = self._note_phrases(links)
         for line, (words, others) in enumerate(zip(source.lines, target.lines)):
             for i, j, chance in zip(*links[line]):
-                if chance > SMALLEST_CHANCE and i not in replaced[line]:
-                    self._uses[words[i],].append(((others[j],), chance, line))
-        self._stems: Memo[Phrase, Phrase] = Memo(
-            lambda words: tuple(map(target.stems.__getitem__, words))
-        )
+                if chance > SMALLEST_CHANCE and (weight := weights[line].get(i, 1)):
+                    self._uses[words[i]].append((others[j], weight * chance, line))
+                    if chance > LINKED:
+                        self._roots[others[j]].add(source.roots[words[i]])
+        forms = {form for uses in self._uses.values() for form, _, _ in uses}
+        self._senses = {form: target.stem(form) for form in forms}
         self._links = {phrase: self._tally(uses) for phrase, uses in self._uses.items()}
-        self._relatives = Relatives(self._links, source)
+        self._families = [_Families(self._links, source.counts, source.stems)]
+        self._families.append(_Families(self._links, source.counts, source.roots))
 
     def entries(self, min_count: int) -> Iterator[Entry]:
-        counts = count_phrases({phrase for phrase in self._uses if phrase[1:]}, self._source)
-        counts.update({(word,): count for word, count in self._source.counts.items()})
-        for phrase, count in sorted(counts.items(), key=lambda item: (-item[1], len(item[0]))):
-            if count >= min_count and phrase in self._links:
-                yield from self._entries(phrase, count)
-
-    def _tally(self, uses: Sequence[_Use]) -> dict[Phrase, float]:
-        links: defaultdict[Phrase, float] = defaultdict(float)
-        for translation, chance, _ in uses:
-            links[self._stems[translation]] += chance
-        return links
-
-    def _entries(self, phrase: Phrase, count: int) -> Iterator[Entry]:
         source, target = self._source, self._target
-        word, confidence = "", 1.0
-        for sense, links in self._ranked(phrase, count):
-            if word and links < RIVAL_CONFIDENCE * count:
-                break
-            confidence = min(links / (count + PRIOR_COUNT), confidence)
-            translation, line = self._example(phrase, sense)
-            word = word or source.written(phrase, line)
-            example = source.texts[line], target.texts[line]
-            yield Entry(word, target.written(translation, line), confidence, count, *example)
+        for phrase, count in self._counts.most_common():
+            if count < min_count or phrase not in self._links:
+                continue
+            word, confidence = "", 1.0
+            for sense, links in self._ranked(phrase, count):
+                if word and links < RIVAL_CONFIDENCE * count:
+                    break
+                confidence = min(links / (count + PRIOR_COUNT), confidence)
+                form, line = self._example(phrase, sense)
+                word = word or source.written(phrase, line)
+                example = source.texts[line], target.texts[line]
+                yield Entry(word, target.written(form, line), confidence, count, *example)
+
+    def _note_phrases(self, links: Sequence[Links]) -> list[dict[int, float]]:
+        """Add their uses. By line and place, return what the links of their words still weigh."""
+        weights: list[dict[int, float]] = [{} for _ in links]
+        for phrase, translation, line, places in phrase_uses(links, self._source, self._target):
+            if translation:
+                self._uses[phrase].append((translation, 1, line))
+            if len(places) == 1:
+                weights[line][places.start] = 0
+                continue
+            self._counts[phrase] += 1
+            if translation and GAP not in translation:
+                weights[line] = dict.fromkeys(places, IN_PHRASE) | weights[line]
+        return weights
+
+    def _tally(self, uses: Sequence[_Use]) -> _Tally:
+        links: _Tally = {}
+        for form, chance, _ in uses:
+            sense = self._senses[form]
+            links[sense] = links.get(sense, 0) + chance
+        return links
 
     def _ranked(self, phrase: Phrase, count: int) -> Iterator[tuple[Phrase, float]]:
         """The senses that have enough links, with those, best first."""
         target, links = self._target, self._links[phrase]
-        shares = self._relatives.shares(phrase[0]) if len(phrase) == 1 else {}
-        merits = {
-            sense: number * target.specificity(sense[0]) * (1 + RELATIVES * shares.get(sense, 0))
-            for sense, number in links.items()
-        }
-        is_grammar = len(phrase) == 1 and count > GRAMMAR * self._source.size
+        merits = {sense: number * target.specificity(sense) for sense, number in links.items()}
+        if len(links) > 1 and GAP not in phrase:
+            by_stem, by_root = (families.votes(phrase) for families in self._families)
+            total = by_stem.total + by_root.total + PRIOR_VOTES
+            for sense in links:
+                merits[sense] *= 1 + RELATIVES * (by_stem.of[sense] + by_root.of[sense]) / total
+        is_grammar = GAP not in phrase and count > GRAMMAR * self._source.size
         fewest = FEWEST_LINKS if count == 1 else 0
         for place, sense in enumerate(sorted(merits, key=merits.__getitem__, reverse=True)):
             may_be_filler = not place and (is_grammar or links[sense] > FILLER_CONFIDENCE * count)
-            if links[sense] >= fewest and (may_be_filler or sense[0] not in target.filler):
+            if links[sense] >= fewest and (may_be_filler or sense not in target.filler):
                 yield sense, links[sense]
                 fewest = FEWEST_RIVAL_LINKS
 
     def _example(self, phrase: Phrase, sense: Phrase) -> tuple[Phrase, int]:
         """The form to show, and a short line in which it is clearly linked."""
-        uses = [use for use in self._uses[phrase] if self._stems[use[0]] == sense]
-        is_plain = self._source.stems[phrase[0]] == phrase[0]
-        forms = defaultdict(float, {sense: PLAIN_FORM * PLAIN_PRIOR * is_plain * (len(sense) == 1)})
+        uses = [use for use in self._uses[phrase] if self._senses[use[0]] == sense]
+        forms: _Tally = {}
         for form, chance, _ in uses:
-            forms[form] += chance * (PLAIN_FORM if form == sense else 1)
-        shown = max(forms, key=forms.__getitem__)
+            forms[form] = forms.get(form, 0) + chance
+        # Spelling alone would turn "stone" into "tone", so the two must translate a root in common.
+        if self._source.stem(phrase) == phrase and any(
+            not self._roots[form].isdisjoint(self._roots[sense]) for form in forms
+        ):
+            forms[sense] = forms.get(sense, 0) + PLAIN_PRIOR
+        if sense in forms:
+            forms[sense] *= PLAIN_FORM
+        shown, lines = max(forms, key=forms.__getitem__), self._source.lines
+        merits = [
+            (form == shown, min(chance, CLEAR_LINK), -abs(len(lines[line]) - EXAMPLE_WORDS), -line)
+            for form, chance, line in uses
+        ]
+        return shown, -max(merits)[-1]
 
-        def merit(use: _Use) -> tuple[bool, float, int]:
-            form, chance, line = use
-            length = len(self._source.lines[line])
-            return form == shown, min(chance, CLEAR_LINK), -abs(length - EXAMPLE_WORDS)
 
-        return shown, max(uses, key=merit)[2]
+class _Votes(NamedTuple):
+    of: _Tally
+    total: float
+
+
+class _Families:
+    """Words that share a stem, or a root, as evidence for each other's senses.
+
+    A word votes for each sense with links / (its count + 1), so that a common word does not rule.
+    """
+
+    def __init__(
+        self, links: Mapping[Phrase, _Tally], counts: Mapping[str, int], names: Mapping[str, str]
+    ) -> None:
+        self._links, self._counts, self._names = links, counts, names
+        self._sizes = Counter(names.values())
+        self._votes: defaultdict[str, _Tally] = defaultdict(dict)
+        for word, name in names.items():
+            votes, weight = self._votes[name], 1 / (counts[word] + 1)
+            for sense, number in links.get(word, {}).items():
+                votes[sense] = votes.get(sense, 0) + weight * number
+        self._totals = {name: sum(votes.values()) for name, votes in self._votes.items()}
+
+    def votes(self, word: str) -> _Votes:
+        """Those of the rest of its family, over the family's size, so small ones count most."""
+        links, name, weight = self._links[word], self._names[word], 1 / (self._counts[word] + 1)
+        votes, size = self._votes[name], self._sizes[name]
+        return _Votes(
+            {sense: (votes[sense] - weight * number) / size for sense, number in links.items()},
+            (self._totals[name] - weight * sum(links.values())) / size,
+        )

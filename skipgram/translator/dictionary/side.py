@@ -13,9 +13,13 @@ from skipgram.translator.dictionary.stems import find_roots, find_stems
 from skipgram.translator.lexicon.words import usual_forms, word_keys
 from skipgram.translator.text import is_capitalised
 
+Phrase = str  # one folded word, or several with GAP between them
+GAP = "\t"
+
 COMMON = 0.003  # the share of the text from which a word may be filler
 STEADY = 0.5  # it is not, if this share of its uses are linked to one stem
 FILLER_POWER = 0.8
+PLAIN_CASE = 0.2  # a word is no name if this share of its uses are in lower case
 
 
 class Side:
@@ -38,6 +42,9 @@ class Side:
             keys[spelling]: forms[tidy(spelling)]
             for spelling, _ in reversed(spellings.most_common())
         }
+        for key, form in self._forms.items():
+            if is_capitalised(form) and spellings[form.lower()] >= PLAIN_CASE * self.counts[key]:
+                self._forms[key] = form.lower()
 
     def numbered(self) -> Numbered:
         return Numbered(self._numbered(self.stems), self._numbered(self.roots))
@@ -65,18 +72,21 @@ class Side:
             (COMMON * self.size / self.counts[word]) ** FILLER_POWER if word in self.filler else 1
         )
 
-    def written(self, words: tuple[str, ...], line: int) -> str:
+    def stem(self, phrase: Phrase) -> Phrase:
+        return self.stems.get(phrase) or GAP.join(map(self.stems.__getitem__, phrase.split(GAP)))
+
+    def written(self, phrase: Phrase, line: int) -> str:
         """A word in its usual spelling, or a phrase as this line has it: "New York"."""
-        if len(words) == 1:
-            return self._forms[words[0]]
-        keys, size = self.lines[line], len(words)
-        start = next(n for n in range(len(keys)) if tuple(keys[n : n + size]) == words)
-        first, *rest = self._typed[line][start : start + size]
+        if GAP not in phrase:
+            return self._forms[phrase]
+        keys, words = self.lines[line], phrase.split(GAP)
+        start = next(n for n in range(len(keys)) if keys[n : n + len(words)] == words)
+        first, *rest = self._typed[line][start : start + len(words)]
         return _joined([first if is_capitalised(rest[-1]) else self._forms[words[0]], *rest])
 
-    def is_unbroken(self, line: int, start: int, stop: int) -> bool:
+    def is_unbroken(self, line: int, places: range) -> bool:
         """Whether these words of a line have no punctuation between them."""
-        return _joined(self._typed[line][start:stop]) in self.texts[line]
+        return _joined(self._typed[line][places.start : places.stop]) in self.texts[line]
 
     def _numbered(self, groups: Mapping[str, str]) -> list[list[int]]:
         numbers = {group: n for n, group in enumerate(dict.fromkeys(groups.values()))}
