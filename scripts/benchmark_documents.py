@@ -13,87 +13,94 @@ import sys
 import tempfile
 import time
 import warnings
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import chain, groupby
 from pathlib import Path
 from random import Random
 from statistics import mean, median
+from typing import Any
 
-import measuring
-
-sys.path.insert(0, str(measuring.ROOT))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import skipgram
-from skipgram.documents.examples import score
-from skipgram.documents.terms import terms_of
+from scripts import measuring
+from skipgram import Tokenizer, WordVectors
+from skipgram.documents.examples import Scores, score
+from skipgram.documents.reading import terms_of
 from skipgram.languages.diacritics import strip_diacritics
 from skipgram.linalg import Search
+
+Searcher = Callable[[str, int], list[tuple[int, float]]]
 
 BM25S_BUILD = """import sys, bm25s, skipgram
 tokens = skipgram.Tokenizer("ti").tokens
 bm25s.BM25().index([tokens(line) for line in open(sys.argv[1], encoding="utf-8")])"""
 # With fewer than ten threads, fastText leaves part of its matrix unset.
-FASTTEXT = {"defaults": {}, "tuned": {"epoch": 100, "lr": 1.0, "minn": 2, "maxn": 5, "dim": 50}}
+FASTTEXT: dict[str, dict[str, float]] = {
+    "defaults": {},
+    "tuned": {"epoch": 100, "lr": 1.0, "minn": 2, "maxn": 5, "dim": 50},
+}
 
 
-def peer(name):
+def peer(name: str) -> Any:
     return importlib.util.find_spec(name) and importlib.import_module(name)
 
 
-def timed(job, *arguments, **options):
+def timed(job: Callable[..., Any], *arguments: object, **options: object) -> tuple[Any, float]:
     began = time.process_time()
     return job(*arguments, **options), time.process_time() - began
 
 
-def row(*cells):
+def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def table(*headings):
+def table(*headings: str) -> None:
     print()
     row(*headings)
     row(*["---"] * len(headings))
 
 
-def columns(path):
+def columns(path: Path) -> dict[str, list[str]]:
     with open(path, encoding="utf-8", newline="") as file:
         return {name: cells for name, *cells in zip(*csv.reader(file, "excel-tab"))}
 
 
-def lines(*paths):
+def lines(*paths: Path) -> list[str]:
     return [line for path in paths for line in path.read_text("utf-8").split("\n") if line.strip()]
 
 
-def top1(search, queries):
+def top1(search: Searcher, queries: Iterable[str]) -> float:
     """In percent, where query n should find document n."""
     return 100 * mean(
         [n] == [hit for hit, _ in search(query, 1)] for n, query in enumerate(queries)
     )
 
 
-def vector_search(asking, model, documents):
+def vector_search(asking: WordVectors, model: WordVectors, documents: list[str]) -> Searcher:
     search = Search(model.sentence_vectors(documents))
     return lambda query, topn: search.nearest(asking.sentence_vectors([query])[0], topn)
 
 
-def bm25s_search(tokenizer, documents, with_ngrams):
+def bm25s_search(tokenizer: Tokenizer, documents: list[str], with_ngrams: bool) -> Searcher:
     terms = cache(lambda word: terms_of(strip_diacritics(tokenizer.fold(word))))
 
-    def tokens(text):
+    def tokens(text: str) -> list[str]:
         words = tokenizer.tokens(text)
         return [term for word in words for term in terms(word)] if with_ngrams else words
 
     index = peer("bm25s").BM25()
     index.index(list(map(tokens, documents)), show_progress=False)
 
-    def search(query, topn):
+    def search(query: str, topn: int) -> list[tuple[int, float]]:
         found, scores = index.retrieve([tokens(query)], k=topn, show_progress=False)
         return list(zip(found[0], scores[0]))
 
     return search
 
 
-def embedding(options):
+def embedding(options: argparse.Namespace) -> None:
     model = skipgram.load(options.model)
     sentences = list(map(model.tokenizer.tokens, lines(*options.data.glob("tigrinya/text/*"))))
     known = [[word for word in words if word in model.key_to_index] for words in sentences]
@@ -118,7 +125,7 @@ def embedding(options):
     row(f"{len(unseen):,} different unseen words", f"{seconds:.2f} s", "left out")
 
 
-def headlines(options):
+def headlines(options: argparse.Namespace) -> None:
     """The first line of each of NTREX's 123 articles should find the rest of it."""
     news = columns(options.data / "ntrex.tsv")
     names = news.pop("document")
@@ -143,7 +150,7 @@ def headlines(options):
     row("mean", *(f"{mean(each):.1f}" for each in zip(*results)))
 
 
-def across(options):
+def across(options: argparse.Namespace) -> None:
     alignment = skipgram.load_alignment(options.taught)
     parts = [columns(options.data / f"topics/{name}.tsv") for name in ("train", "test")]
     tigrinya, english = ([text for part in parts for text in part[name]] for name in ("tir", "eng"))
@@ -156,7 +163,7 @@ def across(options):
         row(name, *(f"{top1(search, queries):.1f}" for search in searches))
 
 
-def scale(options):
+def scale(options: argparse.Namespace) -> None:
     """Tigrinya has too few sentences, so each is the first half of one and the rest of another."""
     random = Random(0)
     real = list(map(str.split, lines(*sorted(options.data.glob("tigrinya/text/*")))))
@@ -166,7 +173,7 @@ def scale(options):
     path.write_text("\n".join(documents), "utf-8")
     queries = columns(options.data / "topics/train.tsv")["tir"][:50]
 
-    def warm(search):
+    def warm(search: Searcher) -> list[str]:
         short = [" ".join(query.split()[2:5]) for query in queries]
         for query in queries:
             search(query, 10)
@@ -186,10 +193,10 @@ def scale(options):
             row("bm25s on n-grams", f"{seconds:.2f} s", "", *warm(search))
 
 
-def topics(options):
+def topics(options: argparse.Namespace) -> None:
     train, test = (columns(options.data / f"topics/{name}.tsv") for name in ("train", "test"))
 
-    def report(name, scores, seconds):
+    def report(name: str, scores: Scores, seconds: float) -> None:
         row(
             name, f"{100 * scores.accuracy:.1f}", f"{100 * scores.macro_f1:.1f}", f"{seconds:.1f} s"
         )
@@ -222,7 +229,7 @@ def topics(options):
         report(f"Tigrinya, fastText {name}", score(test["topic"], guesses), seconds)
 
 
-def main():
+def main() -> None:
     parts = {part.__name__: part for part in (embedding, headlines, across, scale, topics)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter

@@ -1,6 +1,7 @@
 """The classifier, its file, and its two commands."""
 
 import json
+import os
 import pickle
 import unittest
 import warnings
@@ -157,6 +158,8 @@ class Saving(FolderTestCase):
         ):
             with self.subTest(change), self.assertRaisesRegex(SkipgramError, message):
                 load_classifier(self.write("changed.json", json.dumps({**fields, **change})))
+        with self.assertRaisesRegex(SkipgramError, "cannot read .*missing.json"):
+            load_classifier(self.folder / "missing.json")
         ENGLISH.save(model := self.folder / "model.json")
         with self.assertRaisesRegex(SkipgramError, "not a classifier"):
             load_classifier(model)
@@ -181,6 +184,14 @@ class Commands(FolderTestCase):
         _, output, errors = command("classify", FIXTURE, stdin="pula\n\n__label__rain goal\n")
         self.assertRegex(output, r"\Aweather\t0\.\d+\nfood\t0.3333\nsport\t0\.\d+\n\Z")
         self.assertIn("commonest label", errors)
+
+    def test_a_bare_name_is_a_folder_or_a_mistake_and_never_a_text(self):
+        (self.folder / "news").mkdir()
+        self.write("news/a.txt", "rain and storm")
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.folder)
+        self.assertRegex(command("classify", FIXTURE, "news")[1], r"\Aweather\t")
+        self.assertIn("goal: no such file", command("classify", FIXTURE, "goal")[2])
 
     def test_a_written_table_keeps_text_as_text(self):
         table, written = self.write("new.csv", "id,text\n1,=SUM(rain)\n"), self.folder / "out.csv"

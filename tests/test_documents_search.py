@@ -11,7 +11,7 @@ from unittest import mock
 
 from skipgram import Index, SkipgramError, WordVectors
 from skipgram.documents import cache, postings
-from skipgram.documents.passages import LONGEST, passages
+from skipgram.documents.index import LONGEST, passages
 from tests.support import FolderTestCase, peer
 from tests.toy_documents import BOTH, ENGLISH, command
 

@@ -17,8 +17,7 @@ from skipgram.cli.texts import add_texts, each_document
 from skipgram.cli.train_classifier import print_scores
 from skipgram.documents.classifier import Classifier, load_classifier
 from skipgram.errors import SkipgramError
-from skipgram.io.atomic import check_output
-from skipgram.io.table import table_kind, write_table
+from skipgram.io.table import check_table, table_kind, write_table
 from skipgram.tables.labelled import read_labelled
 from skipgram.tables.writing import table_line
 
@@ -42,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
             raise SkipgramError(
                 "scoring writes no table; leave out -o, or else --score and --label-column"
             )
-        check_output(options.output, [options.classifier, *options.texts], kind=_KIND)
+        check_table(options.output, [options.classifier, *options.texts], _KIND)
     classifier = load_classifier(options.classifier)
     if scoring:
         _score(classifier, options)

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator
 
 from skipgram.cli.texts import add_texts, each_document
 from skipgram.corpus import Document
-from skipgram.documents.languages import Languages
+from skipgram.documents.reading import Languages
 from skipgram.errors import SkipgramError
 from skipgram.files.text import suffix_of
 from skipgram.io.atomic import check_output, write_atomically

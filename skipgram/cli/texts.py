@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 
 from skipgram.cli.text_options import add_file_options
 from skipgram.corpus import Document, read_documents
@@ -24,8 +25,9 @@ def add_texts(parser: argparse.ArgumentParser) -> None:
 def each_document(options: argparse.Namespace) -> Iterator[Document]:
     """Blank ones too, so that the answers line up with the rows. Typed lines come at once."""
     if options.texts or options.column or options.encoding != "utf-8":
+        paths = list(map(Path, options.texts)) or "-"  # a bare name in a list would pass for a text
         documents = read_documents(
-            options.texts or "-", column=options.column, encoding=options.encoding, keep_blank=True
+            paths, column=options.column, encoding=options.encoding, keep_blank=True
         )
     else:
         lines = enumerate(typed_lines(), 1)

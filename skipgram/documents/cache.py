@@ -18,8 +18,8 @@ from pathlib import Path
 from zlib import crc32
 
 from skipgram import __version__
-from skipgram.documents.languages import Languages
 from skipgram.documents.postings import Arrays
+from skipgram.documents.reading import Languages
 from skipgram.errors import SkipgramError
 from skipgram.io.atomic import FilePath, write_atomically
 from skipgram.io.guard import Kind, start_of

@@ -13,12 +13,11 @@ from typing import NamedTuple
 
 from skipgram.documents import storage
 from skipgram.documents.examples import Label, Scores, examples, respelled, score
-from skipgram.documents.languages import Reading
+from skipgram.documents.reading import Reading
 from skipgram.documents.term_weights import SUBWORDS, repeats
-from skipgram.documents.terms import terms_of
 from skipgram.io.atomic import FilePath
 from skipgram.languages.memo import Memo
-from skipgram.linalg import Vector, dot, total
+from skipgram.linalg import Vector, total
 from skipgram.model import softmax
 from skipgram.vectors.sentences import Text, each_text
 
@@ -80,7 +79,7 @@ class Classifier:
             by_terms = self._by_terms(reading) if seen else [0.0] * len(shares)
             if any(by_terms) or any(by_vector):
                 mixture = parts.within if seen else parts.across
-                yield softmax([dot(mixture, x) for x in zip(by_terms, by_vector, log_shares)])
+                yield softmax(mixture.logits([by_terms, by_vector, log_shares]))
             else:
                 unknown += 1
                 yield shares
@@ -102,7 +101,7 @@ class Classifier:
     def _of_word(self, language: int, word: str) -> tuple[float, Vector]:
         """The squared length of a word's row of terms, and its scores."""
         _, variances, weights, _ = self._parts.terms
-        terms = terms_of(self._parts.languages.tokenizers[language].fold(word), SUBWORDS)
+        terms = self._parts.languages.terms(language, word, SUBWORDS)
         rows = [self._rows[term] for term in terms if term in self._rows]
         scores = total([[0.0] * len(self.labels), *map(weights.__getitem__, rows)])
         return sum(map(variances.__getitem__, rows)), scores

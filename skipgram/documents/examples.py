@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import isfinite
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -72,11 +73,13 @@ def score(right: Sequence[Label], predicted: Sequence[Label]) -> Scores:
 def respelled(labels: Sequence[Label], usual: Iterable[Label]) -> list[Label]:
     """Each label as the first of `usual` that is another spelling of it, if any is.
 
-    >>> respelled(["Sport.", "1", "a", "new"], ["sport", "SPORT", 1, "A"])
-    ['sport', 1, 'a', 'new']
+    >>> respelled(["Sport.", "1", 2.0, "a", "new"], ["sport", "SPORT", 1, "2", "A"])
+    ['sport', 1, '2', 'a', 'new']
     """
 
     def key(label: Label) -> str:
+        if isinstance(label, float) and label.is_integer():  # as in a pandas column with a gap
+            label = int(label)
         text = normalize("NFKC", str(label))
         return text.casefold().removesuffix(".") if len(text) > 1 else text
 
@@ -93,6 +96,6 @@ def _label(value: object) -> Label:
         value = value.item()
     if isinstance(value, str):
         return normalize("NFC", value).strip()
-    if isinstance(value, int | float):
+    if isinstance(value, int) or (isinstance(value, float) and isfinite(value)):
         return value
     raise SkipgramError(f"a label is one string or number, not {value!r:.40}")

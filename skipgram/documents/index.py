@@ -7,6 +7,7 @@
 """
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, partial
@@ -17,10 +18,8 @@ from typing import NamedTuple
 
 from skipgram.documents import cache as caching
 from skipgram.documents.indexing import build
-from skipgram.documents.languages import Languages, Models, Reading
-from skipgram.documents.passages import passages
 from skipgram.documents.postings import Postings, Scores
-from skipgram.documents.terms import WHOLE, terms_of
+from skipgram.documents.reading import WHOLE, Languages, Models, Reading
 from skipgram.errors import SkipgramError, whole_number
 from skipgram.io.atomic import FilePath
 from skipgram.linalg import dot, recentred
@@ -34,6 +33,13 @@ _TRANSLATIONS_WEIGHT = 0.5
 _TRANSLATIONS = 10  # words of the documents stand in for each word of a query
 _SLIGHT = 0.15  # a word with less than this share of the heaviest's weight is not worth translating
 _STAND_IN = 2.4  # one counts as this many occurrences, times the cube of its cosine
+
+SHORTEST, LONGEST = 30, 300  # characters in a passage
+# The first of these that fits: up to a sentence's end, all that is left, up to a space, or a cut.
+_PASSAGE = re.compile(
+    rf"(?:.{{{SHORTEST},{LONGEST}}}?(?:[.!?؟۔।]['\"”’»)]?(?= |[A-Z][a-z])|[።፧។။。！？]|፡፡)"
+    rf"|.{{1,{LONGEST}}}(?= |$)|.{{{LONGEST}}}) ?"
+)
 
 
 class _Query(NamedTuple):
@@ -141,9 +147,8 @@ class Index:
 
     def _terms(self, reading: Reading) -> dict[str, float]:
         weights: dict[str, float] = defaultdict(float)
-        fold = self._languages.tokenizers[reading.language].fold
         for word in dict.fromkeys(reading.words):
-            terms = terms_of(fold(word))
+            terms = self._languages.terms(reading.language, word)
             for term in terms:
                 weights[term] += _WHOLE_WORD if term[0] == WHOLE else len(terms) ** -0.5
         return weights
@@ -194,3 +199,15 @@ class Index:
     @cached_property
     def _word_cosines(self) -> list[Cosines]:
         return [Cosines(self._arrays[f"word vectors {n}"], self._languages.dim) for n in (0, 1)]
+
+
+def passages(text: str) -> list[str]:
+    """The whole text if it is short, or else its sentences. None has a line break.
+
+    >>> passages("A short\\ntext. It stays whole.")
+    ['A short text. It stays whole.']
+    """
+    if len(text) <= LONGEST:
+        return [" ".join(text.split())]
+    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text))
+    return [passage.strip() for each in paragraphs for passage in _PASSAGE.findall(each)]

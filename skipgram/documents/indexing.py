@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import count
 
-from skipgram.documents.languages import Languages, Reading
 from skipgram.documents.postings import Arrays, invert
-from skipgram.documents.terms import terms_of
+from skipgram.documents.reading import Languages, Reading
 from skipgram.languages.memo import Memo
 from skipgram.linalg import mean, recentred
 from skipgram.linalg.cosines import directions_as_bytes
@@ -38,12 +37,8 @@ def build(languages: Languages, texts: Sequence[str], key: bytes, report: Report
         counted = words + words[:_OPENING] if len(words) > _OPENING else words
         documents.append(array("I", map(numbers[language].__getitem__, counted)))
 
-    keys = {
-        n: each.fold(word)
-        for each, own in zip(languages.tokenizers, numbers)
-        for word, n in own.items()
-    }
-    arrays |= invert(documents, (terms_of(keys[n]) for n in range(len(keys))), key)
+    met = {n: (language, word) for language, own in enumerate(numbers) for word, n in own.items()}
+    arrays |= invert(documents, (languages.terms(*met[n]) for n in range(len(met))), key)
     if len(languages.models) == 2:
         for language, (model, own) in enumerate(zip(languages.models, numbers)):
             rows = (model.encoder.of_words([word]) for word in own)

@@ -11,7 +11,7 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from skipgram.documents.examples import Label, LabelScore, Scores
-from skipgram.documents.languages import Languages
+from skipgram.documents.reading import Languages
 from skipgram.documents.term_weights import TermWeights
 from skipgram.documents.weights import Mixture, VectorWeights
 from skipgram.errors import SkipgramError
@@ -19,7 +19,7 @@ from skipgram.io import records
 from skipgram.io.atomic import FilePath
 from skipgram.io.documents import DocumentFormat
 from skipgram.io.floats import swap_if_big_endian
-from skipgram.io.guard import start_of
+from skipgram.io.streams import reading
 from skipgram.linalg import CompactMatrix
 from skipgram.neighbors import WordVectors
 from skipgram.tokenize import Tokenizer
@@ -55,7 +55,9 @@ def write(path: FilePath, parts: Parts) -> None:
 
 
 def read(path: FilePath) -> Parts:
-    if b'"labels"' not in start_of(path):
+    with reading(path) as file:
+        is_classifier = b'"labels"' in file.peek()[:1000]
+    if not is_classifier:
         raise SkipgramError(f"{path} is not a classifier; name a file that train-classifier wrote")
     fields = FORMAT.read(path)
     with FORMAT.reporting_damage(path):
@@ -80,23 +82,17 @@ def read(path: FilePath) -> Parts:
 def _check(parts: Parts) -> None:
     (centre, by_vector), (groups, variances, by_term, floor) = parts.vector, parts.terms
     numbers = chain(parts.within, parts.across, centre, variances, *by_vector, *by_term)
-    sizes_that_agree = [
-        {len(set(parts.labels)), len(parts.counts), len(by_vector), *map(len, by_term)},
-        {
-            len(centre),
-            parts.languages.dim,
-            *map(len, by_vector),
-            *(m.dim for m in parts.languages.models),
-        },
-        {len(groups), len(variances), len(by_term)},
+    dims = [parts.languages.dim, *(model.dim for model in parts.languages.models)]
+    facts = [
+        len({len(set(parts.labels)), len(parts.counts), len(by_vector), *map(len, by_term)}) == 1,
+        len({len(centre), *dims, *map(len, by_vector)}) == 1,
+        len(groups) == len(variances) == len(by_term),
+        isfinite(sum(numbers)),
+        min(parts.counts) >= 1,
+        min(floor, *variances) >= 0,
+        "".join(chain.from_iterable(groups)),  # which fails unless the terms are strings
     ]
-    if max(map(len, sizes_that_agree)) > 1 or not isfinite(sum(numbers)):
-        raise ValueError
-    if (
-        min(parts.counts) < 1
-        or min(floor, *variances) < 0
-        or not "".join(chain.from_iterable(groups))
-    ):
+    if not all(facts):
         raise ValueError
 
 

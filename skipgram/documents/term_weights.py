@@ -11,8 +11,7 @@ from math import log
 from typing import NamedTuple
 
 from skipgram.documents.examples import target
-from skipgram.documents.languages import Languages, Reading
-from skipgram.documents.terms import terms_of
+from skipgram.documents.reading import Languages, Reading
 from skipgram.linalg import Rows, rounded
 from skipgram.linalg.margins import Example, Margins
 from skipgram.vectors.subwords import Subwords
@@ -63,7 +62,7 @@ class TermTable:
             )
         holders, groups = defaultdict(list), defaultdict(list)
         for (language, word), number in numbers.items():
-            for term in terms_of(languages.tokenizers[language].fold(word), SUBWORDS):
+            for term in languages.terms(language, word, SUBWORDS):
                 holders[term].append(number)
         for term, some in holders.items():
             groups[tuple(some)].append(term)

@@ -9,11 +9,11 @@ from zlib import crc32
 from skipgram.documents import storage
 from skipgram.documents.classifier import Classifier
 from skipgram.documents.examples import Label, examples, respelled, score
-from skipgram.documents.languages import Languages, Models, Reading
+from skipgram.documents.reading import Languages, Models, Reading
 from skipgram.documents.term_weights import TermTable
 from skipgram.documents.weights import Mixture, VectorWeights
 from skipgram.errors import SkipgramError
-from skipgram.linalg import Rows, dot
+from skipgram.linalg import Rows
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.vectors.sentences import Text
 
@@ -44,8 +44,8 @@ def train_classifier(
     given, names = examples(texts, labels)
     names = _spelled_alike(names)
     known = _known_labels(names)
-    count, numbers = len(known), {name: number for number, name in enumerate(known)}
-    right = [numbers[name] for name in names]
+    order, count = list(known), len(known)
+    right = list(map({name: number for number, name in enumerate(order)}.__getitem__, names))
     languages = storage.as_saved(Languages.of(model, language))
     readings = list(map(languages.read, given))
     if not any(reading.words for reading in readings):
@@ -54,31 +54,27 @@ def train_classifier(
     log_shares = [log(size / len(names)) for size in known.values()]
 
     folds = _folds(readings, right)
-    held: list[int] = []
+    answers: list[int] = []
     scores: list[Rows] = []  # for each held-out text: by terms, by vector, and by shares
     for done, fold in enumerate(folds):
         report(Progress("training", done, len(folds) + 1))
-        rest = {text: label for text, label in enumerate(right) if text not in fold}
-        by_terms = table.scores(sorted(fold), table.fit(rest))
+        held, rest = sorted(fold), {n: label for n, label in enumerate(right) if n not in fold}
         vector = VectorWeights.fit([vectors[text] for text in rest], rest.values(), count)
-        held += sorted(fold)
-        for text, own in zip(sorted(fold), by_terms):
-            scores.append([own, vector.scores(vectors[text]), log_shares])
+        for text, by_terms in zip(held, table.scores(held, table.fit(rest))):
+            scores.append([by_terms, vector.scores(vectors[text]), log_shares])
+            answers.append(right[text])
 
-    some = slice(None, None, len(held) * count // _SCORES_TO_MIX + 1)
-    answers = [right[text] for text in held]
+    some = slice(None, None, len(answers) * count // _SCORES_TO_MIX + 1)
     within = across = Mixture.fit(scores[some], answers[some])
     if len(languages.models) == 2:
         across = Mixture.fit([[[0.0] * count, *rows[1:]] for rows in scores[some]], answers[some])
-    logits = ([dot(within, each) for each in zip(*rows)] for rows in scores)
-    order = list(known)
-    guesses = [order[row.index(max(row))] for row in logits]
+    guesses = [order[row.index(max(row))] for row in map(within.logits, scores)]
 
     report(Progress("training", len(folds), len(folds) + 1))
     parts = storage.Parts(
         labels=order,
         counts=list(known.values()),
-        held_out=score([names[text] for text in held], guesses) if held else None,
+        held_out=score([order[n] for n in answers], guesses) if answers else None,
         within=within,
         across=across,
         seen=_languages_seen(readings),

@@ -53,8 +53,8 @@ class Mixture(NamedTuple):
     @classmethod
     def fit(cls, scores: Sequence[Matrix], labels: Sequence[int]) -> "Mixture":
         """Logistic regression on each text's three rows of scores, by Newton's steps in turn."""
-        mixture = list(usual := cls())
-        logits = [[dot(mixture, each) for each in zip(*rows)] for rows in scores]
+        usual = cls()
+        mixture, logits = list(usual), list(map(usual.logits, scores))
         for kind in [0, 1, 2] * 6:
             curvature = (2 / usual[kind]) ** 2  # the prior's standard deviation is half its mean
             slope = curvature * (mixture[kind] - usual[kind])
@@ -68,3 +68,7 @@ class Mixture(NamedTuple):
                 [x + step * y for x, y in zip(old, rows[kind])] for old, rows in zip(logits, scores)
             ]
         return cls(*mixture)
+
+    def logits(self, scores: Matrix) -> list[float]:
+        """For each label, from a text's three rows of scores."""
+        return [dot(self, each) for each in zip(*scores)]

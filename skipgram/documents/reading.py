@@ -1,21 +1,31 @@
-"""The one or two models that read the texts, and which of them a text is for."""
+"""Reading a text: which model it is for, its words, and the terms by which they are matched."""
 
 import os
+import re
 from functools import cached_property, partial
 from math import log
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from skipgram.errors import SkipgramError
+from skipgram.languages.diacritics import strip_diacritics
 from skipgram.languages.memo import Memo
+from skipgram.languages.phrases import GLUE
 from skipgram.neighbors import ModelSource, WordVectors, load
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.sentences import Text, as_string
+from skipgram.vectors.subwords import Subwords
 
 if TYPE_CHECKING:
     from skipgram.bilingual import Alignment
 
 Models: TypeAlias = "ModelSource | Alignment | None"  # a path may be an alignment's folder
 
+WHOLE = " "  # starts the term for a whole word, as no n-gram does
+
+_LONGEST_RUN = 100  # letters that `Subwords` reads; text without spaces has longer runs
+_USUAL = Subwords()
+# In Chinese, Japanese and Korean, a letter or two make a word.
+_CJK, _CJK_LETTER = Subwords(shortest=1, longest=2), re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
 _UNKNOWN_RANK = 10**6  # a word that a model lacks is taken to be this far down its list
 
 
@@ -69,6 +79,9 @@ class Languages:
     def vector(self, reading: Reading) -> list[float]:
         return self.models[reading.language].encoder.of_words(reading.words) if self.models else []
 
+    def terms(self, language: int, word: str, subwords: Subwords = _USUAL) -> list[str]:
+        return terms_of(self.tokenizers[language].fold(word), subwords)
+
     @cached_property
     def _log_odds(self) -> list[Memo[str, float]]:
         """For each language, how much likelier a word is than an unknown one, by Zipf's law."""
@@ -80,3 +93,24 @@ class Languages:
         orders = [model.record.rows_by_frequency() for model in self.models]
         ranks = [{row: rank for rank, row in enumerate(order, 1)} for order in orders]
         return [Memo(partial(log_odds, *each)) for each in zip(self.models, ranks)]
+
+
+def terms_of(key: str, subwords: Subwords = _USUAL) -> list[str]:
+    """A folded word itself and the n-grams of its bare form; or those of both words of a phrase.
+
+    >>> terms_of("ọmọ")
+    [' omo', '<omo', 'omo>', '<omo>', '=ọmọ']
+    >>> terms_of("北京")
+    [' 北京', '北', '京', '<北', '北京', '京>']
+    """
+    marked = key.lower()
+    bare = strip_diacritics(marked)
+    terms = []
+    for word in filter(None, bare.split(GLUE)):
+        terms.append(WHOLE + word)
+        sizes = _CJK if _CJK_LETTER.search(word) else subwords
+        for start in range(0, len(word), _LONGEST_RUN):
+            terms += sizes.ngrams(word[start : start + _LONGEST_RUN])
+    if marked != bare:  # whoever types the marks prefers the word that has them
+        terms.append("=" + marked)
+    return [term for term in dict.fromkeys(terms) if term not in "<>"]
