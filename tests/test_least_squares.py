@@ -82,6 +82,15 @@ class LeastSquares(unittest.TestCase):
         found = ridge([design], priors, FixedMatrix.of(targets), penalty=0.2, steps=12)
         self.assert_near(found, normal_equations(dense(design, 34), priors, targets, 0.2), 0.05)
 
+    def test_a_few_steps_fit_noisy_targets_with_far_more_rows_than_features(self):
+        random = Random(5)
+        design = ScaledCounts([[0, *random.sample(range(1, 8), 2)] for _ in range(600)], [1] * 600)
+        whole, priors = dense(design, 8), [1 / 600] + [1 / 170] * 7
+        signal = product(whole, random_rows(random, 8, 3))
+        targets = [[x + random.gauss(0, 3) for x in row] for row in signal]
+        found = ridge([design], priors, FixedMatrix.of(targets), penalty=0.05, steps=3)
+        self.assert_near(found, normal_equations(whole, priors, targets, 0.05), 0.05)
+
     def test_targets_of_zeros_give_zeros(self):
         found = ridge([ScaledCounts([[0]], [1])], [1], FixedMatrix.of([[0, 0]]), penalty=1)
         self.assertEqual(list(found), [[0, 0]])

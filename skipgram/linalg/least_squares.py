@@ -1,7 +1,8 @@
 """Ridge regression with a large sparse design and many columns of targets.
 
-The X that minimises |A X - Y|**2 + penalty |X|**2 is A'Z, where (A A' + penalty) Z = Y. Conjugate
-gradients find Z by multiplying by A' and A, a few times each.
+The X that minimises |A X - Y|**2 + penalty |X|**2 is A'Z, where (K + penalty) Z = Y and K = A A'.
+Conjugate gradients find Z, with one product by K for each step. Their inner product is u'K v, which
+gives the steps of CGLS: each brings X nearer, even where there are far more rows than features.
 """
 
 from array import array
@@ -33,8 +34,10 @@ def ridge(
     """The X that minimises |A X - targets|**2 + penalty * sum(|X[j]|**2 / priors[j]).
 
     A is the product of the matrices in `design`. A feature's prior is the variance expected of its
-    row of X. Few `steps` are needed if it falls as the feature gets commoner, as 1 / (1 + count)
-    does. With `predict`, the result is `predict @ X`.
+    row of X. It must fall as the feature gets commoner, as penalty / (1 + count) does. That keeps
+    A A' within some hundreds of times the penalty for any number of rows, so that a few `steps`
+    and 15 bits are enough. With flat priors and many rows, the result is only rough.
+    With `predict`, the result is `predict @ X`.
 
     >>> design = [ScaledCounts([[0], [0, 1]], [1, 1])]  # x = 1 and x + y = 3
     >>> solution = ridge(design, [1, 1], FixedMatrix.of([[1], [3]]), penalty=1e-6)
@@ -61,7 +64,7 @@ def _solve(
     # Each transpose takes on the scales of the next matrix, and the last one the priors.
     scales = [*(matrix.scales for matrix in design), priors]
     backward = [
-        ScaledCounts([(row,) for row in range(len(targets))], scales[0]),
+        ScaledCounts.diagonal(scales[0]),
         *map(ScaledCounts.transposed, design, scales[1:]),
     ]
     gram = [*backward, *reversed(design)]
@@ -73,21 +76,21 @@ def _solve(
     stride = stride if any(_sample(residual, stride)) else 1
 
     def inner(x: Block, y: Block) -> float:
-        entries = _sample(x, stride)
-        return dot(entries, entries if y is x else _sample(y, stride)) * x.step * y.step
+        return dot(_sample(x, stride), _sample(y, stride)) * x.step * y.step
 
-    error = first_error = inner(residual, residual)
+    k_residual = k_direction = _through(gram, residual)
+    error = first_error = inner(residual, k_residual)
     for step in range(1, steps + 1):
-        if error <= _SOLVED * first_error:
-            break
-        image = _through(gram, direction).plus(penalty, direction)
-        if (curvature := inner(direction, image)) <= 0:
+        image = k_direction.plus(penalty, direction)
+        if error <= _SOLVED * first_error or (curvature := inner(k_direction, image)) <= 0:
             break
         solution = solution.plus(error / curvature, direction)
         if step < steps:
             residual = residual.plus(-error / curvature, image)
-            error, last_error = inner(residual, residual), error
+            k_residual = _through(gram, residual)
+            error, last_error = inner(residual, k_residual), error
             direction = residual.plus(error / last_error, direction)
+            k_direction = k_residual.plus(error / last_error, k_direction)
 
     result = _through([*backward, predict] if predict else backward, solution)
     return FixedMatrix(result.rows, [result.step * step for step in targets.steps])

@@ -26,20 +26,32 @@ class Block(NamedTuple):
     lanes: Lanes
 
     @classmethod
-    def of(cls, rows: list[int], step: float, lanes: Lanes) -> "Block":
+    def of(cls, rows: Iterable[int], step: float, lanes: Lanes) -> "Block":
         """From rows whose lanes are of any size up to 2**30."""
-        used = max(lanes.bits_used(rows))
-        if used == 0 and not any(rows):
+        rows = list(rows)
+        if not any(rows):
             return cls(rows, 0.0, lanes)
-        if used <= _BITS:
-            return cls([row << _BITS - used for row in rows], ldexp(step, used - _BITS), lanes)
-        return cls(list(map(lanes.divider(used - _BITS), rows)), ldexp(step, used - _BITS), lanes)
+        spare = _BITS - _bits_used(rows, lanes)
+        rescaled = lanes.divider(-spare) if spare < 0 else lambda row: row << spare
+        for place, row in enumerate(rows):  # in place, since fresh memory is slow
+            rows[place] = rescaled(row)
+        return cls(rows, ldexp(step, -spare), lanes)
 
     def plus(self, weight: float, other: "Block") -> "Block":
         """self + weight * other"""
         step = step_for(abs(self.step) + abs(weight * other.step), _GROWTH - 1)
         a, b = round(self.step / step), round(weight * other.step / step)
-        return Block.of([a * x + b * y for x, y in zip(self.rows, other.rows)], step, self.lanes)
+        return Block.of((a * x + b * y for x, y in zip(self.rows, other.rows)), step, self.lanes)
+
+
+def _bits_used(rows: list[int], lanes: Lanes) -> int:
+    """The least n for which adding 2**n to every lane leaves it within n + 1 bits."""
+    used, offset, higher_bits = 0, lanes.ones, lanes.mask - lanes.ones
+    for row in rows:
+        while (row + offset) & higher_bits:
+            used, offset = used + 1, 2 * offset
+            higher_bits -= offset
+    return used
 
 
 class ScaledCounts:
@@ -53,6 +65,10 @@ class ScaledCounts:
     def __init__(self, rows: Iterable[Sequence[int]], scales: Iterable[float]) -> None:
         self.rows = list(rows)
         self.scales = list(scales)
+
+    @classmethod
+    def diagonal(cls, scales: Sequence[float]) -> "ScaledCounts":
+        return cls(zip(range(len(scales))), scales)
 
     def __matmul__(self, right: FixedMatrix) -> FixedMatrix:
         product = self.times(Block.of(right.rows, 1.0, Lanes(right.width)))
@@ -81,10 +97,10 @@ class ScaledCounts:
             starts = range(0, len(row), _GROWTH)
             return sum(shifted_sum(row[start : start + _GROWTH], shift) for start in starts)
 
-        rows = [
+        rows = (
             m * (shifted_sum if len(row) <= _GROWTH else in_parts)(row, shift)
             for row, (m, shift) in zip(self.rows, multipliers)
-        ]
+        )
         return Block.of(rows, step * right.step, lanes)
 
     @cached_property
