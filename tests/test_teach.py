@@ -146,6 +146,31 @@ class Teaching(FolderTestCase):
         with self.assertRaisesRegex(SkipgramError, "knows only 20% of the translations' words"):
             teach(PAIRS, teacher=WordVectors.from_vectors(["the", "chat"], ROWS[:2]))
 
+    def test_text_or_a_lexicon_is_not_mixed_with_the_sample(self):
+        for extra in ({"text": ["фыва же"]}, {"lexicon": {"фыва": "the"}}):
+            with self.assertRaisesRegex(SkipgramError, "name the pairs"):
+                teach(teacher=TEACHER, **extra)
+
+    def test_a_list_of_words_cuts_unspaced_translations(self):
+        letters = str.maketrans({chr(97 + n): chr(0x1780 + n) for n in range(26)})
+        words = [word.translate(letters) for word in TEACHER.words]
+        pairs = [(a, b.lower().translate(letters).replace(" ", "")) for a, b in PAIRS]
+        listed = self.write("words.tsv", "".join(f"{word}\t5\n" for word in words))
+        alignment = teach(pairs, teacher=WordVectors.from_vectors(words, ROWS), words=listed)
+        self.assertEqual(translation(alignment, f"{STEMS[3]}ам"), words[4])
+
+    def test_detached_accents_give_one_warning_with_their_number(self):
+        pairs = [(f"{a} ile \u0300", b) for a, b in PAIRS[:9]]
+        with self.assertWarnsRegex(UserWarning, "detached, after a space: 9") as caught:
+            teach(pairs, teacher=TEACHER)
+        self.assertEqual(len(caught.warnings), 1)
+
+    def test_very_many_noisy_pairs_of_few_words_and_dimensions_do_not_upset_the_fit(self):
+        random = Random(7)
+        pairs = [(a, f"{b} {random.choice(THEIRS)}") for a, b in sentence_pairs(2000, seed=8)]
+        alignment = teach(pairs, teacher=TEACHER, dim=12, held_out=0)
+        self.assertEqual([translation(alignment, f"{stem}ам") for stem in STEMS], THEIRS)
+
     def test_pairs_that_are_out_of_step_get_a_warning(self):
         sources, targets = zip(*PAIRS)
         with self.assertWarnsRegex(UserWarning, "hardly better than chance"):

@@ -1,7 +1,7 @@
 """Teach a language from its translations, with vectors for the other language as the teacher.
 
 teacher.py and whitening.py prepare the target side. student.py and links.py fit the source side to
-it. finishing.py and untranslated.py add what the source language's own text says.
+it. company.py and untranslated.py add what the source language's own text says.
 """
 
 import os
@@ -11,13 +11,13 @@ from random import Random
 
 from skipgram.bilingual.alignment import Alignment
 from skipgram.bilingual.matching import PairScore, match
-from skipgram.bilingual.teaching.finishing import finished
+from skipgram.bilingual.teaching.company import with_company
 from skipgram.bilingual.teaching.lessons import Lessons, SourceSide, hold_out
 from skipgram.bilingual.teaching.reading import read_material
 from skipgram.bilingual.teaching.student import SUBWORDS, Student
 from skipgram.bilingual.teaching.teacher import Teacher
 from skipgram.bilingual.teaching.untranslated import joined, padded, train_quietly, trained_part
-from skipgram.bilingual.teaching.whitening import whitened_axes
+from skipgram.bilingual.teaching.whitening import whitened, whitened_axes
 from skipgram.bilingual.weights import Clues
 from skipgram.corpus import Source
 from skipgram.corpus.inputs import Columns
@@ -66,7 +66,7 @@ def teach(
 
     `pairs` are paths or (source, target) tuples; with neither them nor a `dataset`, the sample.
     `teacher` is a model of the target language; with none, one is trained on the translations.
-    `text` is more of the source language, with its `column`, and `words` cuts it if it is unspaced.
+    `text` is more of the source language, with its `column`, and `words` cuts unspaced text.
     `held_out` pairs, by default 5% and at most 500, give the result's `matched`.
 
     >>> colours = {"rot": "red", "blau": "blue", "gelb": "yellow"}
@@ -89,9 +89,11 @@ def teach(
     learned, held = hold_out(material.pairs, held_out, seed)
     sources, targets = zip(*learned, *material.lexicon, *held)
     if teacher is None:
-        tutor = Teacher.trained_on(targets[: len(learned)], seed, workers, report)
+        tutor = Teacher.trained_on(
+            targets[: len(learned)], material.target_words, seed, workers, report
+        )
     else:
-        tutor = Teacher.loaded(teacher, targets, report)
+        tutor = Teacher.loaded(teacher, targets, material.target_words, report)
     side = SourceSide(sources, material.text or (), material.tokenizer)
     for line in material.text.summary() if material.text else ():
         report(Progress(line))
@@ -150,16 +152,21 @@ def _fit(
     lessons.add_copies(teacher.rows)
     size = len(side.words) + len(teacher.rows)
     with Workers(min(workers, 1 + size // _WORDS_PER_WORKER)) as team:
-        student, axes = team.together(
-            partial(Student, side.keys, lessons.pairs, lessons.twins(), team),
-            partial(whitened_axes, teacher.sample(lessons.counts), dim, Random(seed)),
+        counts = lessons.counts
+        (student, entries, middle), axes = team.together(
+            lambda: (
+                Student(side.keys, lessons.pairs, lessons.twins(), team),
+                teacher.entries(counts, seed),
+                teacher.middle(counts),
+            ),
+            partial(whitened_axes, teacher.sample(counts), dim, Random(seed)),
         )
-        target_words, theirs = teacher.target_vectors(lessons.counts, axes, seed, team)
+        theirs = whitened(list(entries.values()), middle, axes, team)
         step_done()
-        row = {word: place for place, word in enumerate(target_words)}
-        taught = student.learn([theirs[row[word]] for word in lessons.counts], step_done)
+        row = {word: place for place, word in enumerate(entries)}
+        taught = student.learn([theirs[row[word]] for word in counts], step_done)
         step_done()
-        ours = finished(taught, side.sentences, side.counts, lessons.translated, team)
+        ours = with_company(taught, side.sentences, side.counts, lessons.translated, team)
         step_done()
 
     settings = {"seed": seed, "taught_dimensions": ours.width}
@@ -174,7 +181,7 @@ def _fit(
             report(Progress("the text is too slight to train on, so only the pairs teach"))
     return (
         Record(side.words, ours, counts=side.counts, architecture=_SOURCE, settings=settings),
-        Record(target_words, padded(theirs, ours.width), architecture=_TARGET),
+        Record(list(entries), padded(theirs, ours.width), architecture=_TARGET),
     )
 
 

@@ -1,5 +1,6 @@
 """What the student learns from: pairs and untranslated sentences, as numbered words."""
 
+import warnings
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from itertools import chain
@@ -14,7 +15,7 @@ from skipgram.vocab import Sentences, build_vocabulary, number_spellings
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 500
 _FEW_WORDS = 10_000  # in a vocabulary any larger, a word outside the pairs must be seen twice
 _LEXICON_WEIGHT = 3  # an entry counts as so many pairs
-_FEWEST_COPIES = 10
+_FEWEST_COPIES = 10  # in the pairs, to show that the source language copies words
 
 
 def hold_out(pairs: Sequence[Pair], count: int | None, seed: int) -> tuple[list[Pair], list[Pair]]:
@@ -38,13 +39,14 @@ class SourceSide:
         self, paired: Sequence[str], others: Iterable[list[str]], tokenizer: Tokenizer
     ) -> None:
         """The `others` may repeat the `paired` texts, so each distinct sentence counts once."""
-        cut = [list(tokenizer.sentences(text)) for text in paired]
+        cut = _sentences_of_each(paired, tokenizer)
         numbered, spellings = number_spellings(chain(chain.from_iterable(cut), others))
         distinct = Sentences({words.tobytes(): words for words in numbered}.values())
         every = build_vocabulary(distinct, spellings, min_count=1, fold=tokenizer.fold)
-        in_order = iter(numbered.renumbered(every.ids))
+        in_order = iter(numbered.renumbered(every.ids))  # which start with those of the pairs
         texts = [[word for _ in sentences for word in next(in_order)] for sentences in cut]
 
+        # Every word of the pairs is kept, and those of the others that are common enough.
         needed = set(chain.from_iterable(texts))
         least = 1 if len(every.words) <= _FEW_WORDS else 2
         kept = [word for word, count in enumerate(every.counts) if count >= least or word in needed]
@@ -60,6 +62,15 @@ class SourceSide:
     def text(self) -> list[list[str]]:
         """Every sentence as folded words, rare ones and all."""
         return [[self._every_key[word] for word in words] for words in self._text]
+
+
+def _sentences_of_each(texts: Sequence[str], tokenizer: Tokenizer) -> list[list[list[str]]]:
+    with warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
+        cut = [list(tokenizer.sentences(text)) for text in texts]
+    if warned:  # cut them as one text, which warns once and gives the whole count
+        list(tokenizer.sentences("\n".join(texts)))
+    return cut
 
 
 class Lessons:
@@ -82,9 +93,8 @@ class Lessons:
         self._numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
         translations = map(list, numbered.renumbered([self._numbers[key] for key in keys]))
         pairs = list(zip(side.paired, translations))[: learned + entries]
-        sentences, lexicon = (
-            list(filter(all, part)) for part in (pairs[:learned], pairs[learned:])
-        )
+        sentences = [pair for pair in pairs[:learned] if all(pair)]
+        lexicon = [pair for pair in pairs[learned:] if all(pair)]
         if not sentences:
             raise SkipgramError("no pair has words on both sides; give sentences and translations")
         self.pairs: list[NumberedPair] = [*sentences, *lexicon * _LEXICON_WEIGHT]

@@ -22,7 +22,7 @@ SHARES = 255  # in which a word's meaning is divided among its translations
 _SHARPNESS = 12
 _WEAKEST = 0.01  # weak links still tell a word's topic, so few are dropped
 _RECURRENCE = 1.6  # the power of a translation's total strength, which favours one that recurs
-_DISCOUNT = 0.45
+_DISCOUNT = 0.45  # the power of a translation's count, by which its links are divided
 
 
 def find_links(
@@ -37,6 +37,7 @@ def find_links(
     links: dict[int, WordLinks] = {}
     for source, target in pairs:
         theirs = [targets[word] for word in target]
+        # A word whose twin is in the translation takes the twin's sketch, so the two link.
         ours = [targets[twins[w]] if twins.get(w, -1) in target else sources[w] for w in source]
         table = [[affinities[(x ^ y).bit_count()] for y in theirs] for x in ours]
         column_scales = [sum(column) ** -0.5 for column in zip(*table)]

@@ -8,6 +8,7 @@ from skipgram.corpus.inputs import Columns
 from skipgram.corpus.training_text import SAMPLE_CREDIT, sample_path
 from skipgram.errors import SkipgramError
 from skipgram.io.guard import FilePath
+from skipgram.languages.shapes import is_unspaced
 from skipgram.progress import Progress, Reporter
 from skipgram.tables.columns import ColumnName
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
@@ -16,6 +17,7 @@ from skipgram.tables.pairs import Pair, PairSource, paths_in, read_pairs
 from skipgram.tokenize import Tokenizer
 
 MOST_WORDS = 500  # in a side of a pair, since each is compared with each of the other side's
+_SAMPLED = 100  # translations show whether their script has spaces
 
 
 class Material(NamedTuple):
@@ -23,6 +25,7 @@ class Material(NamedTuple):
     lexicon: list[Pair]
     text: Corpus | None  # not yet read
     tokenizer: Tokenizer  # of the source language
+    target_words: FilePath | None  # the list that cuts the translations, if they are unspaced
     names: list[str | None]  # of the two languages, as the input gives them
     credit: dict[str, str]
     pair_files: list[str]
@@ -69,15 +72,17 @@ def read_material(
         pairs, own_language, credit = _fetched(dataset, progress)
         language = language or own_language
     elif pairs is None:
+        if text is not None or lexicon is not None:  # which would be mixed with Tigrinya
+            raise SkipgramError(
+                "`text` and `lexicon` only add to sentence pairs; name the pairs first"
+            )
         pairs, language, credit = sample_pairs(), language or "ti", SAMPLE_CREDIT
     if credit:
         progress(Progress("{dataset_name}: {source} ({license})".format_map(credit)))
     if isinstance(text, Corpus):
         language = language or text.tokenizer.language
-        column, encoding = (
-            column or text.options.get("column"),
-            text.options.get("encoding", encoding),
-        )
+        column = column or text.options.get("column")
+        encoding = text.options.get("encoding", encoding)
     tokenizer = Tokenizer(language, words=words)
     corpus = None
     if text is not None:
@@ -92,7 +97,9 @@ def read_material(
     headings = ("Tigrinya", "English") if credit and not dataset else found.headings
     names = [heading if plain_name(heading) in LANGUAGES - {""} else None for heading in headings]
     entries = facing(entries, found, tokenizer.tokens)
-    return Material(found, entries, corpus, tokenizer, names, credit, paths_in(pairs))
+    letters = "".join(target for _, target in found[:_SAMPLED])
+    target_words = words if sum(map(is_unspaced, letters)) > len(letters) / 3 else None
+    return Material(found, entries, corpus, tokenizer, target_words, names, credit, paths_in(pairs))
 
 
 def _fetched(dataset: str, progress: Reporter) -> tuple[list[FilePath], str, dict[str, str]]:

@@ -38,7 +38,7 @@ _PARTS = 4  # of the work, whatever the number of workers
 
 class _Fit(NamedTuple):
     penalty: float
-    steps: int
+    steps: int  # of conjugate gradients
     well_seen: float  # a feature with this much weight in the data has half the prior of a new one
 
 
@@ -64,7 +64,7 @@ class Student:
 
         # Feature i is the own row of translated word i, and the n-grams come after those.
         features = [array("i", [number[w]] if w in number else []) for w in range(len(keys))]
-        self._holders: list[list[int]] = []
+        self._holders: list[list[int]] = []  # for each n-gram, the translated words that hold it
         for words in SUBWORDS.holders(map(strip_diacritics, keys)).values():
             holders = [number[word] for word in words if word in number] if len(words) > 1 else []
             if 0 < len(holders) <= _MOST_HOLDERS:
@@ -72,7 +72,10 @@ class Student:
                 self._holders.append(holders)
                 for word in words:
                     features[word].append(feature)
-        scales = [max(len(own) - (w in number), 1) ** -0.5 for w, own in enumerate(features)]
+
+        # These two matrices turn the features' rows into vectors: of all words, and of translated.
+        ngram_counts = (len(own) - (word in number) for word, own in enumerate(features))
+        scales = [max(count, 1) ** -0.5 for count in ngram_counts]
         self._all = ScaledCounts(features, scales)
         self._words = ScaledCounts(
             [features[w] for w in translated], [scales[w] for w in translated]
@@ -90,10 +93,11 @@ class Student:
         return self._fit_words(means, strengths)
 
     def _fit_sentences(self, teacher: FixedMatrix) -> FixedMatrix:
+        """For each pair, (sum of its source words - sum of its target words) / sqrt(length) ~ 0."""
         sources, targets = zip(*self._pairs)
         scales = [len(source) ** -0.5 for source in sources]  # a long one has larger errors
         sentences = ScaledCounts(sources, scales)
-        weights = [0.0] * len(self._words.rows)
+        weights = [0.0] * len(self._words.rows)  # of each word in the data: its squared entries
         for source in sources:
             for word, count in Counter(source).items():
                 weights[word] += count * count / len(source)
@@ -110,7 +114,8 @@ class Student:
 
     def _link(self, rough: list[int], targets: FixedMatrix) -> tuple[FixedMatrix, list[float]]:
         """`mean_translations` of every word, given the sketches of their `rough` vectors."""
-        pairs, known = self._pairs, (rough, self._sketches(targets), self._twins, targets.width)
+        pairs = self._pairs  # dealt out to find the links, and then the words to add them up
+        known = rough, self._sketches(targets), self._twins, targets.width
         parts = self._workers.map(find_links, [(pairs[n::_PARTS], *known) for n in range(_PARTS)])
         links = [[part[word] for part in parts if word in part] for word in range(len(rough))]
         shared = discounts_for(pairs), targets.with_room_for(2 * SHARES)  # rounding may add some
@@ -120,13 +125,14 @@ class Student:
         return FixedMatrix.gathered(means), in_order
 
     def _fit_words(self, means: FixedMatrix, strengths: Sequence[float]) -> FixedMatrix:
+        """For each word, sqrt(weight) * (its vector - the mean of its translations) ~ 0."""
         weights = [strength / (strength + 1) for strength in strengths]
         roots = list(map(sqrt, weights))
         scales = [root * scale for root, scale in zip(roots, self._words.scales)]
         return ridge(
             [ScaledCounts(self._words.rows, scales)],
             [*self._own_priors, *self._ngram_priors(weights, _WORDS)],
-            ScaledCounts(zip(range(len(roots))), [root / SHARES for root in roots]) @ means,
+            ScaledCounts.diagonal([root / SHARES for root in roots]) @ means,
             penalty=_WORDS.penalty,
             steps=_WORDS.steps,
             predict=self._all,

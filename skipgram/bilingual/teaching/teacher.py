@@ -11,10 +11,11 @@ from typing import Any
 from skipgram import io
 from skipgram.bilingual.teaching.untranslated import train_quietly
 from skipgram.bilingual.teaching.weights import smooth_inverse_frequency
-from skipgram.bilingual.teaching.whitening import Entry, whitened
+from skipgram.bilingual.teaching.whitening import Entry
 from skipgram.errors import SkipgramError
-from skipgram.linalg import CompactMatrix, Matrix, Vector, dot, total, unit
-from skipgram.linalg.workers import Workers
+from skipgram.io.guard import FilePath
+from skipgram.linalg import CompactMatrix, Vector, dot, total, unit
+from skipgram.linalg.cosines import directions_as_bytes
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 from skipgram.progress import Progress, Reporter
 from skipgram.tokenize import Tokenizer
@@ -23,19 +24,18 @@ COMMONEST = 40_000  # words of a teacher are kept, besides those that the transl
 _LEAST_KNOWN = 0.5  # of the translations' running words
 _HALF_WEIGHT = 1e-3
 _SAMPLE = 3_000  # words, whose spread gives the axes
-_CHUNK = 2_000  # words in a worker's task
 _TERMS = ("dataset_name", "source", "license", "copyright")
 
 
 class Teacher:
     """`rows` has each folded word, commonest first, and the row of its commonest spelling."""
 
-    def __init__(self, model: WordVectors, name: str | None) -> None:
-        """One that is trained on the translations has no `name`."""
+    def __init__(self, model: WordVectors, name: str | None, words: FilePath | None) -> None:
+        """One trained on the translations has no `name`. `words` cuts them, if unspaced."""
         self.model, self.name = model, name
         own = model.tokenizer  # which will do unless it tells words apart by case
         is_fit = model.record.tokenizer and not own.keep_case
-        self.tokenizer = tokenizer = own if is_fit else Tokenizer(own.language)
+        self.tokenizer = tokenizer = own if is_fit else Tokenizer(own.language, words=words)
         self.rows: dict[str, int] = {}
         for row in model.record.rows_by_frequency():
             word = model.words[row]
@@ -44,26 +44,35 @@ class Teacher:
                 self.rows.setdefault(tokenizer.fold(word), row)
 
     @classmethod
-    def loaded(cls, teacher: ModelSource, targets: Sequence[str], report: Reporter) -> "Teacher":
+    def loaded(
+        cls, teacher: ModelSource, targets: Sequence[str], words: FilePath | None, report: Reporter
+    ) -> "Teacher":
         """Of a file, only the rows that will be used are parsed."""
         if not isinstance(teacher, str | os.PathLike):
-            return cls(as_model(teacher), "the given teacher")
+            return cls(as_model(teacher), "the given teacher", words)
         report(Progress(f"reading {teacher}"))
-        used = set(Tokenizer().tokens("\n".join(targets)))
+        used = set(Tokenizer(words=words).tokens("\n".join(targets)))
         record = io.read(teacher, limit=COMMONEST, also=lambda w: w.lower() in used, contexts=False)
-        return cls(WordVectors(record), os.path.basename(teacher))
+        return cls(WordVectors(record), os.path.basename(teacher), words)
 
     @classmethod
     def trained_on(
-        cls, targets: Sequence[str], seed: int, workers: int, report: Reporter
+        cls,
+        targets: Sequence[str],
+        words: FilePath | None,
+        seed: int,
+        workers: int,
+        report: Reporter,
     ) -> "Teacher":
         report(Progress("with no teacher given, training one on the translations"))
-        model = train_quietly(targets, min_count=2, seed=seed, workers=workers, progress=report)
+        model = train_quietly(
+            targets, words=words, min_count=2, seed=seed, workers=workers, progress=report
+        )
         if model is None:
             raise SkipgramError(
                 "the translations are too few to train a teacher on; give more, or a `teacher`"
             )
-        return cls(model, None)
+        return cls(model, None, words)
 
     def check(self, sources: Collection[str], targets: Counter[str]) -> None:
         """Refuse a teacher for the wrong side, or for some other language."""
@@ -103,23 +112,23 @@ class Teacher:
         words = islice(dict.fromkeys(chain(used, self.rows)), _SAMPLE)
         return [unit(self.model.vectors[self.rows[word]]) for word in words]
 
-    def target_vectors(
-        self, counts: Counter[str], axes: Matrix, seed: int, workers: Workers
-    ) -> tuple[list[str], CompactMatrix]:
-        """Its words and the translations': centred, whitened, and as long as their weights."""
-        rows, vectors, tokens = self.rows, self.model.vectors, counts.total()
-        weights = {w: smooth_inverse_frequency(n, tokens, _HALF_WEIGHT) for w, n in counts.items()}
-        known = [word for rank, word in enumerate(rows) if rank < COMMONEST or word in counts]
-        middle = self._mean({word: counts[word] * weights[word] for word in counts if word in rows})
+    def entries(self, counts: Counter[str], seed: int) -> dict[str, Entry]:
+        """Its commonest words, and all those of the translations, whether it has them or not."""
+        weights, entries = _weights(counts), {}
+        for rank, (word, row) in enumerate(self.rows.items()):
+            if rank < COMMONEST or word in counts:
+                direction = directions_as_bytes([self.model.vectors[row]])
+                entries[word] = Entry(direction, weights.get(word, 1.0))
+        for word, _ in counts.most_common():
+            if word not in self.rows:
+                direction = directions_as_bytes([self._guess(word)])
+                entries[word] = Entry(direction, weights[word], mark=f"{seed} {word}")
+        return entries
 
-        lacking = [word for word, _ in counts.most_common() if word not in rows]
-        entries = [Entry(vectors[rows[word]], weights.get(word, 1.0)) for word in known]
-        entries += [Entry(self._guess(word), weights[word], f"{seed} {word}") for word in lacking]
-        tasks = [(axes, middle, entries[n : n + _CHUNK]) for n in range(0, len(entries), _CHUNK)]
-        return known + lacking, CompactMatrix.of(chain.from_iterable(workers.map(whitened, tasks)))
-
-    def _mean(self, masses: dict[str, float]) -> Vector:
-        """Of the words' directions. Without it, unrelated sentences have a cosine of about 0."""
+    def middle(self, counts: Counter[str]) -> Vector:
+        """The mean direction of the translations. From there, unrelated ones have a cosine of 0."""
+        weights = _weights(counts)
+        masses = {word: counts[word] * weights[word] for word in counts if word in self.rows}
         whole, vectors = sum(masses.values()), [self.model.vectors[self.rows[w]] for w in masses]
         shares = [mass / whole / hypot(*vector) for mass, vector in zip(masses.values(), vectors)]
         table = CompactMatrix.of(vectors)
@@ -130,4 +139,9 @@ class Teacher:
         parts = [part for part in re.split(r"\W", word) if len(part) > 1 and part in self.rows]
         if parts:
             return total(unit(self.model.vectors[self.rows[part]]) for part in parts)
-        return self.model.get(word) or ()
+        return self.model.get(word) or [0.0] * self.model.dim
+
+
+def _weights(counts: Counter[str]) -> dict[str, float]:
+    tokens = counts.total()
+    return {word: smooth_inverse_frequency(n, tokens, _HALF_WEIGHT) for word, n in counts.items()}

@@ -27,11 +27,14 @@ class TrainedPart(NamedTuple):
     dim: int | None = None
 
 
+_WITH_NO_TEACHER = TrainedPart(0.6, dim=50)
+
+
 def trained_part(tokens: int, translated: int, has_teacher: bool) -> TrainedPart | None:
     """How much to add for a text of so many `tokens`, of which some were `translated`."""
     if (weight := _WEIGHT * sqrt(tokens / translated)) >= _LEAST_WEIGHT:
         return TrainedPart(weight)
-    return None if has_teacher or tokens < _FEWEST_TOKENS else TrainedPart(0.6, dim=50)
+    return None if has_teacher or tokens < _FEWEST_TOKENS else _WITH_NO_TEACHER
 
 
 def train_quietly(text: Source, **options: Any) -> WordVectors | None:

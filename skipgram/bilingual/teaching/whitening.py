@@ -4,7 +4,9 @@ A few strong directions dominate most vectors, and every long sentence points al
 the leading principal axes, and shrink the strong ones.
 """
 
+from array import array
 from collections.abc import Sequence
+from itertools import chain
 from math import hypot
 from random import Random
 from typing import NamedTuple
@@ -26,16 +28,18 @@ from skipgram.linalg import (
     transpose,
     unit,
 )
-from skipgram.linalg.cosines import Cosines, directions_as_bytes
+from skipgram.linalg.cosines import Cosines
+from skipgram.linalg.workers import Workers
 
 _WHITENING = 0.3  # at 0.5 all axes are equal, which suits sentences; at 0 they suit words
 _FLOOR = 0.05  # of the mean variance, so that an axis with none is not blown up
-_ROUNDS = 2
+_ROUNDS = 2  # of subspace iteration
+_CHUNK = 2_000  # words in a worker's task
 _MARK = 0.7  # the length of a guessed word's random part, where that of the guess is 1
 
 
 class Entry(NamedTuple):
-    vector: Vector  # the teacher's, or a guess, or empty
+    direction: "array[int]"  # in bytes: the teacher's, or a guess, or zeros
     weight: float
     mark: str = ""  # seeds a random part, by which a name or a number differs from all others
 
@@ -63,10 +67,16 @@ def _orthonormal(rows: Matrix) -> Rows:
     return matmul(transpose(transform), rows, precise=True)
 
 
-def whitened(axes: Matrix, middle: Vector, entries: Sequence[Entry]) -> CompactMatrix:
+def whitened(
+    entries: Sequence[Entry], middle: Vector, axes: Matrix, workers: Workers
+) -> CompactMatrix:
     """Each entry's direction from `middle`, along the axes, at the length of its weight."""
-    width, blank = len(middle), [0.0] * len(middle)
-    cosines = Cosines(directions_as_bytes(entry.vector or blank for entry in entries), width)
+    tasks = [(entries[n : n + _CHUNK], middle, axes) for n in range(0, len(entries), _CHUNK)]
+    return CompactMatrix.of(chain.from_iterable(workers.map(_whitened, tasks)))
+
+
+def _whitened(entries: Sequence[Entry], middle: Vector, axes: Matrix) -> CompactMatrix:
+    cosines = Cosines(array("b", b"".join(entry.direction for entry in entries)), len(middle))
     scales = [cosines.step * hypot(*axis) for axis in axes]
     origin = [dot(axis, middle) for axis in axes]
 
@@ -74,7 +84,7 @@ def whitened(axes: Matrix, middle: Vector, entries: Sequence[Entry]) -> CompactM
         image = [x * scale - o for x, scale, o in zip(steps, scales, origin)]
         if entry.mark:
             noise = unit([byte - 127.5 for byte in Random(entry.mark).randbytes(len(axes))])
-            guess = unit(image) if entry.vector else [0.0] * len(axes)
+            guess = unit(image) if any(entry.direction) else [0.0] * len(axes)
             image = [x + _MARK * y for x, y in zip(guess, noise)]
         return shortened(image, FULL_LENGTH * entry.weight / (hypot(*image) or 1.0))
 

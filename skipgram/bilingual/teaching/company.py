@@ -1,4 +1,13 @@
-"""What the source language's own text adds to the taught vectors, and their final form."""
+"""A word is also known by the company it keeps, which gives meaning to one never translated.
+
+    x[w] = weight[w] * taught[w]
+    d[s] = the direction of the sum of x over sentence s, and m = the mean of all d
+    vector[w] = x[w] + company[w] * sum(d[s] - m for each s that w is in) - share * |x[w]| * m
+
+The middle term is the mean of a word's sentences (Khodak et al., 2018), and counts for less the
+more often the word was translated. The last one centres the sentences: each word gives up m in
+proportion to its length.
+"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -14,37 +23,36 @@ _PRIOR_SENTENCES = 2  # of zeros, which shorten the context of a word that is se
 _CHUNK = 4_000  # words in a worker's task
 
 
-def finished(
+def with_company(
     taught: FixedMatrix,
     sentences: Sequence[Sequence[int]],
     counts: Sequence[int],
     translated: Sequence[int],
     workers: Workers,
 ) -> CompactMatrix:
-    """Each word's vector plus the mean of its sentences, centred, and weighted by frequency.
-
-    The mean counts for less the more often a word was `translated`. So a word that never was gets
-    its meaning from its company and its n-grams (Khodak et al., 2018).
-    """
+    """The final vectors, given how often each word was seen, and how often `translated`."""
     tokens = sum(counts)
     weights = [smooth_inverse_frequency(count, tokens, _HALF_WEIGHT) for count in counts]
-    weighted = ScaledCounts(zip(range(len(counts))), weights) @ taught
-    squares = [hypot(*row) ** 2 for row in weighted]
+    x = ScaledCounts.diagonal(weights) @ taught
+    squares = [hypot(*row) ** 2 for row in x]
+    # A sentence is about as long as if its words were at right angles.
     lengths = [sqrt(sum(map(squares.__getitem__, words))) + 1 for words in sentences]
     text = ScaledCounts(sentences, [FULL_LENGTH / length for length in lengths])
-    directions = text @ weighted
-    (middle,) = ScaledCounts([range(len(sentences))], [1 / len(sentences)]) @ directions
-    pulls = [weight / (1 + times) for weight, times in zip(weights, translated)]
-    scales = [pull / (count + _PRIOR_SENTENCES) for pull, count in zip(pulls, counts)]
-    contexts = text.transposed(scales) @ directions
+    d = text @ x
+    (m,) = ScaledCounts([range(len(sentences))], [1 / len(sentences)]) @ d
 
-    # A word gives up the mean in proportion to its length, so that a sentence loses just its share.
+    company = [
+        weight / (1 + times) / (count + _PRIOR_SENTENCES)
+        for weight, times, count in zip(weights, translated, counts)
+    ]
+    contexts = text.transposed(company) @ d
+
     sizes = list(map(sqrt, squares))
-    masses = (sum(map(sizes.__getitem__, words)) for words in sentences)
-    share = len(sentences) / (dot(text.scales, list(masses)) or 1.0)
-    shifts = [s * count + share * size for s, count, size in zip(scales, counts, sizes)]
+    total_sizes = [sum(map(sizes.__getitem__, words)) for words in sentences]
+    share = len(sentences) / (dot(text.scales, total_sizes) or 1.0)  # so a sentence loses one m
+    shifts = [c * count + share * size for c, count, size in zip(company, counts, sizes)]
     chunks = (slice(first, first + _CHUNK) for first in range(0, len(counts), _CHUNK))
-    tasks = [(weighted[chunk], contexts[chunk], shifts[chunk], middle) for chunk in chunks]
+    tasks = [(x[chunk], contexts[chunk], shifts[chunk], m) for chunk in chunks]
     return CompactMatrix.of(chain.from_iterable(workers.map(_added, tasks)))
 
 
