@@ -17,12 +17,13 @@ from skipgram.bilingual.teaching.reading import read_material
 from skipgram.bilingual.teaching.student import SUBWORDS, Student
 from skipgram.bilingual.teaching.teacher import Teacher
 from skipgram.bilingual.teaching.untranslated import joined, padded, train_quietly, trained_part
-from skipgram.bilingual.teaching.whitening import whitened, whitened_axes
+from skipgram.bilingual.teaching.whitening import Entry, whitened, whitened_axes
 from skipgram.bilingual.weights import Clues
 from skipgram.corpus import Source
 from skipgram.corpus.inputs import Columns
 from skipgram.errors import whole_number
 from skipgram.io.guard import FilePath
+from skipgram.linalg import Vector
 from skipgram.linalg.workers import Workers, default_count
 from skipgram.neighbors import ModelSource, WordVectors
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
@@ -150,17 +151,16 @@ def _fit(
 
     step_done()
     lessons.add_copies(teacher.rows)
-    size = len(side.words) + len(teacher.rows)
+    counts, size = lessons.counts, len(side.words) + len(teacher.rows)
     with Workers(min(workers, 1 + size // _WORDS_PER_WORKER)) as team:
-        counts = lessons.counts
-        (student, entries, middle), axes = team.together(
-            lambda: (
-                Student(side.keys, lessons.pairs, lessons.twins(), team),
-                teacher.entries(counts, seed),
-                teacher.middle(counts),
-            ),
-            partial(whitened_axes, teacher.sample(counts), dim, Random(seed)),
-        )
+
+        def meanwhile() -> tuple[Student, dict[str, Entry], Vector]:
+            student = Student(side.keys, lessons.pairs, lessons.twins(), team)
+            return student, teacher.entries(counts, seed), teacher.middle(counts)
+
+        find_axes = partial(whitened_axes, teacher.sample(counts), dim, Random(seed))
+        prepared, axes = team.together(meanwhile, find_axes)
+        student, entries, middle = prepared
         theirs = whitened(list(entries.values()), middle, axes, team)
         step_done()
         row = {word: place for place, word in enumerate(entries)}
