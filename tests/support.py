@@ -1,13 +1,20 @@
 """What several test modules share."""
 
 import importlib
+import io
 import os
 import subprocess
 import sys
 import tempfile
 import unittest
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
+from unittest import mock
+
+from skipgram import cli
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -39,6 +46,27 @@ def run_command(*arguments, stdin="", cwd=None, **environment):
         cwd=cwd,
         env={**os.environ, "PYTHONPATH": str(ROOT), **environment},
     )
+
+
+class Result(NamedTuple):
+    returncode: int
+    stdout: str
+    stderr: str  # with any warnings
+
+
+def run_here(*arguments, stdin="", terminal=False):
+    """Run `skipgram ARGUMENTS` in this process, which is much quicker than `run_command`."""
+    with (
+        mock.patch("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin.encode())))),
+        redirect_stdout(io.StringIO()) as output,
+        redirect_stderr(io.StringIO()) as errors,
+        warnings.catch_warnings(record=True) as caught,
+    ):
+        warnings.simplefilter("always")
+        output.isatty = lambda: terminal
+        status = cli.main(list(map(str, arguments)))
+    warned = "".join(f"{cli.reworded(warning.message)}\n" for warning in caught)
+    return Result(status, output.getvalue(), errors.getvalue() + warned)
 
 
 class FolderTestCase(unittest.TestCase):

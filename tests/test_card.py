@@ -1,14 +1,11 @@
-import io
 import json
 import re
 import subprocess
 import sys
-from contextlib import redirect_stdout
 
-from skipgram import cli
 from skipgram.card import model_card
 from skipgram.tokenize import Tokenizer
-from tests.support import FolderTestCase
+from tests.support import FolderTestCase, run_here
 from tests.test_queries import ROYALS, model_of
 
 
@@ -31,9 +28,7 @@ class InfoTest(FolderTestCase):
         self.model.save(self.folder / "it's.json")
 
     def info(self, *arguments):
-        with redirect_stdout(io.StringIO()) as shown:
-            self.assertEqual(cli.main(["info", str(self.folder / "it's.json"), *arguments]), 0)
-        return shown.getvalue()
+        return run_here("info", self.folder / "it's.json", *arguments).stdout
 
     def test_plain_text(self):
         shown = re.sub(" +", " ", self.info())

@@ -5,14 +5,11 @@ import json
 import os
 import random
 import tracemalloc
-import warnings
-from contextlib import redirect_stderr, redirect_stdout
 
 from skipgram import SkipgramError, fit
-from skipgram.cli import main
 from skipgram.corpus import Corpus, read_documents
 from skipgram.tokenize import Tokenizer
-from tests.support import FolderTestCase, real_data, run_command
+from tests.support import FolderTestCase, real_data, run_command, run_here
 
 LINES = ['ሰላም, "ዓለም" ኩሉ።', "#Dumela; rra, o kae", "ọ̀rọ̀ kan ni"]
 TEXT = "".join(line + "\n" for line in LINES)
@@ -177,13 +174,6 @@ class Training(FolderTestCase):
 
 
 class Commands(FolderTestCase):
-    def run_here(self, *arguments):
-        out, errors = io.StringIO(), io.StringIO()
-        with redirect_stdout(out), redirect_stderr(errors), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            main(list(map(str, arguments)))
-        return out.getvalue(), errors.getvalue()
-
     def test_a_table_on_standard_input_under_any_locale(self):
         stdin = table([["id", "text"], *enumerate([*LINES, "🙂"])])
         result = run_command("tokenize", stdin=stdin, PYTHONIOENCODING="ascii")
@@ -192,22 +182,22 @@ class Commands(FolderTestCase):
 
     def test_case_and_tokens_can_be_kept(self):
         path = self.write("a.txt", "The US, <unk> us. A&amp;B\n")
-        self.assertEqual(self.run_here("tokenize", path, "--keep-case")[0], "The US us\nA B\n")
-        self.assertEqual(self.run_here("tokenize", path, "--tokenized")[0], path.read_text("utf-8"))
+        self.assertEqual(run_here("tokenize", path, "--keep-case").stdout, "The US us\nA B\n")
+        self.assertEqual(run_here("tokenize", path, "--tokenized").stdout, path.read_text("utf-8"))
 
     def test_the_sample_replaces_only_its_own_model(self):
         path, quick = self.folder / "model.json", ("--epochs", 1, "--dim", 2, "--max-words", 9)
         for _ in range(2):
-            self.assertIn("wrote", self.run_here("train", "-o", path, *quick)[0])
-        self.run_here("train", self.write("a.txt", TEXT * 2), "-o", path, *quick)
+            self.assertIn("wrote", run_here("train", "-o", path, *quick).stdout)
+        run_here("train", self.write("a.txt", TEXT * 2), "-o", path, *quick)
         real = path.read_bytes()
-        self.assertIn("not a model of the sample", self.run_here("train", "-o", path, *quick)[1])
+        self.assertIn("not a model of the sample", run_here("train", "-o", path, *quick).stderr)
         self.assertEqual(path.read_bytes(), real)
 
     def test_training_into_the_corpus_folder_can_be_run_again(self):
         self.write("a.txt", TEXT * 2)
         for _ in range(2):
-            out, _ = self.run_here("train", self.folder, "-o", self.folder / "v.txt", "--dim", 2)
+            out = run_here("train", self.folder, "-o", self.folder / "v.txt", "--dim", 2).stdout
             self.assertIn("a.txt as plain text\n6 sentences", out)
 
     def test_phrases_are_reported(self):
@@ -218,9 +208,9 @@ class Commands(FolderTestCase):
             self.write("a.txt", "".join(lines)),
             ("--epochs", 1, "--max-words", 9, "--min-count", 1, "--dim", 2),
         )
-        out, _ = self.run_here("train", path, "--phrases", "-o", self.folder / "m.json", *quick)
+        out = run_here("train", path, "--phrases", "-o", self.folder / "m.json", *quick).stdout
         self.assertIn("joined 1 phrases, such as new_york", out)
 
     def test_a_mistake_is_one_line(self):
-        _, errors = self.run_here("tokenize", self.folder / "absent.txt")
+        errors = run_here("tokenize", self.folder / "absent.txt").stderr
         self.assertRegex(errors, r"\Askipgram: .*absent.txt: no such file.*\n\Z")

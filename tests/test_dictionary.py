@@ -1,10 +1,8 @@
 import csv
-import io
 import itertools
 import pickle
 import random
 import unittest
-from contextlib import redirect_stderr, redirect_stdout
 from itertools import chain
 from unittest import mock
 
@@ -13,7 +11,6 @@ from skipgram import (
     SkipgramError,
     Tokenizer,
     build_dictionary,
-    cli,
     evaluate_lexicon,
     load_alignment,
     load_translator,
@@ -25,7 +22,7 @@ from skipgram.translator.dictionary.affinity import PRIOR_COUNT, Affinity, Links
 from skipgram.translator.glosser import Glosser
 from skipgram.translator.lexicon.rates import learn_rates
 from skipgram.translator.lexicon.training import learn_lexicon
-from tests.support import ROOT, FolderTestCase, real_data
+from tests.support import ROOT, FolderTestCase, real_data, run_here
 
 RELEASED = ROOT / "tests/fixtures/0.1.0"
 # An invented language, with the verb last and no articles.
@@ -140,9 +137,7 @@ class FromPairs(unittest.TestCase):
 
 class Files(FolderTestCase):
     def run_command(self, *arguments):
-        with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
-            status = cli.main(["dictionary", *map(str, arguments)])
-        return status, out.getvalue(), errors.getvalue()
+        return run_here("dictionary", *arguments)
 
     def test_the_table_is_read_back_as_a_lexicon(self):
         pairs, wanted = self.write("pairs.tsv", TABLE), build_dictionary(PAIRS)

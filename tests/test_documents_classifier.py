@@ -13,8 +13,8 @@ from skipgram.documents.examples import score, target
 from skipgram.documents.weights import VectorWeights
 from skipgram.linalg import dot, recentred
 from skipgram.linalg.margins import Example, Margins
-from tests.support import ROOT, FolderTestCase, peer
-from tests.toy_documents import BOTH, ENGLISH, TOPICS, command
+from tests.support import ROOT, FolderTestCase, peer, run_here
+from tests.toy_documents import BOTH, ENGLISH, TOPICS
 
 FIXTURE = ROOT / "tests/fixtures/classifier-1.json"
 # The last word of each topic is left for the vectors to place.
@@ -173,15 +173,15 @@ class Commands(FolderTestCase):
         table = self.write("a.csv", "topic,text\n" + "".join(f"{a},{b}\n" for a, b in rows))
         lines = self.write("a.train", "".join(f"__label__{a} {b}\n" for a, b in rows))
         for source in (table, lines):
-            _, output, _ = command("train-classifier", source, "-o", self.folder / "c.json")
+            _, output, _ = run_here("train-classifier", source, "-o", self.folder / "c.json")
             self.assertRegex(output, r"100.0% +3  sport\n(.*\n)*accuracy 100.0%, macro-F1 100.0%")
             saved.append((self.folder / "c.json").read_bytes())
         self.assertEqual(*saved)
-        self.assertIn("accuracy 100.0%", command("classify", FIXTURE, lines, "--score")[1])
-        self.assertIn("also an input", command("train-classifier", table, "-o", table)[2])
+        self.assertIn("accuracy 100.0%", run_here("classify", FIXTURE, lines, "--score")[1])
+        self.assertIn("also an input", run_here("train-classifier", table, "-o", table)[2])
 
     def test_each_line_gets_a_label_and_a_confidence(self):
-        _, output, errors = command("classify", FIXTURE, stdin="pula\n\n__label__rain goal\n")
+        _, output, errors = run_here("classify", FIXTURE, stdin="pula\n\n__label__rain goal\n")
         self.assertRegex(output, r"\Aweather\t0\.\d+\nfood\t0.3333\nsport\t0\.\d+\n\Z")
         self.assertIn("commonest label", errors)
 
@@ -190,14 +190,14 @@ class Commands(FolderTestCase):
         self.write("news/a.txt", "rain and storm")
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(self.folder)
-        self.assertRegex(command("classify", FIXTURE, "news")[1], r"\Aweather\t")
-        self.assertIn("goal: no such file", command("classify", FIXTURE, "goal")[2])
+        self.assertRegex(run_here("classify", FIXTURE, "news")[1], r"\Aweather\t")
+        self.assertIn("goal: no such file", run_here("classify", FIXTURE, "goal")[2])
 
     def test_a_written_table_keeps_text_as_text(self):
         table, written = self.write("new.csv", "id,text\n1,=SUM(rain)\n"), self.folder / "out.csv"
         for _ in range(2):
-            self.assertEqual(command("classify", FIXTURE, table, "-o", written)[0], 0)
+            self.assertEqual(run_here("classify", FIXTURE, table, "-o", written)[0], 0)
         self.assertRegex(
             written.read_text("utf-8"), r"\nweather,0\.\d+,.*new.csv,2,'=SUM\(rain\)\n"
         )
-        self.assertEqual(command("classify", FIXTURE, "-o", table, stdin="rain")[0], 1)
+        self.assertEqual(run_here("classify", FIXTURE, "-o", table, stdin="rain")[0], 1)

@@ -9,8 +9,8 @@ from skipgram import SkipgramError, UnknownWordError, WordVectors
 from skipgram.linalg import dot, total, unit
 from skipgram.linalg.cosines import Cosines, directions_as_bytes
 from skipgram.linalg.sums import Summands
-from tests.support import FolderTestCase, peer
-from tests.toy_documents import BOTH, ENGLISH, command
+from tests.support import FolderTestCase, peer, run_here
+from tests.toy_documents import BOTH, ENGLISH
 
 ZEROS = [0.0] * ENGLISH.dim
 
@@ -93,20 +93,20 @@ class Embed(FolderTestCase):
     def test_rows_line_up_with_lines_and_with_a_table(self):
         lines = "rain and wind\n\na late goal\n"
         for arguments in ([], [self.table], [self.write("lines.txt", lines)]):
-            _, output, errors = command("embed", self.model, *arguments, stdin=lines)
+            _, output, errors = run_here("embed", self.model, *arguments, stdin=lines)
             found = [list(map(float, line.split("\t"))) for line in output.splitlines()]
             self.assertEqual(found, [[round(x, 6) for x in row] for row in self.rows])
             self.assertIn("zeros: 1", errors)
 
     def test_a_folder_of_two_languages_embeds_either(self):
         BOTH.save(self.folder / "both")
-        first, second = command("embed", self.folder / "both", stdin="pula\nrain")[1].splitlines()
+        first, second = run_here("embed", self.folder / "both", stdin="pula\nrain")[1].splitlines()
         self.assertEqual(first, second)
 
     def test_files_can_be_written_again_but_replace_nothing_else(self):
         for name in ("out.npy", "out.csv") * 2:
             self.assertEqual(
-                command("embed", self.model, self.table, "-o", self.folder / name)[0], 0
+                run_here("embed", self.model, self.table, "-o", self.folder / name)[0], 0
             )
         numbers = [x for row in self.rows for x in row]
         self.assertEqual(
@@ -115,13 +115,13 @@ class Embed(FolderTestCase):
         self.assertRegex((self.folder / "out.csv").read_text("utf-8"), r"news.csv,4,0.707107,0")
         for other in (self.table, self.write("mine.npy", b"\x93NUMPY\x01\x00\x76\x00{}")):
             before = other.read_bytes()
-            self.assertEqual(command("embed", self.model, "-o", other, stdin="rain")[0], 1)
+            self.assertEqual(run_here("embed", self.model, "-o", other, stdin="rain")[0], 1)
             self.assertEqual(other.read_bytes(), before)
 
     def test_a_file_with_no_texts_is_refused(self):
-        self.assertIn("has no texts", command("embed", self.model, self.write("no.txt", ""))[2])
+        self.assertIn("has no texts", run_here("embed", self.model, self.write("no.txt", ""))[2])
 
     def test_numpy_reads_the_array(self):
         numpy = peer("numpy")
-        command("embed", self.model, self.table, "-o", self.folder / "out.npy")
+        run_here("embed", self.model, self.table, "-o", self.folder / "out.npy")
         numpy.testing.assert_allclose(numpy.load(self.folder / "out.npy"), self.rows, atol=1e-6)

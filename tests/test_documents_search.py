@@ -12,8 +12,8 @@ from unittest import mock
 from skipgram import Index, SkipgramError, WordVectors
 from skipgram.documents import cache, postings
 from skipgram.documents.index import LONGEST, passages
-from tests.support import FolderTestCase, peer
-from tests.toy_documents import BOTH, ENGLISH, command
+from tests.support import FolderTestCase, peer, run_here
+from tests.toy_documents import BOTH, ENGLISH
 
 NEWS = ["The striker scored a goal.", "Heavy rain and wind.", "Bread and milk cost more."]
 FILLER = "Nothing of any note was said at this point of the meeting. " * 9
@@ -180,7 +180,7 @@ class Command(FolderTestCase):
     def search(self, *arguments, **options):
         BOTH.save(self.folder / "both")
         with mock.patch.dict(os.environ, XDG_CACHE_HOME=str(self.folder / "cache")):
-            return command("search", self.folder / "both", *arguments, "-n", 1, **options)
+            return run_here("search", self.folder / "both", *arguments, "-n", 1, **options)
 
     def test_it_shows_the_file_or_row_and_the_passage(self):
         self.write("folder/a.txt", FILLER)

@@ -7,9 +7,8 @@ from skipgram.evaluate import evaluate_analogies, evaluate_similarity
 from skipgram.evaluate.files import read_questions, read_rated_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.subwords import Subwords
-from tests.support import FolderTestCase, real_data
+from tests.support import FolderTestCase, real_data, run_here
 from tests.test_queries import ROYALS, in_gensim, model_of
-from tests.test_tables import run_here
 
 # The cosines are 0.64, 0.6 and 0, so the ranks are (3, 2, 1) against (2, 3, 1).
 PAIRS = "king\tqueen\t8\nMan\tking\t9.5\nman\twoman\t1\nqueens\tman\t2\n"

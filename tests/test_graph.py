@@ -3,7 +3,7 @@ import json
 import random
 import unittest
 from array import array
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr
 from io import StringIO
 from itertools import combinations
 from math import hypot
@@ -22,7 +22,7 @@ from skipgram.graph.edges import Group
 from skipgram.linalg import CompactMatrix, total
 from skipgram.neighbors import cosine
 from skipgram.vectors.record import Record
-from tests.support import FolderTestCase, peer, real_data, run_command
+from tests.support import FolderTestCase, peer, real_data, run_command, run_here
 
 
 def random_words(count, seed=0):
@@ -156,9 +156,7 @@ class Refining(FolderTestCase):
         first = out.read_bytes()
         figures = json.loads(run_command(*arguments, out, "--json", PYTHONHASHSEED="2").stdout)
         self.assertEqual((out.read_bytes(), figures["graph_held_out_edges"]), (first, 60))
-        with redirect_stdout(StringIO()) as printed, redirect_stderr(StringIO()):
-            main(["evaluate", str(out), "--graph", str(edges), "-k", "3", "--json"])
-        scored = json.loads(printed.getvalue())
+        scored = json.loads(run_here("evaluate", out, "--graph", edges, "-k", 3, "--json").stdout)
         expected = evaluate_coherence(skipgram.load(out), edges, k=3)
         self.assertEqual(scored["graph"], [{"file": str(edges), **expected._asdict()}])
         for taken in (model, edges):

@@ -4,8 +4,7 @@ from unicodedata import normalize
 from skipgram import SkipgramError
 from skipgram.graph import Graph, compound_edges, read_graph
 from skipgram.graph.edges import Group, match, neighbours, split
-from tests.support import FolderTestCase
-from tests.test_tables import run_here
+from tests.support import FolderTestCase, run_here
 
 WORDS = ["walk", "walked", "walks", "café", "cafés"]
 ROWS = {word: row for row, word in enumerate(WORDS)}

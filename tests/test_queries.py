@@ -1,4 +1,3 @@
-import io
 import json
 import math
 import os
@@ -7,15 +6,13 @@ import random
 import subprocess
 import sys
 import unittest
-from contextlib import redirect_stdout
 
-from skipgram import cli
 from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix
 from skipgram.neighbors import WordVectors, load
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
-from tests.support import ROOT, FolderTestCase, peer, real_data, run_command
+from tests.support import ROOT, FolderTestCase, peer, real_data, run_command, run_here
 
 ROYALS = {
     "man": [1, 0, 0, 0],
@@ -163,9 +160,7 @@ class CommandTest(FolderTestCase):
         model_of(ROYALS, subwords=Subwords()).save(self.path)
 
     def ask(self, command, *arguments):
-        with redirect_stdout(io.StringIO()) as output:
-            cli.main([command, str(self.path), *arguments])
-        return output.getvalue()
+        return run_here(command, self.path, *arguments).stdout
 
     def test_neighbors(self):
         shown = self.ask("neighbors", "king", "-n", "2")

@@ -6,11 +6,10 @@ import json
 import random
 import zipfile
 from collections import Counter
-from contextlib import redirect_stderr, redirect_stdout, suppress
-from types import SimpleNamespace
+from contextlib import suppress
 from xml.sax.saxutils import escape
 
-from skipgram import SkipgramError, cli
+from skipgram import SkipgramError
 from skipgram.files.text import TextFile
 from skipgram.io.table import table_kind, write_table
 from skipgram.tables.forms import is_table
@@ -44,13 +43,6 @@ def file(content, name="t.csv"):
 
 def texts(content, name="t.csv", columns=(), dropped=None):
     return [cell for _, cells in text_rows(file(content, name), columns, dropped) for cell in cells]
-
-
-def run_here(*arguments):
-    """Run a command in this process, which is quicker than `run_command`."""
-    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
-        cli.main(list(map(str, arguments)))
-    return SimpleNamespace(stdout=out.getvalue(), stderr=errors.getvalue())
 
 
 def workbook(*sheets, first="Tab 1"):

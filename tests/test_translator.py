@@ -1,4 +1,3 @@
-import io
 import itertools
 import json
 import os
@@ -6,10 +5,9 @@ import pickle
 import random
 import tempfile
 import unittest
-from contextlib import redirect_stderr, redirect_stdout
 from unittest import mock
 
-from skipgram import SkipgramError, cli
+from skipgram import SkipgramError
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, Translation, chrf, load_translator, train_translator
@@ -19,7 +17,7 @@ from skipgram.translator.lexicon.rates import features
 from skipgram.translator.lexicon.training import learn_lexicon
 from skipgram.translator.pipeline import METHODS
 from skipgram.translator.training import set_aside
-from tests.support import FolderTestCase, real_data, run_command
+from tests.support import FolderTestCase, real_data, run_command, run_here
 
 # An invented language: the verb comes last, and an object ends in -n.
 NOUNS = {"kalbu": "dog", "dimmo": "cat", "faras": "horse", "gwalet": "girl", "sebay": "man"}
@@ -247,11 +245,7 @@ class PipelineTest(FolderTestCase):
 
 class CommandTest(FolderTestCase):
     def translate(self, text, *options, terminal=False):
-        typed = mock.patch("skipgram.cli.translate.typed_lines", return_value=[text])
-        with typed, redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
-            out.isatty = lambda: terminal
-            cli.main(["translate", str(self.folder), *options])
-        return out.getvalue(), errors.getvalue()
+        return run_here("translate", self.folder, *options, stdin=text, terminal=terminal)[1:]
 
     def test_training_is_the_same_whatever_the_hash_seed(self):
         table = self.write("pairs.tsv", "".join(TABLE.splitlines(keepends=True)[::4]))

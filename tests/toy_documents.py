@@ -1,11 +1,6 @@
 """Two tiny languages in one space, and a way to run a command without starting a process."""
 
-import io
-import warnings
-from contextlib import redirect_stderr, redirect_stdout
-from unittest import mock
-
-from skipgram import Alignment, WordVectors, cli
+from skipgram import Alignment, WordVectors
 
 TOPICS = {
     "sport": ("goal match striker referee", "nno kgaisano motshameki moletsaphala"),
@@ -23,17 +18,3 @@ def model_of(language):
 
 ENGLISH, SETSWANA = model_of(0), model_of(1)
 BOTH = Alignment(SETSWANA, ENGLISH)
-
-
-def command(*arguments, stdin=""):
-    """The exit status, standard output, and standard error with any warnings."""
-    typed = io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin.encode())))
-    with (
-        mock.patch("sys.stdin", typed),
-        redirect_stdout(io.StringIO()) as output,
-        redirect_stderr(io.StringIO()) as errors,
-        warnings.catch_warnings(record=True) as caught,
-    ):
-        warnings.simplefilter("always")
-        status = cli.main(list(map(str, arguments)))
-    return status, output.getvalue(), errors.getvalue() + "".join(str(w.message) for w in caught)
