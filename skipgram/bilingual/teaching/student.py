@@ -42,7 +42,7 @@ class _Fit(NamedTuple):
     well_seen: float  # a feature with this much weight in the data has half the prior of a new one
 
 
-_SENTENCES, _WORDS = _Fit(0.05, 4, 0.05), _Fit(0.15, 6, 0.2)
+_SENTENCES, _WORDS = _Fit(0.05, 4, 0.05), _Fit(0.15, 4, 0.2)
 
 
 class Student:
