@@ -43,7 +43,9 @@ class SourceSide:
         numbered, spellings = number_spellings(chain(chain.from_iterable(cut), others))
         distinct = Sentences({words.tobytes(): words for words in numbered}.values())
         every = build_vocabulary(distinct, spellings, min_count=1, fold=tokenizer.fold)
-        in_order = iter(numbered.renumbered(every.ids))  # which start with those of the pairs
+        self._every_key, self._text = every.keys, numbered.renumbered(every.ids)
+        self._paired_sentences = sum(map(len, cut))  # which come first in that
+        in_order = iter(self._text)
         texts = [[word for _ in sentences for word in next(in_order)] for sentences in cut]
 
         # Every word of the pairs is kept, and those of the others that are common enough.
@@ -55,13 +57,16 @@ class SourceSide:
         self.keys = [every.keys[word] for word in kept]
         self.counts = [every.counts[word] for word in kept]
         self.paired = [[place[word] for word in words] for words in texts]
-        self._every_key, self._text = every.keys, distinct.renumbered(every.ids)
-        self.sentences = [[place[w] for w in words if w in place] for words in self._text]
+        once = distinct.renumbered(every.ids)
+        self.sentences = [[place[word] for word in words if word in place] for words in once]
         self.tokens = len(distinct.tokens)
 
     def text(self) -> list[list[str]]:
-        """Every sentence as folded words, rare ones and all."""
-        return [[self._every_key[word] for word in words] for words in self._text]
+        """The `others` as `train` would see them, then the paired sentences that they lack."""
+        folded = [[self._every_key[word] for word in words] for words in self._text]
+        paired, others = folded[: self._paired_sentences], folded[self._paired_sentences :]
+        present = set(map(tuple, others))
+        return others + [words for words in paired if tuple(words) not in present]
 
 
 def _sentences_of_each(texts: Sequence[str], tokenizer: Tokenizer) -> list[list[list[str]]]:
