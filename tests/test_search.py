@@ -88,7 +88,7 @@ class RoughRowsTest(unittest.TestCase):
     def test_the_nearest_are_right_to_about_two_decimals(self):
         for width in (1, 3, 100, 1200):
             rows = list(map(unit, gaussian(random.Random(width), 20, width)))
-            for row, best in zip(rows, RoughRows(rows).nearest(RoughRows(rows), 4)):
+            for row, best in zip(rows, RoughRows.of(rows).nearest(RoughRows.of(rows), 4)):
                 wanted = [score for _, score in plain_ranking(rows, row, 4)]
                 for other, score in zip(best, wanted, strict=True):
                     self.assertAlmostEqual(dot(row, rows[other]), score, delta=0.02)

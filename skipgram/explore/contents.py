@@ -8,15 +8,15 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, product
-from math import isfinite
+from math import hypot, isfinite
 from pathlib import PurePath
 from typing import Any
 
 from skipgram.card import describe, language_name
 from skipgram.explore.layout import lay_out
 from skipgram.languages.diacritics import strip_diacritics
-from skipgram.linalg import Vector, unit
-from skipgram.linalg.lanes import to_steps
+from skipgram.linalg import Vector
+from skipgram.linalg.lanes import step_for, to_steps
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Reporter
 
@@ -35,7 +35,9 @@ def page_contents(
     # Each language has an equal share of the limit, and the larger takes what the other leaves.
     spare = max(0, limit // len(models) - min(map(len, models)))
     chosen = [model.record.rows_by_frequency()[: limit // len(models) + spare] for model in models]
-    vectors = [[unit(model.vectors[row]) for row in rows] for model, rows in zip(models, chosen)]
+    vectors = [
+        [_direction(model.vectors[row]) for row in rows] for model, rows in zip(models, chosen)
+    ]
     words = [model.words[row] for model, rows in zip(models, chosen) for row in rows]
     return {
         "languages": list(map(_language, models, names, chosen)),
@@ -122,9 +124,16 @@ def _scripts(words: Iterable[str]) -> dict[str, str]:
     return {name: own[:8] for name, own in scripts.items() if sum(counts[x] for x in own) >= least}
 
 
-def _shorts(directions: Iterable[Vector]) -> str:
-    """Little-endian 16-bit integers, which keep cosines right to about four decimals."""
-    shorts = array("h", to_steps(chain.from_iterable(directions), 1 / 32767))
+def _direction(vector: Vector) -> list[int]:
+    """In 16-bit integers, which keep cosines right to about four decimals."""
+    return to_steps(vector, step_for(hypot(*vector), 2**15 - 1)).tolist()
+
+
+def _shorts(directions: Iterable[list[int]]) -> str:
+    """Little-endian, in Base64."""
+    shorts = array("h")
+    for direction in directions:
+        shorts.fromlist(direction)
     if sys.byteorder == "big":
         shorts.byteswap()
     return b64encode(shorts).decode()

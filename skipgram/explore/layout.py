@@ -9,7 +9,7 @@ from itertools import cycle, islice
 from random import Random
 
 from skipgram.explore.nearby import find_cells, find_centres, find_neighbors
-from skipgram.linalg import Matrix, centred
+from skipgram.linalg import Matrix, mean
 from skipgram.linalg.rough import RoughRows
 from skipgram.linalg.workers import Workers, default_count
 from skipgram.progress import Progress, Reporter, silent
@@ -24,36 +24,35 @@ _ROOM = 7.0  # how much wider the map of words starts than the map of their cell
 
 
 def lay_out(languages: Sequence[Matrix], progress: Reporter = silent) -> list[complex]:
-    """A place for each unit vector of each language. The same vectors give the same map."""
-    # What all of a language's words have in common says nothing about any of them.
-    vectors = [row for language in languages for row in centred(language)]
+    """A place for each vector of each language, which must be of one length. It never varies."""
     owners = [language for language, own in enumerate(languages) for _ in own]
     rng = Random(0)
-    with Workers(min(default_count(), len(vectors) // _ROWS_PER_WORKER)) as workers:
+    with Workers(min(default_count(), len(owners) // _ROWS_PER_WORKER)) as workers:
         progress(Progress("finding neighbours", 0, 2))
-        rows = RoughRows(vectors)
+        # What all of a language's words have in common says nothing about any of them.
+        rows = RoughRows([row for own in languages for row in RoughRows.of(own, mean(own)).rows])
         if len(rows) <= _FEW_ROWS:
             cells = [[0]] * len(rows)
-            places = [_jitter(rng) for _ in vectors]
+            places = [_jitter(rng) for _ in owners]
         else:
-            centres = find_centres(vectors, rows, rng, workers)
-            cells, coarse = find_cells(rows, centres, workers), lay_out([centres])
+            centres = find_centres(rows, rng, workers)
+            cells, coarse = find_cells(rows, centres, workers), lay_out([centres.rows])
             places = [_ROOM * coarse[own[0]] + _jitter(rng) for own in cells]
         progress(Progress("finding neighbours", 1, 2))
         neighbors = find_neighbors(rows, cells, owners, workers)
         progress(Progress("finding neighbours", 2, 2))
-    _settle(places, _links(neighbors, rng), rng, progress)
+        _settle(places, _links(neighbors), rng, progress)
     return places
 
 
-def _links(neighbors: list[list[int]], rng: Random) -> list[list[int]]:
+def _links(neighbors: list[list[int]]) -> list[list[int]]:
     """Whom each word is attracted to, in turn. The nearest are listed oftener."""
-    neighbors = [own[:1] * 2 + own[:2] + own[:4] + own for own in neighbors]
+    neighbors = [own[:1] + own + own[:2] + own[:4] + own[:1] for own in neighbors]
     links = [list(own) or [row] for row, own in enumerate(neighbors)]
     for row, own in enumerate(neighbors):
         for other in own:
             links[other].append(row)
-    return [sorted(own, key=lambda _: rng.random()) for own in links]
+    return [own[::3] + own[1::3] + own[2::3] for own in links]  # so that repeats are apart
 
 
 def _settle(places: list[complex], links: list[list[int]], rng: Random, progress: Reporter) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 from random import Random
 
-from skipgram.linalg import Matrix, Rows, Vector, total, unit
+from skipgram.linalg import total
 from skipgram.linalg.rough import RoughRows
 from skipgram.linalg.workers import Workers
 
@@ -21,21 +21,20 @@ _LARGEST_CELL = 600
 _WORDS_PER_TASK = 1000
 
 
-def find_centres(vectors: Matrix, rows: RoughRows, rng: Random, workers: Workers) -> Rows:
-    centres = list(map(list, rng.sample(vectors, len(rows) // _WORDS_PER_CENTRE)))
+def find_centres(rows: RoughRows, rng: Random, workers: Workers) -> RoughRows:
+    centres = RoughRows(rng.sample(rows.rows, len(rows) // _WORDS_PER_CENTRE))
     for _ in range(_ROUNDS):
-        members: list[list[Vector]] = [[centre] for centre in centres]
-        sample = rng.sample(range(len(rows)), _SAMPLE_PER_CENTRE * len(centres))
-        for row, (cell, *_) in zip(sample, find_cells(rows[sample], centres, workers)):
-            members[cell].append(vectors[row])
-        centres = [unit(total(group)) for group in members]
+        members = [[centre] for centre in centres.rows]
+        sample = RoughRows(rng.sample(rows.rows, _SAMPLE_PER_CENTRE * len(centres)))
+        for row, (cell, *_) in zip(sample.rows, find_cells(sample, centres, workers)):
+            members[cell].append(row)
+        centres = RoughRows.of(list(map(total, members)))
     return centres
 
 
-def find_cells(rows: RoughRows, centres: Matrix, workers: Workers) -> list[list[int]]:
+def find_cells(rows: RoughRows, centres: RoughRows, workers: Workers) -> list[list[int]]:
     """For each row its nearest centres, best first."""
-    others = RoughRows(centres)
-    tasks = [(rows[part], others, _CELLS_PER_WORD) for part in _parts(len(rows))]
+    tasks = [(rows[part], centres, _CELLS_PER_WORD) for part in _parts(len(rows))]
     return [list(best) for part in workers.map(RoughRows.nearest, tasks) for best in part]
 
 
