@@ -28,7 +28,7 @@ WORD_LIST = {"word_column": "the words", "count_column": "their counts"}
 
 def add_columns(parser: argparse.ArgumentParser, *tables: Columns) -> None:
     group = parser.add_argument_group(
-        "columns", "Each is a heading, or a number from 1. Give one if the table leaves a doubt."
+        "columns", "Each is a heading, or a number from 1. Give one if the table is ambiguous."
     )
     for name, holds in {name: holds for table in tables for name, holds in table.items()}.items():
         action = "append" if name == "column" else "store"

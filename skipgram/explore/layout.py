@@ -6,6 +6,7 @@ neighbours and repelled by words drawn at random. A large map starts from a map 
 
 from collections.abc import Sequence
 from itertools import cycle, islice
+from math import sqrt
 from random import Random
 
 from skipgram.explore.nearby import find_cells, find_centres, find_neighbors
@@ -18,9 +19,9 @@ _FEW_ROWS = 600  # up to this many are all compared with each other, and start a
 _ROWS_PER_WORKER = 3000  # fewer would not repay starting one
 _MOVES = 400_000  # the budget, shared between the words
 _SWEEPS = (40, 600)  # the fewest and the most moves of one word
-_REPULSION = 3.0
-_REST = 0.1  # the distance below which neighbours repel, so that a close family stays readable
-_ROOM = 7.0  # how much wider the map of words starts than the map of their cells
+_REPULSION = 4.0
+_REST = 0.15  # the distance below which neighbours repel, so that a close family stays readable
+_ROOM = 0.12  # times the root of the number of words is the radius that a large map starts with
 
 
 def lay_out(languages: Sequence[Matrix], progress: Reporter = silent) -> list[complex]:
@@ -36,13 +37,20 @@ def lay_out(languages: Sequence[Matrix], progress: Reporter = silent) -> list[co
             places = [_jitter(rng) for _ in owners]
         else:
             centres = find_centres(rows, rng, workers)
-            cells, coarse = find_cells(rows, centres, workers), lay_out([centres.rows])
-            places = [_ROOM * coarse[own[0]] + _jitter(rng) for own in cells]
+            cells = find_cells(rows, centres, workers)
+            coarse = _spread(lay_out([centres.rows]), radius=_ROOM * sqrt(len(rows)))
+            places = [coarse[own[0]] + _jitter(rng) for own in cells]
         progress(Progress("finding neighbours", 1, 2))
         neighbors = find_neighbors(rows, cells, owners, workers)
         progress(Progress("finding neighbours", 2, 2))
         _settle(places, _links(neighbors), rng, progress)
     return places
+
+
+def _spread(places: list[complex], radius: float) -> list[complex]:
+    middle = sum(places) / len(places)
+    scale = radius * len(places) / sum(abs(place - middle) for place in places)
+    return [scale * (place - middle) for place in places]
 
 
 def _links(neighbors: list[list[int]]) -> list[list[int]]:

@@ -121,7 +121,7 @@ class TextRows:
         return texts
 
     def _stray_text(self, line: int, place: int, cell: str, texts: list[str]) -> list[str]:
-        """A phrase outside the chosen columns: nothing to read, the text renamed, or a doubt."""
+        """A phrase outside the chosen columns: nothing to read, the text renamed, or an error."""
         table = self._table
         if place < len(table.columns):
             column = table.columns[place]
