@@ -149,6 +149,9 @@ class Tokenizer:
             tokenizer._phrases = Phrases(phrases, self.fold)
         return tokenizer
 
+    def __repr__(self) -> str:
+        return f"<Tokenizer: {self.language or 'any language'}>"
+
     def settings(self) -> dict[str, Any]:
         """Plain data, complete in itself, from which `from_settings` makes the same tokenizer."""
         options = {"keep_case": self.keep_case, "phrases": self.phrases}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from skipgram.errors import SkipgramError
-from skipgram.io.folders import SOURCE, TARGET
+from skipgram.io.folders import SOURCE, models_in
 from skipgram.linalg import Vector
 from skipgram.neighbors import Ranking, WordVectors, load
 
@@ -56,9 +56,7 @@ def model_paths(options: argparse.Namespace) -> list[str]:
     path, target = options.model, options.target
     if not os.path.isdir(path):
         return [path, target] if target else [path]
-    paths = [os.path.join(path, name) for name in (SOURCE, TARGET)]
-    if not all(map(os.path.exists, paths)):
-        raise SkipgramError(f"{path} is a folder that holds no alignment; name a model file")
+    paths = models_in(path)
     if target:
         raise SkipgramError(f"{path} holds two models already; leave out --target")
     return paths

@@ -13,7 +13,7 @@ from skipgram.errors import SkipgramError, whole_number
 from skipgram.explore.contents import UNNAMED, default_names, page_contents
 from skipgram.explore.one_space import check_aligned
 from skipgram.io.atomic import FilePath, check_output, write_atomically
-from skipgram.io.folders import SOURCE, TARGET
+from skipgram.io.folders import models_in
 from skipgram.io.guard import Kind
 from skipgram.neighbors import ModelSource, as_model
 from skipgram.progress import ProgressOption, as_reporter
@@ -76,7 +76,7 @@ def _sources(model: ModelSource | Alignment, other: ModelSource | None) -> list[
     if isinstance(model, Alignment):
         both: list[ModelSource] = [model.source, model.target]
     elif isinstance(model, str | os.PathLike) and os.path.isdir(model):
-        both = [os.path.join(model, name) for name in (SOURCE, TARGET)]
+        both = [*models_in(model)]
     else:
         return [model] if other is None else [model, other]
     if other is not None:
