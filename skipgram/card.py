@@ -13,13 +13,13 @@ from skipgram.neighbors import ModelSource, WordVectors, as_model
 
 Facts = list[tuple[str, str]]
 
-_CREDIT = {
+CREDIT = {
     "dataset_name": "data set",
     "source": "source",
     "license": "licence",
     "copyright": "copyright",
 }
-_ELSEWHERE = {*_CREDIT, "teacher"}
+_ELSEWHERE = {*CREDIT, "teacher"}
 # The names that model hubs know. Of several, a model takes the last, which asks the most.
 _LICENCES = {
     "CC0": "cc0-1.0",
@@ -81,8 +81,8 @@ def describe(model: ModelSource) -> dict[str, Facts]:
     }
     sections = {
         "Model": overview,
-        "Data credit": {label: terms.get(key) for key, label in _CREDIT.items()},
-        "Teacher": {_CREDIT.get(key, key): value for key, value in _teacher(model).items()},
+        "Data credit": {label: terms.get(key) for key, label in CREDIT.items()},
+        "Teacher": {CREDIT.get(key, key): value for key, value in _teacher(model).items()},
         "Settings": record.settings,
         "Corpus": {key: record.corpus[key] for key in record.corpus if key not in _ELSEWHERE},
         "Training": record.metrics,

@@ -16,7 +16,7 @@ from skipgram import io
 from skipgram.cli.refine import print_figures
 from skipgram.cli.table_options import GRAPH, add_columns, columns_given
 from skipgram.cli.text_options import add_text_options, text_options
-from skipgram.corpus.training_text import SAMPLE_MODEL, TrainingText
+from skipgram.corpus.training_text import CREDIT_LINE, SAMPLE_MODEL, TrainingText
 from skipgram.graph import read_graph
 from skipgram.io.guard import check_output
 from skipgram.neighbors import WordVectors, load
@@ -97,7 +97,7 @@ def run(options: argparse.Namespace) -> None:
     if not (options.corpus or options.dataset) and io.format_for(options.output) == "json":
         check_output(options.output, kind=SAMPLE_MODEL)
     if text.credit:
-        meter(Progress("{dataset_name}: {source} ({license})".format_map(text.credit)))
+        meter(Progress(CREDIT_LINE.format_map(text.credit)))
     settings |= {"graph": graph, "add_words": options.add_words, "workers": options.workers}
     model = fit(text, start=start, progress=meter, **settings)
     model.save(options.output)

@@ -4,7 +4,7 @@ import re
 
 from skipgram.files.archives import is_note
 from skipgram.files.text import TextFile
-from skipgram.io.detect import kind_of
+from skipgram.io.detect import EXPLORER_PAGE, kind_of
 
 _OTHER_SUFFIXES = re.compile(
     r"\.(bin|vec|glove|model|vocab|npy|pkl|py|pyc|ipynb|sh|js|css|xml|tmx|lift|ya?ml|toml|ini|db|bak"
@@ -30,7 +30,7 @@ def is_bystander(file: TextFile) -> bool:
         return True
     if file.suffix in _ZIPPED_DOCUMENTS:
         return False
-    is_explorer = b'<script id="contents" type' in _start(file)
+    is_explorer = EXPLORER_PAGE.recognises(_start(file))
     return bool(other_content(file) or is_explorer or _is_settings(file) or _is_binary(file))
 
 

@@ -17,6 +17,7 @@ _PILOT_ROWS = 600
 _RULE_FILES = ("words", "sentencepiece")
 _RULES = ("language", "keep_case", "tokenized", *_RULE_FILES)
 _SAMPLE_NAME = "the Tigrinya sample of skipgram"
+CREDIT_LINE = "{dataset_name}: {source} ({license})"
 SAMPLE_CREDIT = {
     "dataset_name": _SAMPLE_NAME,
     "source": "model-written, and not checked by a speaker",

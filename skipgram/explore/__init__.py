@@ -13,15 +13,14 @@ from skipgram.errors import SkipgramError, whole_number
 from skipgram.explore.contents import UNNAMED, default_names, page_contents
 from skipgram.explore.one_space import check_aligned
 from skipgram.io.atomic import FilePath, check_output, write_atomically
+from skipgram.io.detect import EXPLORER_PAGE
 from skipgram.io.folders import models_in
-from skipgram.io.guard import Kind
 from skipgram.neighbors import ModelSource, as_model
 from skipgram.progress import ProgressOption, as_reporter
 
 __all__ = ["write_page"]
 
 LIMIT = 20_000
-_PAGE = Kind("an explorer page", lambda start: b'<script id="contents" type' in start)
 _SOURCES = Path(__file__).parent / "page"
 _SCRIPTS = "dom model spelling wordbox viewport labels map heatmap about fonts main"
 
@@ -61,7 +60,7 @@ def write_page(
         contents=json.dumps(contents, ensure_ascii=False).replace("<", "\\u003c"),
         script="\n".join(_page_file(f"{name}.js") for name in _SCRIPTS.split()),
     )
-    with write_atomically(path, _PAGE) as file:
+    with write_atomically(path, EXPLORER_PAGE) as file:
         file.write(page.encode(errors="backslashreplace"))
     return len(contents["words"])
 
@@ -69,7 +68,7 @@ def write_page(
 def check_page_path(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
     if not os.fspath(path).lower().endswith((".html", ".htm")):
         raise SkipgramError(f"{path}: a browser would not open this; end the name with .html")
-    check_output(path, inputs, kind=_PAGE)
+    check_output(path, inputs, kind=EXPLORER_PAGE)
 
 
 def _sources(model: ModelSource | Alignment, other: ModelSource | None) -> list[ModelSource]:

@@ -1,7 +1,6 @@
 """What the page is told: words, vectors, places on the map, and the facts about each model."""
 
 import re
-import sys
 import unicodedata
 from array import array
 from base64 import b64encode
@@ -14,6 +13,7 @@ from typing import Any
 
 from skipgram.card import describe, language_name
 from skipgram.explore.layout import lay_out
+from skipgram.io.floats import swap_if_big_endian
 from skipgram.languages.diacritics import strip_diacritics
 from skipgram.linalg import Vector
 from skipgram.linalg.lanes import step_for, to_steps
@@ -134,6 +134,4 @@ def _shorts(directions: Iterable[list[int]]) -> str:
     shorts = array("h")
     for direction in directions:
         shorts.fromlist(direction)
-    if sys.byteorder == "big":
-        shorts.byteswap()
-    return b64encode(shorts).decode()
+    return b64encode(swap_if_big_endian(shorts)).decode()

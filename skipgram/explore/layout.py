@@ -25,7 +25,7 @@ _ROOM = 0.12  # times the root of the number of words is the radius that a large
 
 
 def lay_out(languages: Sequence[Matrix], progress: Reporter = silent) -> list[complex]:
-    """A place for each vector of each language, which must be of one length. It never varies."""
+    """A place for each vector, given all at one length. The same vectors give the same map."""
     owners = [language for language, own in enumerate(languages) for _ in own]
     rng = Random(0)
     with Workers(min(default_count(), len(owners) // _ROWS_PER_WORKER)) as workers:

@@ -8,6 +8,7 @@ from skipgram.io.guard import Kind
 
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*(?:\n|\Z)")
+EXPLORER_PAGE = Kind("an explorer page", lambda start: b'<script id="contents" type' in start)
 
 # Before its magic number, fastText began with 4-byte settings, of which loss and model are small.
 _EARLY_FASTTEXT = re.compile(rb"(?s)(..\0\0){2}.{16}[\1-\4]\0{3}[\1-\3]\0{3}")

@@ -10,9 +10,12 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from math import isfinite
+from typing import TypeVar
 
 from skipgram.languages.memo import Memo
 from skipgram.linalg import Vector
+
+Number = TypeVar("Number", int, float)
 
 _MEMO_SIZE = 2**16  # with more distinct values than this, looking up no longer pays
 _STRETCH = 2**16
@@ -73,8 +76,8 @@ def count_final_numbers(line: bytes) -> int:
     return sum(1 for _ in takewhile(is_number, line.split()[:0:-1]))
 
 
-def swap_if_big_endian(values: "array[float]") -> "array[float]":
-    """Files hold little-endian floats. This converts to or from them, in place."""
+def swap_if_big_endian(values: "array[Number]") -> "array[Number]":
+    """Files hold little-endian numbers. This converts to or from them, in place."""
     if sys.byteorder == "big":
         values.byteswap()
     return values

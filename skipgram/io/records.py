@@ -108,7 +108,7 @@ def without_repeats(record: Record, path: FilePath) -> Record:
         f"{path}: the duplicate of {quoted(repeats[0])} is skipped and the first kept{others}",
         stacklevel=3,
     )
-    return _select(record, list(first_rows.values()))
+    return select(record, list(first_rows.values()))
 
 
 def is_falling(counts: Sequence[int]) -> bool:
@@ -120,7 +120,7 @@ def by_frequency(record: Record) -> Record:
     counts = record.counts
     if not counts or is_falling(counts):
         return record
-    return _select(record, record.rows_by_frequency())
+    return select(record, record.rows_by_frequency())
 
 
 def commonest(record: Record, choice: Choice, path: FilePath) -> Record:
@@ -135,10 +135,10 @@ def commonest(record: Record, choice: Choice, path: FilePath) -> Record:
             stacklevel=3,
         )
     ranked = enumerate(record.rows_by_frequency())
-    return _select(record, [row for rank, row in ranked if choice.takes(rank, words[row])])
+    return select(record, [row for rank, row in ranked if choice.takes(rank, words[row])])
 
 
-def _select(record: Record, rows: Sequence[int]) -> Record:
+def select(record: Record, rows: Sequence[int]) -> Record:
     def pick(matrix: CompactMatrix) -> CompactMatrix:
         values = matrix.values[:0]
         for row in rows:

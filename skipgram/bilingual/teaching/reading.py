@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from skipgram.corpus import Corpus, Source
 from skipgram.corpus.inputs import Columns
-from skipgram.corpus.training_text import SAMPLE_CREDIT, sample_path
+from skipgram.corpus.training_text import CREDIT_LINE, SAMPLE_CREDIT, sample_path
 from skipgram.errors import SkipgramError
 from skipgram.io.guard import FilePath
 from skipgram.languages.shapes import is_unspaced
@@ -78,7 +78,7 @@ def read_material(
             )
         pairs, language, credit = sample_pairs(), language or "ti", SAMPLE_CREDIT
     if credit:
-        progress(Progress("{dataset_name}: {source} ({license})".format_map(credit)))
+        progress(Progress(CREDIT_LINE.format_map(credit)))
     if isinstance(text, Corpus):
         language = language or text.tokenizer.language
         column = column or text.options.get("column")

@@ -12,6 +12,7 @@ from skipgram import io
 from skipgram.bilingual.teaching.untranslated import train_quietly
 from skipgram.bilingual.teaching.weights import smooth_inverse_frequency
 from skipgram.bilingual.teaching.whitening import Entry
+from skipgram.card import CREDIT
 from skipgram.errors import SkipgramError
 from skipgram.io.guard import FilePath
 from skipgram.linalg import CompactMatrix, Vector, dot, total, unit
@@ -24,7 +25,6 @@ COMMONEST = 40_000  # words of a teacher are kept, besides those that the transl
 _LEAST_KNOWN = 0.5  # of the translations' running words
 _HALF_WEIGHT = 1e-3
 _SAMPLE = 3_000  # words, whose spread gives the axes
-_TERMS = ("dataset_name", "source", "license", "copyright")
 
 
 class Teacher:
@@ -103,7 +103,7 @@ class Teacher:
             "trained_on_the_translations": self.name is None,
             "dimensions": self.model.dim,
             "share_of_words_known": round(self.share_known(counts), 3),
-            **{key: corpus[key] for key in _TERMS if key in corpus},
+            **{key: corpus[key] for key in CREDIT if key in corpus},
         }
 
     def sample(self, counts: Counter[str]) -> list[Vector]:

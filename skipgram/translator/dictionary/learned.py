@@ -10,8 +10,8 @@ from skipgram.bilingual.alignment import Alignment, load_alignment
 from skipgram.errors import SkipgramError
 from skipgram.io.detect import kind_of
 from skipgram.io.folders import ALIGNMENT, TRANSLATOR
+from skipgram.io.records import select
 from skipgram.io.streams import reading
-from skipgram.linalg import CompactMatrix
 from skipgram.linalg.workers import Workers, default_count
 from skipgram.neighbors import Ranking, WordVectors
 from skipgram.progress import Progress, Reporter
@@ -142,11 +142,6 @@ def _with_common_targets(alignment: Alignment) -> Alignment:
     record = alignment.target.record
     if len(record.words) <= MOST_TARGETS:
         return alignment
-    rows = record.rows_by_frequency()[:MOST_TARGETS]
-    common = record._replace(
-        words=[record.words[row] for row in rows],
-        vectors=CompactMatrix.of(record.vectors[row] for row in rows),
-        counts=record.counts and [record.counts[row] for row in rows],
-    )
+    common = select(record, record.rows_by_frequency()[:MOST_TARGETS])
     learned = alignment.lexicon, alignment.letters, alignment.weights
     return Alignment(alignment.source, WordVectors(common), *learned)
