@@ -1,6 +1,7 @@
-"""What release 0.1.0 saved still opens, and gives the answers that it gave then.
+"""What each release saved still opens, and gives the answers that it gave then.
 
-The files in fixtures/0.1.0 were written by that release from model-written text. Never remake them.
+The files in fixtures/VERSION were written by that release from model-written text. Never remake
+them.
 """
 
 import json
@@ -8,6 +9,7 @@ import pickle
 import shutil
 import unittest
 from itertools import chain
+from math import dist
 
 import skipgram
 from skipgram.translator.storage import unpack_matrices
@@ -85,3 +87,48 @@ class Translator(FolderTestCase):
         for name in ("encoder state", "decoder state", "memory", "head"):
             for was, now in zip(chain(*old[name]), chain(*new[name])):
                 self.assertGreater(now, 0.98 * was)
+
+
+class SecondRelease(FolderTestCase):
+    saved = ROOT / "tests/fixtures/0.2.0"
+    answers = json.loads((saved / "answers.json").read_bytes())
+
+    def assert_answers(self, model, answers):
+        for word, expected in answers["neighbors"].items():
+            self.assertEqual(rounded(model.most_similar(word, topn=3)), expected)
+        for kind, vector_of in (("unseen", model.get), ("sentences", model.sentence_vector)):
+            for text, expected in answers[kind].items():
+                self.assertLess(dist(vector_of(text), expected), 1e-5, text)
+
+    def test_a_trained_model(self):
+        self.assert_answers(skipgram.load(self.saved / "model.json"), self.answers["model"])
+
+    def test_a_taught_folder(self):
+        alignment = skipgram.load_alignment(self.saved / "taught")
+        self.assert_answers(alignment.source, self.answers["taught"])
+        for word, expected in self.answers["taught"]["candidates"].items():
+            self.assertEqual(rounded(alignment.candidates(word, 2)), expected)
+
+    def test_classifiers(self):
+        for name, answers in self.answers["classifiers"].items():
+            found = skipgram.load_classifier(self.saved / name).probabilities(list(answers))
+            for chances, expected in zip(found, answers.values()):
+                for label, chance in expected.items():
+                    self.assertAlmostEqual(chances[label], chance, places=5)
+
+    def test_a_translator(self):
+        translator = skipgram.load_translator(self.saved / "translator")
+        for method, answers in self.answers["translator"].items():
+            for line, expected in answers.items():
+                self.assertEqual(translator.translate(line, method=method), expected)
+
+    def test_a_checkpoint_goes_on_from_its_epoch(self):
+        def stop_after_an_epoch(progress):
+            if progress.stage.startswith("epoch"):
+                raise KeyboardInterrupt(progress.stage)
+
+        folder = shutil.copytree(self.saved / "interrupted", self.folder / "out")
+        done = len(json.loads((folder / "checkpoint.json").read_bytes())["losses"])
+        options = {"dim": 8, "hidden": 8, "epochs": 12, "progress": stop_after_an_epoch}
+        with self.assertRaisesRegex(KeyboardInterrupt, f"epoch {done + 1} of 12"):
+            skipgram.train_translator(RELEASE / "pairs.tsv", folder, **options)
