@@ -17,9 +17,9 @@ from random import Random
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import skipgram
-from skipgram.bilingual import align, evaluate_lexicon
-from skipgram.bilingual.mapping import procrustes
-from skipgram.bilingual.seeds import rows_of
+from skipgram.bilingual.aligning import align, rows_of
+from skipgram.bilingual.scoring import evaluate_lexicon
+from skipgram.bilingual.vecmap import procrustes
 from skipgram.cli.scoring import aligned, tables
 from skipgram.linalg import CompactMatrix, dot_products, identity, unit
 from skipgram.tables.lexicons import Lexicon, as_lexicon

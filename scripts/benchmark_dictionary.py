@@ -25,9 +25,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from scripts.measuring import machine, skipgram
 from skipgram import Tokenizer
+from skipgram.parallel.alignment import PRIOR_COUNT
 from skipgram.tables.lexicons import as_lexicon
 from skipgram.tables.pairs import read_pairs
-from skipgram.translator.dictionary.affinity import PRIOR_COUNT
 
 Row = tuple[str, str, float]  # a word, a translation and its confidence
 Firsts = Mapping[str, tuple[str, float]]

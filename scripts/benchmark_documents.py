@@ -26,10 +26,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import skipgram
 from scripts import measuring
 from skipgram import Tokenizer, WordVectors
-from skipgram.documents.examples import Scores, score
-from skipgram.documents.reading import terms_of
-from skipgram.languages.diacritics import strip_diacritics
+from skipgram.classify.weights import Scores, score
+from skipgram.languages.scripts import strip_diacritics
 from skipgram.linalg import Search
+from skipgram.search.reading import terms_of
 
 Searcher = Callable[[str, int], list[tuple[int, float]]]
 

@@ -11,21 +11,20 @@ from skipgram.errors import SkipgramError, UnknownWordError
 
 TYPE_CHECKING = False  # importing `typing` for this would double the time that this file takes
 if TYPE_CHECKING:
-    from skipgram.bilingual import (
-        Alignment,
-        align,
-        evaluate_lexicon,
-        evaluate_pairs,
-        load_alignment,
-    )
-    from skipgram.bilingual.teaching import teach
-    from skipgram.documents import Classifier, Index, load_classifier, train_classifier
+    from skipgram.bilingual.aligning import align
+    from skipgram.bilingual.alignment import Alignment, load_alignment
+    from skipgram.bilingual.scoring import evaluate_lexicon, evaluate_pairs
+    from skipgram.classify.classifier import Classifier, load_classifier
+    from skipgram.classify.training import train_classifier
+    from skipgram.dictionary import build_dictionary
     from skipgram.evaluate import evaluate_analogies, evaluate_similarity
     from skipgram.graph import evaluate_coherence, read_graph, refine
     from skipgram.neighbors import WordVectors, load
+    from skipgram.search.index import Index
+    from skipgram.teaching import teach
     from skipgram.tokenize import Tokenizer
     from skipgram.train import fit
-    from skipgram.translator import Translator, build_dictionary, load_translator, train_translator
+    from skipgram.translator import Translator, load_translator, train_translator
 
 __version__ = "0.2.0"
 __all__ = [
@@ -58,21 +57,20 @@ __all__ = [
 
 # Each name is imported on first use, so nobody waits for a part that they do not need.
 _HOMES = {
-    "bilingual": (
-        "Alignment",
-        "align",
-        "evaluate_lexicon",
-        "evaluate_pairs",
-        "load_alignment",
-    ),
-    "bilingual.teaching": ("teach",),
-    "documents": ("Classifier", "Index", "load_classifier", "train_classifier"),
+    "bilingual.aligning": ("align",),
+    "bilingual.alignment": ("Alignment", "load_alignment"),
+    "bilingual.scoring": ("evaluate_lexicon", "evaluate_pairs"),
+    "classify.classifier": ("Classifier", "load_classifier"),
+    "classify.training": ("train_classifier",),
+    "dictionary": ("build_dictionary",),
     "evaluate": ("evaluate_analogies", "evaluate_similarity"),
     "graph": ("evaluate_coherence", "read_graph", "refine"),
     "neighbors": ("WordVectors", "load"),
+    "search.index": ("Index",),
+    "teaching": ("teach",),
     "tokenize": ("Tokenizer",),
     "train": ("fit",),
-    "translator": ("Translator", "build_dictionary", "load_translator", "train_translator"),
+    "translator": ("Translator", "load_translator", "train_translator"),
 }
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
-from skipgram.corpus.catalogue import CATALOGUE
+from skipgram.corpus.datasets import CATALOGUE
 from skipgram.languages.profiles import find_profile
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 

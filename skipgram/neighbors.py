@@ -9,11 +9,10 @@ from functools import cached_property
 
 from skipgram import io
 from skipgram.errors import SkipgramError, UnknownWordError, whole_number
+from skipgram.files.saving import FilePath
 from skipgram.io import records
-from skipgram.io.atomic import FilePath
 from skipgram.linalg import Search, Vector, dot, mean, unit
-from skipgram.vectors.lookup import WordTable
-from skipgram.vectors.queries import Query, Terms, asked_vector, checked_topn, query_from
+from skipgram.vectors.lookup import Query, Terms, WordTable, asked_vector, checked_topn, query_from
 from skipgram.vectors.sentences import SentenceEncoder, Text, each_text, one_text
 
 Ranking = list[tuple[str, float]]

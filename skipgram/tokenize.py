@@ -18,15 +18,12 @@ from itertools import chain
 from typing import Any
 
 from skipgram.errors import SkipgramError
-from skipgram.languages.first_version import FirstOrthography
-from skipgram.languages.given import GivenRules
 from skipgram.languages.phrases import GLUE, Phrases
-from skipgram.languages.pieces import PieceRules
-from skipgram.languages.pilot import PilotRules
 from skipgram.languages.profiles import find_profile
-from skipgram.languages.rules import LONGEST_SENTENCE, Rules
-from skipgram.languages.spelling import Orthography
-from skipgram.languages.wordlist import WordList
+from skipgram.languages.rules import LONGEST_SENTENCE, GivenRules, PilotRules, Rules
+from skipgram.languages.sentencepiece import PieceRules
+from skipgram.languages.spelling import FirstOrthography, Orthography
+from skipgram.languages.unspaced import WordList
 
 __all__ = ["LONGEST_SENTENCE", "Tokenizer"]
 
@@ -63,7 +60,7 @@ class Tokenizer:
         if sentencepiece is not None:
             self.rules: Rules = PieceRules.read(orthography, sentencepiece)
         elif words is not None:
-            from skipgram.tables.word_counts import read_word_counts  # a query never needs it
+            from skipgram.tables.lexicons import read_word_counts  # a query never needs it
 
             self.rules = Rules(orthography, WordList.of_unspaced(read_word_counts(words), words))
         else:

@@ -17,16 +17,17 @@ from typing import TYPE_CHECKING, Any
 from skipgram.corpus import Source
 from skipgram.corpus.training_text import TrainingText
 from skipgram.errors import SkipgramError
-from skipgram.graph.files import GraphSource, as_graph
-from skipgram.graph.training import solve_with_graph
-from skipgram.io.atomic import FilePath
+from skipgram.files.saving import FilePath
+from skipgram.graph.edges import GraphSource, as_graph
+from skipgram.graph.refinement import solve_with_graph
 from skipgram.model import SkipGram
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 from skipgram.progress import ProgressOption, as_reporter, duration
 from skipgram.solvers.preparation import prepare
-from skipgram.solvers.settings import asked_for, checked
+from skipgram.solvers.settings import asked_for
 from skipgram.solvers.task import Task
 from skipgram.vectors.record import Record
+from skipgram.workers import worker_count
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -136,7 +137,7 @@ def fit(
         max_words=max_words, deduplicate=deduplicate, subwords=subwords, epochs=epochs,
         learning_rate=learning_rate, weight_decay=weight_decay, validation=validation, seed=seed,
     )  # fmt: skip
-    workers = checked("workers", workers)
+    workers = worker_count(workers)
     if add_words and graph is None:
         raise SkipgramError("`add_words` adds the words of a graph; give one with `graph`")
     graph = None if graph is None else as_graph(graph)

@@ -4,7 +4,8 @@ import warnings
 from random import Random
 
 from skipgram import SkipgramError
-from skipgram.bilingual import align, evaluate_lexicon
+from skipgram.bilingual.aligning import align
+from skipgram.bilingual.scoring import evaluate_lexicon
 from skipgram.neighbors import cosine
 from tests.languages_apart import CYRILLIC, cloud, made_up_words, model, two_languages
 

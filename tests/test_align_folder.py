@@ -4,7 +4,9 @@ from itertools import count
 from unittest import mock
 
 from skipgram import SkipgramError, load, load_translator
-from skipgram.bilingual import align, as_alignment, evaluate_lexicon, load_alignment
+from skipgram.bilingual.aligning import align
+from skipgram.bilingual.alignment import as_alignment, load_alignment
+from skipgram.bilingual.scoring import evaluate_lexicon
 from tests.languages_apart import two_languages
 from tests.support import FolderTestCase, run_command
 

@@ -3,11 +3,10 @@ from math import exp
 from random import Random
 
 from skipgram import SkipgramError
-from skipgram.bilingual import Alignment, evaluate_lexicon
-from skipgram.bilingual.induction import matches
-from skipgram.bilingual.mapping import procrustes, reweighted
-from skipgram.bilingual.spelling import Spelling
-from skipgram.bilingual.weights import Clues, fit_weights
+from skipgram.bilingual.alignment import Alignment
+from skipgram.bilingual.ranking import Clues, Spelling, fit_weights
+from skipgram.bilingual.scoring import evaluate_lexicon
+from skipgram.bilingual.vecmap import matches, procrustes, reweighted
 from skipgram.languages.letters import Letters, learn_letters
 from skipgram.linalg import dot
 from tests.languages_apart import cloud, made_up_words, model, turned

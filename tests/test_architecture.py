@@ -5,8 +5,10 @@ import re
 import subprocess
 import sys
 import unittest
+from contextlib import redirect_stdout
+from io import StringIO
 
-from skipgram.cli import COMMANDS
+from skipgram.cli import COMMANDS, main
 from tests.support import ROOT
 
 PACKAGE = ROOT / "skipgram"
@@ -48,7 +50,6 @@ class Architecture(unittest.TestCase):
 
     def test_every_command_shows_an_example(self):
         for command in COMMANDS:
-            source = (PACKAGE / "cli" / f"{command.replace('-', '_')}.py").read_bytes()
-            self.assertRegex(
-                ast.get_docstring(ast.parse(source)), rf"(?s)example.*skipgram {command}"
-            )
+            with redirect_stdout(StringIO()) as shown, self.assertRaises(SystemExit):
+                main([command, "--help"])
+            self.assertRegex(shown.getvalue(), rf"(?s)\nexample.*\n  skipgram {command}")

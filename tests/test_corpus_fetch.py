@@ -5,8 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from unittest import mock
 
 from skipgram import SkipgramError, fit
-from skipgram.corpus.catalogue import CATALOGUE, Entry, Remote
-from skipgram.corpus.datasets import fetch
+from skipgram.corpus.datasets import CATALOGUE, Entry, Remote, fetch
 from tests.support import FolderTestCase, real_data, run_command
 
 BODY = "ሰላም ዓለም።\n".encode() * 9000

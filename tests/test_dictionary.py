@@ -16,12 +16,12 @@ from skipgram import (
     load_translator,
     train_translator,
 )
+from skipgram.dictionary import Dictionary, Entry
+from skipgram.parallel.alignment import PRIOR_COUNT, Affinity, Links
 from skipgram.tables.lexicons import as_lexicon
-from skipgram.translator.dictionary import Dictionary, Entry
-from skipgram.translator.dictionary.affinity import PRIOR_COUNT, Affinity, Links
-from skipgram.translator.glosser import Glosser
-from skipgram.translator.lexicon.rates import learn_rates
-from skipgram.translator.lexicon.training import learn_lexicon
+from skipgram.translator.gloss import Glosser
+from skipgram.translator.lexicon import learn_lexicon
+from skipgram.translator.rates import learn_rates
 from tests.support import ROOT, FolderTestCase, real_data, run_here
 
 RELEASED = ROOT / "tests/fixtures/0.1.0"
@@ -75,7 +75,7 @@ class FromPairs(unittest.TestCase):
         """Three uses link the words as a group. In the rest they go one to one, or not at all."""
         grouped, apart = Links([0, 1], [0, 0], [0.6, 0.6]), Links([0, 1], [0, 1], [0.9, 0.9])
         links = [grouped] * 3 + [apart] * 5 + [Links([], [], [])]
-        with mock.patch("skipgram.translator.dictionary.senses.link_words", return_value=links):
+        with mock.patch("skipgram.dictionary.senses.link_words", return_value=links):
             dictionary = build_dictionary([("hburat mengistat", "United Nations")] * 9)
         first = next(entry for entry in dictionary.entries if " " in entry.word)
         self.assertEqual(first[1:4], ("United Nations", round(5 / 11, 3), 9))
@@ -105,7 +105,7 @@ class FromPairs(unittest.TestCase):
             build_dictionary(pairs, min_count=1000)
 
     def test_two_processes_give_the_same_entries(self):
-        with mock.patch("skipgram.translator.dictionary.senses._MANY_PAIRS", 0):
+        with mock.patch("skipgram.dictionary.senses._MANY_PAIRS", 0):
             shared = pickle.loads(pickle.dumps(build_dictionary(PAIRS)))
         self.assertEqual(shared.entries, self.dictionary.entries)
 

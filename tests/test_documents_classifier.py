@@ -9,10 +9,9 @@ from functools import cache
 from random import Random
 
 from skipgram import SkipgramError, load_classifier, train_classifier
-from skipgram.documents.examples import score, target
-from skipgram.documents.weights import VectorWeights
+from skipgram.classify.margins import Example, Margins
+from skipgram.classify.weights import VectorWeights, score, target
 from skipgram.linalg import dot, recentred
-from skipgram.linalg.margins import Example, Margins
 from tests.support import ROOT, FolderTestCase, peer, run_here
 from tests.toy_documents import BOTH, ENGLISH, TOPICS
 

@@ -7,8 +7,8 @@ from random import Random
 
 from skipgram import SkipgramError, UnknownWordError, WordVectors
 from skipgram.linalg import dot, total, unit
-from skipgram.linalg.cosines import Cosines, directions_as_bytes
-from skipgram.linalg.sums import Summands
+from skipgram.linalg.lanes import Summands
+from skipgram.linalg.search import Cosines, directions_as_bytes
 from tests.support import FolderTestCase, peer, run_here
 from tests.toy_documents import BOTH, ENGLISH
 

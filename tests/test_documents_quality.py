@@ -6,7 +6,7 @@ from functools import cache
 from itertools import groupby
 
 import skipgram
-from skipgram.languages.diacritics import strip_diacritics
+from skipgram.languages.scripts import strip_diacritics
 from tests.support import real_data
 
 

@@ -10,8 +10,8 @@ from random import Random
 from unittest import mock
 
 from skipgram import Index, SkipgramError, WordVectors
-from skipgram.documents import cache, postings
-from skipgram.documents.index import LONGEST, passages
+from skipgram.search import cache, postings
+from skipgram.search.index import LONGEST, passages
 from tests.support import FolderTestCase, peer, run_here
 from tests.toy_documents import BOTH, ENGLISH
 
@@ -128,7 +128,7 @@ class Searching(unittest.TestCase):
             (lambda: Index(ENGLISH, {"a": "rain"}), "`documents` takes a list"),
             (lambda: Index(ENGLISH, [b"rain"]), "position 0"),
             (lambda: Index(ENGLISH, ["rain", (7, "rain")]), "position 1"),
-            (lambda: Index(NEWS, ENGLISH), "`model` takes"),
+            (lambda: Index(NEWS, ENGLISH), "give a model"),
             (lambda: Index(ENGLISH, NEWS, language="en"), "`language`"),
             (lambda: Index(ENGLISH, NEWS).search(["rain"]), "`query`"),
             (lambda: Index(ENGLISH, NEWS).search("rain", -1), "`topn`"),

@@ -54,7 +54,7 @@ class WritingTest(FolderTestCase):
             write_page(model, self.folder / "page.json")
         with self.assertRaisesRegex(SkipgramError, "not an explorer page"):
             write_page(model, path)
-        with self.assertRaisesRegex(SkipgramError, "align them"):
+        with self.assertRaisesRegex(SkipgramError, "run align"):
             write_page(model, self.folder / "page.html", other=model_of({"a": [1]}))
         self.assertEqual([file.read_bytes() for file in self.folder.iterdir()], [before])
 

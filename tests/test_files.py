@@ -9,9 +9,8 @@ from collections import Counter
 from unittest import TestCase, mock
 
 from skipgram import SkipgramError
-from skipgram.files import archives, xml
-from skipgram.files.markup import plain_text
-from skipgram.files.text import TextFile, files_in
+from skipgram.files.markup import elements, plain_text
+from skipgram.files.text import DEEPEST, TextFile, files_in
 from tests.support import FolderTestCase
 
 TEXT = "ሰላም ዓለም።\nDumela, rra.\n"
@@ -60,12 +59,12 @@ class Archives(FolderTestCase):
         for suffix, pack in {**PACKERS, ".zip": lambda data: zipped({"a": data})}.items():
             path = self.write(f"a{suffix}", pack(bomb))
             self.assertEqual(sum(map(len, TextFile(path))), len(bomb))
-            with mock.patch.object(archives, "FREE_BYTES", 100_000):
+            with mock.patch("skipgram.files.text.FREE_BYTES", 100_000):
                 self.assertRaisesRegex(SkipgramError, "unpacks to over", list, TextFile(path))
 
     def test_zip_files_go_only_so_deep(self):
         content = TEXT
-        for _ in range(archives.DEEPEST + 1):
+        for _ in range(DEEPEST + 1):
             content = zipped({"a.zip": content})
         with self.assertRaisesRegex(SkipgramError, "over 3 deep"):
             files_in(self.write("a.zip", content))
@@ -73,7 +72,7 @@ class Archives(FolderTestCase):
 
 class Xml(TestCase):
     def texts(self, content):
-        found = xml.elements(TextFile(io.BytesIO(content)), "seg")
+        found = elements(TextFile(io.BytesIO(content)), "seg")
         return ["".join(element.itertext()) for _, element in found]
 
     def test_the_declared_encoding_is_used(self):
@@ -89,7 +88,7 @@ class Xml(TestCase):
             (b"<a>\n<seg>cut", "line 2: the XML is damaged"),
             (b'<?xml version="1.0" encoding="none"?><a/>', "damaged"),
         ]:
-            with mock.patch.object(xml, "LARGEST_ELEMENT", 100_000):
+            with mock.patch("skipgram.files.markup.LARGEST_ELEMENT", 100_000):
                 self.assertRaisesRegex(SkipgramError, message, self.texts, content)
 
 

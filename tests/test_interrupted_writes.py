@@ -131,7 +131,7 @@ class KilledWhileWriting(FolderTestCase):
         remote = ("toy.txt", "toy", hashlib.sha256(body).hexdigest(), "CC0", "Nobody")
         self.assert_kill_loses_nothing(
             "fetch toy",
-            setup="from skipgram.corpus.catalogue import CATALOGUE, Entry, Remote\n"
+            setup="from skipgram.corpus.datasets import CATALOGUE, Entry, Remote\n"
             f"CATALOGUE['toy'] = Entry('', 'ti', (Remote{remote},))",
             SKIPGRAM_BASE_URL=f"http://127.0.0.1:{server.server_port}",
             SKIPGRAM_CACHE=str(self.folder),

@@ -9,7 +9,7 @@ import unittest
 from unittest import mock
 
 from skipgram import SkipgramError, io
-from skipgram.io.atomic import replacing
+from skipgram.files.saving import replacing
 from tests.support import ROOT, FolderTestCase, peer
 from tests.vector_files import fasttext_binary, random_record
 

@@ -4,7 +4,7 @@ import json
 from array import array
 
 from skipgram import SkipgramError, io
-from skipgram.io import floats
+from skipgram.io.records import _MEMO_SIZE
 from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record
 from tests.support import ROOT, real_data
@@ -41,7 +41,7 @@ class Saving(JsonTestCase):
             io.write(record, self.path)
 
     def test_more_distinct_numbers_than_are_remembered_come_back_exactly(self):
-        record = random_record(floats._MEMO_SIZE // 50 + 20, 50, decimals=17)
+        record = random_record(_MEMO_SIZE // 50 + 20, 50, decimals=17)
         record = record._replace(contexts=None)
         io.write(record, self.path)
         self.assertEqual(io.read(self.path).vectors.values, record.vectors.values)

@@ -6,9 +6,9 @@ from itertools import chain, pairwise
 from random import Random
 
 from skipgram.linalg import FixedMatrix, transpose
-from skipgram.linalg.least_squares import ridge
-from skipgram.linalg.scaled import ScaledCounts
-from skipgram.linalg.workers import Workers
+from skipgram.linalg.sparse import ScaledCounts
+from skipgram.teaching.ridge import ridge
+from skipgram.workers import Workers
 
 
 def product(left, right):

@@ -21,11 +21,11 @@ from skipgram.linalg import (
     transpose,
     unit,
 )
-from skipgram.linalg.directions import Directions
+from skipgram.linalg.fixed import Directions
 from skipgram.linalg.lanes import Lanes
 from skipgram.linalg.shared import SharedMatrix, directions_of_product, gram, product
 from skipgram.linalg.sparse import pruned
-from skipgram.linalg.workers import Workers
+from skipgram.workers import Workers
 
 SIZES = [1, 2, 3, 7, 40]
 

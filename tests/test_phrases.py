@@ -5,7 +5,7 @@ import unittest
 from random import Random
 
 import skipgram
-from skipgram.corpus.phrases import PhraseFinder, with_phrases
+from skipgram.corpus.training_text import PhraseFinder, with_phrases
 from skipgram.tokenize import Tokenizer
 from tests.support import ROOT, FolderTestCase, peer, real_data
 

@@ -7,7 +7,7 @@ from random import Random
 from statistics import mean
 
 import skipgram
-from skipgram.languages.diacritics import strip_diacritics
+from skipgram.languages.scripts import strip_diacritics
 from skipgram.linalg import dot_products
 from tests.support import real_data
 

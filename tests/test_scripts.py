@@ -7,10 +7,8 @@ import warnings
 from collections import Counter
 
 import skipgram
-from skipgram.languages.diacritics import diacritics, strip_diacritics
-from skipgram.languages.geez import split_syllables
-from skipgram.languages.shapes import shape
-from skipgram.languages.wordlist import WordList
+from skipgram.languages.scripts import diacritics, shape, split_syllables, strip_diacritics
+from skipgram.languages.unspaced import WordList
 from skipgram.tokenize import Tokenizer
 from tests.support import ROOT, real_data
 

@@ -4,7 +4,7 @@ import unittest
 from array import array
 
 from skipgram.linalg import CompactMatrix, Search, dot, unit
-from skipgram.linalg.rough import RoughRows
+from skipgram.linalg.search import RoughRows
 
 
 def plain_ranking(rows, query, count):

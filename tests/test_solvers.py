@@ -12,7 +12,7 @@ from skipgram.graph import read_graph
 from skipgram.linalg import OnlineMatrix, dot, mean, transpose
 from skipgram.model import SkipGram
 from skipgram.solvers import sgns, softmax
-from skipgram.solvers.adam import Adam
+from skipgram.solvers.regulariser import Adam
 from skipgram.vectors.subwords import Subwords, UnseenWords
 from tests.support import FolderTestCase, topical_sentences
 from tests.test_textbook import slope

@@ -9,17 +9,16 @@ from unicodedata import normalize
 from unittest import mock
 
 import skipgram
-from skipgram.languages.diacritics import strip_diacritics
+from skipgram.languages.scripts import strip_diacritics
+from skipgram.languages.stems import Stems, strip_affixes
 from skipgram.linalg import FixedMatrix, SparseMatrix, dot
-from skipgram.linalg.directions import Directions
-from skipgram.linalg.workers import Workers
+from skipgram.linalg.fixed import Directions
 from skipgram.pairs import context_pairs
-from skipgram.solvers.marks import bare_forms
-from skipgram.solvers.spectral.association import Layout, associations
-from skipgram.solvers.spectral.blending import Blend
-from skipgram.solvers.spectral.concordance import Concordance
-from skipgram.solvers.spectral.stems import Stems, strip_affixes
+from skipgram.solvers.association import Concordance, Layout, associations
+from skipgram.solvers.spectral import Blend
+from skipgram.solvers.task import bare_forms
 from skipgram.vocab import Sentences, build_vocabulary, number_spellings
+from skipgram.workers import Workers
 
 VERBS = ["walk", "jump", "sing", "read", "cook", "drink"]
 
@@ -80,7 +79,7 @@ class Counting(unittest.TestCase):
 
 
 class Factorising(unittest.TestCase):
-    @mock.patch("skipgram.solvers.spectral.factorising._CORE", 0)
+    @mock.patch("skipgram.solvers.spectral._CORE", 0)
     def test_words_that_never_meet_the_core_are_placed_too(self):
         topics = [" ".join(f"t{topic}w{n}" for n in range(8)) for topic in range(30)]
         model = skipgram.fit(

@@ -11,13 +11,11 @@ from xml.sax.saxutils import escape
 
 from skipgram import SkipgramError
 from skipgram.files.text import TextFile
-from skipgram.io.table import table_kind, write_table
-from skipgram.tables.forms import is_table
-from skipgram.tables.labelled import read_labelled
-from skipgram.tables.lexicons import as_lexicon
+from skipgram.tables.header import is_table
+from skipgram.tables.lexicons import as_lexicon, read_word_counts
 from skipgram.tables.table import Table
-from skipgram.tables.texts import NoTextError, text_rows
-from skipgram.tables.word_counts import read_word_counts
+from skipgram.tables.texts import NoTextError, read_labelled, text_rows
+from skipgram.tables.writing import table_kind, write_table
 from tests.support import FolderTestCase, peer
 
 LINES = ['ሰላም, "ዓለም" ኩሉ።', "#Dumela; rra, o kae", "ọ̀rọ̀ kan ni"]

@@ -15,13 +15,12 @@ from unittest import mock
 
 import skipgram
 from skipgram import SkipgramError, WordVectors, cli, evaluate_pairs, teach
-from skipgram.bilingual.teaching.lessons import hold_out
-from skipgram.bilingual.teaching.reading import sample_pairs
-from skipgram.corpus.catalogue import CATALOGUE, Entry, Remote
+from skipgram.corpus.datasets import CATALOGUE, Entry, Remote
 from skipgram.linalg import dot, total, unit
-from skipgram.linalg.sketches import cosines_by_distance, sketch
 from skipgram.neighbors import cosine
 from skipgram.tables.pairs import read_pairs
+from skipgram.teaching.lessons import hold_out, sample_pairs
+from skipgram.teaching.student import cosines_by_distance, sketch
 from tests.languages_apart import CYRILLIC, made_up_words
 from tests.support import ROOT, FolderTestCase, real_data
 
@@ -96,7 +95,7 @@ class Teaching(FolderTestCase):
         self.assertNotIn("sentence_vector", again.source.record.settings)
 
     def test_any_number_of_workers_gives_the_same_vectors(self):
-        with mock.patch("skipgram.bilingual.teaching._WORDS_PER_WORKER", 1):
+        with mock.patch("skipgram.teaching._WORDS_PER_WORKER", 1):
             shared = teach(PAIRS, teacher=TEACHER, workers=2)
         self.assertEqual(shared.source.vectors.values, taught().source.vectors.values)
         self.assertEqual(shared.target.vectors.values, taught().target.vectors.values)
@@ -135,7 +134,7 @@ class Teaching(FolderTestCase):
         lines = [" ".join([word, *map(str, row)]) for word, row in zip(words, rows)]
         lines.insert(30, "unused" + " never-parsed" * 40)
         path = self.write("teacher.vec", f"{len(lines)} 40\n" + "\n".join(lines) + "\n")
-        with mock.patch("skipgram.bilingual.teaching.teacher.COMMONEST", 25):
+        with mock.patch("skipgram.teaching.teacher.COMMONEST", 25):
             alignment = teach(PAIRS, teacher=path, dim=20)
         self.assertEqual((alignment.target.words, alignment.target.dim), (["the", *THEIRS], 20))
         self.assertGreater(evaluate_pairs(alignment, UNSEEN).top1, 0.9)

@@ -8,8 +8,8 @@ from unicodedata import category, normalize
 
 from skipgram import SkipgramError
 from skipgram.languages import strip_diacritics
-from skipgram.languages.geez import split_syllables
 from skipgram.languages.memo import Memo
+from skipgram.languages.scripts import split_syllables
 from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
 
 

@@ -11,11 +11,11 @@ from skipgram import SkipgramError
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, Translation, chrf, load_translator, train_translator
-from skipgram.translator.glosser import Glosser
-from skipgram.translator.lexicon.order import WordOrder, count_followers
-from skipgram.translator.lexicon.rates import features
-from skipgram.translator.lexicon.training import learn_lexicon
+from skipgram.translator.gloss import Glosser
+from skipgram.translator.lexicon import learn_lexicon
+from skipgram.translator.order import WordOrder, count_followers
 from skipgram.translator.pipeline import METHODS
+from skipgram.translator.rates import features
 from skipgram.translator.training import set_aside
 from tests.support import FolderTestCase, real_data, run_command, run_here
 

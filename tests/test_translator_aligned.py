@@ -1,7 +1,7 @@
 import random
 
 from skipgram import SkipgramError, WordVectors
-from skipgram.bilingual import align
+from skipgram.bilingual.aligning import align
 from skipgram.linalg import CompactMatrix
 from skipgram.translator import load_translator, train_translator
 from skipgram.vectors.record import Record

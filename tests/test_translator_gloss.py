@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, bleu, chrf
-from skipgram.translator.glosser import Glosser
+from skipgram.translator.gloss import Glosser
 from tests.support import peer
 
 ENTRIES = [

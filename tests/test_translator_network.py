@@ -8,15 +8,20 @@ from skipgram import SkipgramError, load_translator, train_translator
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, bleu, chrf
-from skipgram.translator.lexicon.training import learn_lexicon
-from skipgram.translator.network.choices import WORD_CLUES, Choices
-from skipgram.translator.network.classes import word_classes
-from skipgram.translator.network.decoding import search
-from skipgram.translator.network.examples import make_examples
-from skipgram.translator.network.layers import GRU, Dense
-from skipgram.translator.network.model import Network, initial_weights
-from skipgram.translator.network.training import Run, Settings, train_network, words_in
-from skipgram.translator.network.units import OTHER, Example, Source, Units, count_ngrams
+from skipgram.translator.decoding import search
+from skipgram.translator.epochs import Run, Settings, make_examples, train_network, words_in
+from skipgram.translator.lexicon import learn_lexicon
+from skipgram.translator.network import GRU, Dense, Network, initial_weights
+from skipgram.translator.units import (
+    OTHER,
+    WORD_CLUES,
+    Choices,
+    Example,
+    Source,
+    Units,
+    count_ngrams,
+    word_classes,
+)
 from tests.support import ROOT, FolderTestCase, real_data
 
 TARGETS = [["the", "dog", "ran", "the", "Kano"], ["the", "dog", "barked"], []]

@@ -8,7 +8,7 @@ import unittest
 from unittest import mock
 
 import skipgram
-from skipgram.linalg.workers import Workers
+from skipgram.workers import Workers
 from tests.support import ROOT, FolderTestCase, peer, topical_sentences
 
 LARGE = topical_sentences(topics=26, words=90, sentences=2500)  # enough words to be shared out
@@ -20,7 +20,7 @@ skipgram.fit("corpus.txt", dim=8, workers=3).save("model.json")
 """
 WAITING = """
 import time
-from skipgram.linalg.workers import Workers
+from skipgram.workers import Workers
 with Workers(2) as workers:
     workers.keep("pipe", open, [["pipe", "w"]] * 2)
     print("ready", flush=True)

@@ -1,24 +1,103 @@
-"""Two models in one space, and the best translations of a word."""
+"""The folder of an alignment: two models in one space, and a file of all else.
+
+The three files share a stamp, which tells that they belong together.
+"""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from math import isfinite, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from zlib import crc32
 
-from skipgram.bilingual import storage
-from skipgram.bilingual.induction import NEIGHBOURS, WORDS
+from skipgram import io
 from skipgram.bilingual.matching import PairScore
-from skipgram.bilingual.spelling import Spelling
-from skipgram.bilingual.weights import CSLS, Clues, chances
+from skipgram.bilingual.ranking import CSLS, Clues, Spelling, chances
+from skipgram.bilingual.vecmap import NEIGHBOURS, WORDS
 from skipgram.errors import SkipgramError
-from skipgram.io.atomic import FilePath
-from skipgram.io.folders import ALIGNMENT
+from skipgram.files.saving import (
+    ALIGNMENT,
+    SOURCE,
+    TARGET,
+    TRANSLATOR,
+    DocumentFormat,
+    FilePath,
+    check_output,
+    replacing,
+)
+from skipgram.io.streams import kind_of
 from skipgram.languages.letters import Letters
 from skipgram.linalg import Search, dot, unit
 from skipgram.neighbors import Ranking, WordVectors
-from skipgram.vectors.lookup import check_same_space
-from skipgram.vectors.queries import checked_topn
+from skipgram.vectors.lookup import check_same_space, checked_topn
+from skipgram.vectors.record import Record
+
+FORMAT = DocumentFormat(version=1, cure="run align or teach again", first_key="stamp")
+_KINDS = {ALIGNMENT: FORMAT.kind, SOURCE: kind_of("json"), TARGET: kind_of("json")}
+
+
+def stamp_for(source: Record, target: Record) -> str:
+    return f"{crc32(target.vectors.values, crc32(source.vectors.values)):08x}"
+
+
+def check_folder(folder: FilePath, inputs: Iterable[FilePath]) -> None:
+    """Refuse, before any long work, a folder that cannot be written without loss."""
+    if not os.path.exists(folder):
+        outermost = os.path.abspath(folder)
+        while not os.path.exists(os.path.dirname(outermost)):
+            outermost = os.path.dirname(outermost)
+        check_output(outermost, kind=FORMAT.kind)
+        return
+    if not os.path.isdir(folder):
+        raise SkipgramError(f"{folder} is a file; name a folder to write")
+    inputs = list(inputs)
+    present = [name for name in (TRANSLATOR, *_KINDS) if os.path.exists(os.path.join(folder, name))]
+    if present and present[0] != ALIGNMENT:
+        raise SkipgramError(
+            f"{folder} holds a {present[0]} that is no part of an alignment; choose another folder"
+        )
+    for name, kind in _KINDS.items():
+        check_output(os.path.join(folder, name), inputs, kind=kind)
+
+
+def check_origins(folder: FilePath, origins: Collection[str]) -> None:
+    """Refuse the folder whose models, loaded into memory, went into a new alignment."""
+    present = None
+    with suppress(OSError, SkipgramError):
+        present = FORMAT.read(os.path.join(folder, ALIGNMENT)).get("stamp")
+    if present in list(origins):
+        raise SkipgramError(f"{folder} holds an input of this alignment; choose another folder")
+
+
+def write_folder(
+    folder: FilePath, source: Record, target: Record, fields: Mapping[str, Any]
+) -> None:
+    """Replace the three files together, so that the folder is whole, old or new."""
+    os.makedirs(folder, exist_ok=True)
+    with replacing([os.path.join(folder, name) for name in _KINDS]) as (details, *drafts):
+        details.write(FORMAT.encode({"stamp": source.settings["alignment"], **fields}))
+        for record, draft in zip((source, target), drafts):
+            io.dump(record, draft)
+
+
+def read_folder(folder: FilePath) -> tuple[Record, Record, dict[str, Any]]:
+    details, *models = paths = [os.path.join(folder, name) for name in _KINDS]
+    for name, path in zip(_KINDS, paths):
+        if not os.path.isfile(path):
+            raise SkipgramError(f"{folder} has no {name}; name a folder that align or teach wrote")
+    fields = FORMAT.read(details)
+    with FORMAT.reporting_damage(details):
+        stamp = fields["stamp"]
+    source, target = records = list(map(io.read, models))
+    for path, record in zip(models, records):
+        if record.settings.get("alignment") != stamp:
+            raise SkipgramError(f"{path} does not belong with {details}; {FORMAT.cure}")
+    return source, target, fields
+
+
+# JOINED
+# Two models in one space, and the best translations of a word.
 
 Entries = Sequence[tuple[str, str]]
 
@@ -51,7 +130,7 @@ class Alignment:
         weights: Clues = CSLS,
     ) -> None:
         check_same_space(source, target)
-        stamp = storage.stamp_for(source.record, target.record)
+        stamp = stamp_for(source.record, target.record)
         earlier = [model.record.settings.get("alignment", stamp) for model in (source, target)]
         self.origins = [other for other in earlier if other != stamp]  # folders not to overwrite
         self.source, self.target = _stamped(source, stamp), _stamped(target, stamp)
@@ -98,8 +177,8 @@ class Alignment:
     def save(self, folder: FilePath) -> None:
         """Write source.json, target.json and alignment.json, making the folder if need be."""
         records = self.source.record, self.target.record
-        storage.check_folder(folder, [*self.inputs, *records[0].inputs, *records[1].inputs])
-        storage.check_origins(folder, self.origins)
+        check_folder(folder, [*self.inputs, *records[0].inputs, *records[1].inputs])
+        check_origins(folder, self.origins)
         letters = self.letters
         fields = {
             "method": self.method,
@@ -110,7 +189,7 @@ class Alignment:
             "letters": letters and {"edits": letters.edits, "alphabet": letters.alphabet},
             "lexicon": self.lexicon,
         }
-        storage.write_folder(folder, *records, fields)
+        write_folder(folder, *records, fields)
 
     def _crowd(self, row: int) -> float:
         if row not in self._crowding:
@@ -136,8 +215,8 @@ class Alignment:
 
 def load_alignment(folder: FilePath) -> Alignment:
     """Open a folder that `align` or `teach` wrote."""
-    source, target, fields = storage.read_folder(folder)
-    with storage.FORMAT.reporting_damage(os.path.join(folder, ALIGNMENT)):
+    source, target, fields = read_folder(folder)
+    with FORMAT.reporting_damage(os.path.join(folder, ALIGNMENT)):
         lexicon = [(word.strip(), translation.strip()) for word, translation in fields["lexicon"]]
         letters = fields["letters"] and Letters(**fields["letters"])
         weights = Clues(**fields["weights"])

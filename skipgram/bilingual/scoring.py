@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from skipgram.bilingual.alignment import Alignment, Entries, LexiconScore, as_alignment, rank
 from skipgram.bilingual.matching import PairScore, match
-from skipgram.bilingual.weights import CSLS, Clues
+from skipgram.bilingual.ranking import CSLS, Clues
 from skipgram.errors import SkipgramError
 from skipgram.neighbors import ModelSource, WordVectors, as_model
-from skipgram.tables.columns import ColumnName
 from skipgram.tables.lexicons import Lexicon, as_lexicon
 from skipgram.tables.pairs import PairSource, read_pairs
+from skipgram.tables.table import ColumnName
 
 
 class Question(NamedTuple):

@@ -1,84 +1,122 @@
-"""Two models on their way into one space."""
+"""Models of several languages, and whether they lie in one space so that they can be compared."""
 
+import os
+import warnings
+from collections.abc import Sequence
+from operator import mul
 from random import Random
+from typing import Protocol, runtime_checkable
 
-from skipgram.bilingual.alignment import Entries, commonest
-from skipgram.bilingual.induction import SelfLearner
-from skipgram.bilingual.mapping import Pairs, paired, reweighted
-from skipgram.bilingual.unsupervised import profile_guesses
 from skipgram.errors import SkipgramError
-from skipgram.linalg import (
-    UNIT_DIGITS,
-    CompactMatrix,
-    DotProducts,
-    Matrix,
-    normalised,
-    rounded,
-    unit,
-)
-from skipgram.neighbors import WordVectors
-from skipgram.progress import Reporter
+from skipgram.files.saving import models_in
+from skipgram.linalg import CompactMatrix, Matrix, Search, normalised
+from skipgram.neighbors import ModelSource, WordVectors, as_model, load
 
-FEWEST_WORDS, MOST_DIMENSIONS = 3, 1024
+_WORDS, _QUERIES = 2000, 200  # the commonest of each language, and how many look for neighbours
+_FEWEST_WORDS = 100  # for the cosines to tell
+_FLIPS = 3
+_MARGIN = 0.015  # unrelated models gain under 0.01, and even a poor alignment gains 0.05
+_CURE = "teach both with one teacher, or run align on them"
 
 
-class Spaces:
-    """The normalised vectors `xs` and `ys`. Pairs are of the models' own rows."""
+@runtime_checkable
+class TwoModels(Protocol):
+    """An `Alignment`, which is slow to import."""
 
-    def __init__(self, source: WordVectors, target: WordVectors) -> None:
-        for name, model in (("source", source), ("target", target)):
-            if len(model) < FEWEST_WORDS:
-                raise SkipgramError(
-                    f"the {name} model has under {FEWEST_WORDS} words; train it on more text"
-                )
-            if model.dim > MOST_DIMENSIONS:
-                raise SkipgramError(
-                    f"the {name} model has {model.dim:,} dimensions; "
-                    f"align one of {MOST_DIMENSIONS:,} or fewer"
-                )
-        self.source, self.target = source, target
-        self.xs, self.ys = (CompactMatrix.of(normalised(m.vectors)) for m in (source, target))
-        self._orders = commonest(source), commonest(target)
-
-    def grow(self, known: Pairs, random: Random, progress: Reporter) -> Pairs:
-        """The pairs that self-learning adds to the known ones."""
-        learner = SelfLearner(*self._by_frequency(), random, progress)
-        return self._own_rows(learner.from_known(self._ranks(known)))
-
-    def discover(self, likely: Pairs, random: Random, progress: Reporter) -> tuple[Pairs, float]:
-        """New pairs from likely ones or from none, and how far two attempts agreed on them."""
-        xs, ys = self._by_frequency()
-        guesses = self._ranks(likely) or profile_guesses(xs, ys)
-        learner = SelfLearner(xs, ys, random, progress)
-        pairs, agreement = learner.from_guesses(guesses, keep=bool(likely))
-        return self._own_rows(pairs), agreement
-
-    def words(self, pairs: Pairs) -> Entries:
-        return [(self.source.words[i], self.target.words[j]) for i, j in pairs]
-
-    def joined(self, pairs: Pairs) -> tuple[WordVectors, WordVectors]:
-        """Both models in the space where these pairs are closest."""
-        x_axes, y_axes = reweighted(*paired(self.xs, self.ys, pairs))
-        return _mapped(self.source, self.xs, x_axes), _mapped(self.target, self.ys, y_axes)
-
-    def _by_frequency(self) -> tuple[Matrix, Matrix]:
-        ours, theirs = self._orders
-        return [self.xs[i] for i in ours], [self.ys[j] for j in theirs]
-
-    def _ranks(self, pairs: Pairs) -> Pairs:
-        ours, theirs = ({row: rank for rank, row in enumerate(rows)} for rows in self._orders)
-        return [(ours[i], theirs[j]) for i, j in pairs]
-
-    def _own_rows(self, ranks: Pairs) -> Pairs:
-        ours, theirs = self._orders
-        return [(ours[i], theirs[j]) for i, j in ranks]
+    source: WordVectors
+    target: WordVectors
 
 
-def _mapped(model: WordVectors, rows: Matrix, axes: Matrix) -> WordVectors:
-    images = map(DotProducts(axes).with_vector, rows)
-    vectors = CompactMatrix.of(rounded(unit(image), UNIT_DIGITS) for image in images)
-    # Contexts and fastText's n-grams belong to the old space. Unseen words come from known ones.
-    record = model.record._replace(vectors=vectors, contexts=None, unseen=None)
-    # And a taught model's lengths are its weights no more.
-    settings = {key: value for key, value in record.settings.items() if key != "sentence_vector"}
-    return WordVectors(record._replace(settings=settings))
+Models = ModelSource | TwoModels  # a path is a model's file, or a folder from `teach` or `align`
+
+
+def as_models(
+    *sources: Models | None, most: int | None = None, limit: int | None = None
+) -> list[WordVectors]:
+    """The models that a user named, in any way, ready to be compared with one another.
+
+    A folder or an alignment stands for its source language. The first one's target language comes
+    last, unless there are `most` models already. `limit` reads only so many words of each file.
+    """
+    named = [_languages_of(source) for source in sources if source is not None]
+    targets = [languages[1] for languages in named if len(languages) > 1]
+    chosen = [*(languages[0] for languages in named), *targets[:1]][:most]
+    return in_one_space(
+        [
+            load(model, limit=limit, contexts=False)
+            if isinstance(model, str | os.PathLike)
+            else as_model(model)
+            for model in chosen
+        ]
+    )
+
+
+def _languages_of(source: Models) -> Sequence[ModelSource]:
+    if isinstance(source, TwoModels):
+        return source.source, source.target
+    is_folder = isinstance(source, str | os.PathLike) and os.path.isdir(source)
+    return models_in(source) if is_folder and not isinstance(source, WordVectors) else [source]
+
+
+def in_one_space(models: Sequence[WordVectors]) -> list[WordVectors]:
+    """The models, without any dimensions that are private to a language, if they share a space."""
+    if len(models) < 2 or _agree_on("alignment", models):
+        return list(models)
+    if all("space" in model.record.settings for model in models):
+        if not _agree_on("space", models):
+            raise SkipgramError(f"the models have different teachers, so two spaces; {_CURE}")
+        return list(map(shared_part, models))
+    for other in models[1:]:
+        _check_by_neighbours(models[0], other)
+    return list(models)
+
+
+def shared_part(model: WordVectors) -> WordVectors:
+    """A taught model without the dimensions that its text alone added."""
+    record = model.record
+    width = record.settings.get("taught_dimensions", model.dim)
+    if width == model.dim:
+        return model
+    settings = {k: v for k, v in record.settings.items() if k != "dimensions_from_text_alone"}
+    vectors = CompactMatrix.of(row[:width] for row in record.vectors)
+    return WordVectors(record._replace(vectors=vectors, settings=settings))
+
+
+def _agree_on(setting: str, models: Sequence[WordVectors]) -> bool:
+    first, *others = (model.record.settings.get(setting) for model in models)
+    return first is not None and all(other == first for other in others)
+
+
+def _check_by_neighbours(source: WordVectors, target: WordVectors) -> None:
+    """For models that do not say which space they are in.
+
+    Flipping the signs of some axes keeps a model's shape, but turns it away from any other. So in
+    one space, words have nearer neighbours in the other language than they do after such a flip.
+    """
+    if source.dim != target.dim:
+        raise SkipgramError(f"the models have {source.dim} and {target.dim} dimensions; {_CURE}")
+    ours, theirs = source.record.settings, target.record.settings
+    if min(len(source), len(target)) >= _FEWEST_WORDS:
+        aligned = _gain_over_flips(_commonest(source), _commonest(target)) > _MARGIN
+    elif aligned := not ("solver" in ours and "solver" in theirs):  # each training has its own axes
+        warnings.warn("too few words to tell whether the models are aligned", stacklevel=5)
+    if not aligned:
+        raise SkipgramError(
+            f"the models are not in one space, so comparing them would mean nothing; {_CURE}"
+        )
+
+
+def _commonest(model: WordVectors) -> Matrix:
+    return normalised(model.vectors[row] for row in model.record.rows_by_frequency()[:_WORDS])
+
+
+def _gain_over_flips(source: Matrix, target: Matrix) -> float:
+    search, queries = Search(target), source[:: len(source) // _QUERIES or 1]
+
+    def mean_best_cosine(signs: list[int]) -> float:
+        found = search.nearest_many([list(map(mul, signs, query)) for query in queries], 1)
+        return sum(cosine for [(_, cosine)] in found) / len(found)
+
+    dim, rng = len(source[0]), Random(0)
+    flipped = max(mean_best_cosine(rng.choices((-1, 1), k=dim)) for _ in range(_FLIPS))
+    return mean_best_cosine([1] * dim) - flipped

@@ -1,7 +1,8 @@
-"""The command line. A command is a module here, with `add_arguments(parser)` and `run(options)`.
+"""The command line. Each task is a module here, with two functions for each of its commands.
 
-Its docstring is its help, and ends with an example. Only the command that was asked for is
-imported, so that a query starts at once.
+`define_NAME(parser)` adds the options. Its docstring is the help, and ends with an example.
+`run_NAME(options)` does the work. Only the task that was asked for is imported, so that a query
+starts at once.
 """
 
 import argparse
@@ -18,29 +19,47 @@ from typing import NoReturn
 from skipgram import __version__
 from skipgram.errors import SkipgramError
 
-COMMANDS = {
-    "train": "learn word vectors from text",
-    "teach": "learn word vectors from sentences and their translations",
-    "tokenize": "show text as training sees it",
-    "fetch": "list or download open corpora",
-    "neighbors": "list the words nearest to a word",
-    "similarity": "compare two words or two sentences",
-    "analogy": "complete A is to B as C is to ...",
-    "embed": "write a vector for each text",
-    "search": "find the documents that match a query",
-    "train-classifier": "learn to label texts",
-    "classify": "label texts",
-    "info": "describe a model, or write its model card",
-    "evaluate": "score a model on test files",
-    "explore": "write a page to search and see the vectors",
-    "convert": "change a model's format, or cut it down",
-    "graph": "derive a graph of related words from a word list",
-    "refine": "pull related words together",
-    "align": "put two languages in one space",
-    "dictionary": "write a bilingual dictionary as a table",
-    "train-translator": "learn a translator from sentence pairs",
-    "translate": "translate lines of standard input",
+# By the module that has them.
+TASKS = {
+    "training": {
+        "train": "learn word vectors from text",
+        "tokenize": "show text as training sees it",
+        "graph": "derive a graph of related words from a word list",
+        "refine": "pull related words together",
+    },
+    "teaching": {
+        "teach": "learn word vectors from sentences and their translations",
+        "fetch": "list or download open corpora",
+        "align": "put two languages in one space",
+    },
+    "pairs": {
+        "dictionary": "write a bilingual dictionary as a table",
+    },
+    "translation": {
+        "train-translator": "learn a translator from sentence pairs",
+        "translate": "translate lines of standard input",
+    },
+    "queries": {
+        "neighbors": "list the words nearest to a word",
+        "similarity": "compare two words or two sentences",
+        "analogy": "complete A is to B as C is to ...",
+    },
+    "documents": {
+        "search": "find the documents that match a query",
+        "embed": "write a vector for each text",
+        "train-classifier": "learn to label texts",
+        "classify": "label texts",
+    },
+    "judging": {
+        "evaluate": "score a model on test files",
+        "info": "describe a model, or write its model card",
+    },
+    "sharing": {
+        "explore": "write a page to search and see the vectors",
+        "convert": "change a model's format, or cut it down",
+    },
 }
+COMMANDS = {command: task for task, commands in TASKS.items() for command in commands}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -102,16 +121,24 @@ def _run(arguments: list[str], parser: _Parser) -> None:
         _overview(arguments, parser)
         return
     name, *rest = arguments
-    command = importlib.import_module(f"skipgram.cli.{name.replace('-', '_')}")
-    parser.prog, parser.description = f"skipgram {name}", command.__doc__
-    command.add_arguments(parser)
-    command.run(parser.parse_intermixed_args(rest))
+    task = importlib.import_module(f"skipgram.cli.{COMMANDS[name]}")
+    define, run = (getattr(task, f"{step}_{name.replace('-', '_')}") for step in ("define", "run"))
+    parser.prog, parser.description = f"skipgram {name}", _unindented(define.__doc__ or "")
+    define(parser)
+    run(parser.parse_intermixed_args(rest))
+
+
+def _unindented(docstring: str) -> str:
+    return docstring if sys.version_info >= (3, 13) else docstring.replace("\n    ", "\n")
 
 
 def _overview(arguments: list[str], parser: _Parser) -> None:
-    listing = "".join(f"  {name:18}{summary}\n" for name, summary in COMMANDS.items())
+    listing = ""
+    for task, commands in TASKS.items():
+        lines = (f"  {name:18}{summary}\n" for name, summary in commands.items())
+        listing += f"{task}:\n{''.join(lines)}\n"
     parser.prog, parser.description = "skipgram", "Word vectors for languages with little text."
-    parser.epilog = f"commands:\n{listing}\nexample:\n  skipgram train corpus.txt -o model.json"
+    parser.epilog = f"{listing}example:\n  skipgram train corpus.txt -o model.json"
     parser.add_argument("--version", action="version", version=f"skipgram {__version__}")
     parser.add_argument(
         "command", nargs="?", choices=COMMANDS, metavar="COMMAND", help="each has its own --help"

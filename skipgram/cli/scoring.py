@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from skipgram.cli.asking import count
-from skipgram.cli.table_options import (
+from skipgram.cli.options import (
     ANALOGIES,
     GRAPH,
     LEXICON,
@@ -15,6 +14,7 @@ from skipgram.cli.table_options import (
     SIMILARITY,
     add_columns,
     columns_given,
+    count,
 )
 from skipgram.errors import SkipgramError
 from skipgram.evaluate import evaluate_analogies, evaluate_similarity

@@ -1,19 +1,182 @@
-"""Open each file of a corpus in the way that suits it, and keep account."""
+"""Tell what a user gave as a corpus: files, folders, or the text itself."""
 
 import os
+import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import IO, Any, NamedTuple
 
 from skipgram.corpus.formats import Passage, format_named, format_seen
-from skipgram.corpus.not_text import is_bystander, other_content
-from skipgram.corpus.sources import Input
 from skipgram.errors import SkipgramError
-from skipgram.files.text import TextFile, files_in, numbered_lines
-from skipgram.tables.forms import SUFFIXES as TABLE_SUFFIXES
-from skipgram.tables.forms import is_table
+from skipgram.files.text import TextFile, files_in, is_hidden, is_note, numbered_lines
+from skipgram.io.streams import EXPLORER_PAGE, kind_of
+from skipgram.tables.header import SUFFIXES as TABLE_SUFFIXES
+from skipgram.tables.header import is_table
 from skipgram.tables.texts import NoTextError, text_rows
+
+Source = str | os.PathLike[str] | IO[Any] | Iterable[str | os.PathLike[str] | Sequence[str]]
+
+_FILE_NAME = r"(?i)\S+\.(txt|csv|tsv|jsonl|docx|xlsx|conllu|usfm|srt|vtt|gz|bz2|xz|zip)"
+
+
+class Input(NamedTuple):
+    file: str | IO[Any]
+    folder: str | None = None  # in which it was found, if it was not named itself
+
+
+class Contents(NamedTuple):
+    files: list[Input]
+    items: Iterable[Any] = ()  # strings and lists of tokens
+    is_token_lists: bool = False
+
+
+def sort_out(source: Any) -> Contents:
+    """The files that `source` names, or else the strings and token lists that it holds."""
+    if isinstance(source, str | os.PathLike):
+        return Contents(_find_files(source))
+    if hasattr(source, "read"):
+        return Contents([Input(source)])
+    if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
+        raise SkipgramError(
+            f"a corpus is a path, or strings, or lists of tokens, not {type(source).__name__}"
+        )
+    if hasattr(source, "columns"):  # iterating would give the names of its columns
+        raise SkipgramError("the corpus is a whole table; give one column, such as table['text']")
+    items = iter(source)
+    head = list(islice(items, 1))
+    if head and (_is_path(head[0]) or (isinstance(source, Sequence) and _all_files(source))):
+        head += items
+        if all(isinstance(item, str | os.PathLike) for item in head):
+            return Contents([file for path in head for file in _find_files(path)])
+    if isinstance(source, Sequence):
+        return Contents([], source, not any(isinstance(item, str) for item in source))
+    return Contents([], chain(head, items), not any(isinstance(item, str) for item in head))
+
+
+def _is_path(item: object) -> bool:
+    """A string is a path only if it looks like one, lest a word happen to be a file's name."""
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    if re.fullmatch(_FILE_NAME, item[:1000]) and "://" not in item:
+        return True
+    return bool(re.search(r"\w[/\\]|[/\\.]\w", item[:1000])) and os.path.exists(item)
+
+
+def _all_files(items: Iterable[object]) -> bool:
+    return all(isinstance(item, str) and os.path.isfile(item) for item in items)
+
+
+def _find_files(path: str | os.PathLike[str]) -> list[Input]:
+    """The file itself, or the files in and below a folder, in the order of their names."""
+    path = os.fspath(path)
+    if not os.path.isdir(path):
+        if path != "-" and not os.path.exists(path):
+            raise SkipgramError(_not_found(path))
+        return [Input(path)]
+    if not (files := [Input(file, path) for file in _walk(path, set())]):
+        raise SkipgramError(f"{path} holds no files; put some text in it")
+    return files
+
+
+def _walk(folder: str, visited: set[str]) -> Iterator[str]:
+    if os.path.realpath(folder) in visited:  # a link that leads back
+        return
+    visited.add(os.path.realpath(folder))
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        raise SkipgramError(f"cannot read {folder}: {error.strerror}") from None
+    for name in names:
+        path = os.path.join(folder, name)
+        if is_hidden(name):
+            continue
+        if os.path.isdir(path):
+            yield from _walk(path, visited)
+        elif os.path.isfile(path) or not os.path.exists(path):  # a broken link will be reported
+            yield path
+
+
+def _not_found(path: str) -> str:
+    if re.match("https?://", path):
+        return f"{path} is a web address; download the file first"
+    if "\n" in path or (re.search(r"[\s፡።។]", path) and not re.search(r"[/\\]|\.\w{1,5}$", path)):
+        return f"{path[:40]!r} looks like text, not the name of a file; pass text in a list: [text]"
+    return f"{path[:200] or repr(path)}: no such file or folder; check the name"
+
+
+# JOINED
+# What lies beside a corpus in its folder without being part of it.
+
+_OTHER_SUFFIXES = re.compile(
+    r"\.(bin|vec|glove|model|vocab|npy|pkl|py|pyc|ipynb|sh|js|css|xml|tmx|lift|ya?ml|toml|ini|db|bak"
+    r"|pdf|rtf|doc|xls|pptx?|od[ts]|epub|tar|tgz|7z|parquet|png|jpe?g|gif|svg|mp[34]|wav|vcf)"
+)
+_ZIPPED_DOCUMENTS = (".docx", ".docm", ".xlsx", ".xlsm")
+_SIGNATURES = {
+    "an image or a recording": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|P[1-6]\n\d+ \d+\n|OggS\0|fLaC\0"
+    rb"|ID3[\x02-\x04]|(?s:RIFF....(WAVE|WEBP|AVI )|\0...ftyp)",
+    "a PDF, PostScript or RTF document": rb"%PDF-|%!PS|\{\\rtf",
+    "a program's data": rb"PK\x03\x04|\x80[\x02-\x05]|\x93NUMPY|\{\"version\": \d+, \"(?!text)",
+    "a lexicon or a translation memory": rb"\\(_sh|lx) |(<[?!][^>]*>\s*)*<(tmx|lift)\b",
+}
+# Two counts above numbers or above binary data; or a word and its numbers.
+_VECTORS = r"\d+ \d+\s+\S+\s+(-?\d|(?s:.{0,200}[\0\ufffd].))|\S+( +-?\d+\.\d+){2}"
+_CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])  # a tenth of random bytes
+
+
+def is_bystander(file: TextFile) -> bool:
+    """Whether a file that was only found in a folder, not named, should be left out."""
+    name = file.name
+    if is_note(name) or _OTHER_SUFFIXES.fullmatch(file.suffix) or name.endswith(".metadata.tsv"):
+        return True
+    if file.suffix in _ZIPPED_DOCUMENTS:
+        return False
+    is_explorer = EXPLORER_PAGE.recognises(_start(file))
+    return bool(other_content(file) or is_explorer or _is_settings(file) or _is_binary(file))
+
+
+def other_content(file: TextFile) -> str | None:
+    """What the file holds, if that is plainly not a corpus, whatever its name."""
+    start = b"" if file.suffix in _ZIPPED_DOCUMENTS else _start(file)
+    if kind_of("json").recognises(start):
+        return "a model"
+    if re.match(_VECTORS, start[:1000].decode(errors="replace")) and kind_of("glove").recognises(
+        start
+    ):
+        return "word vectors"
+    return next((kind for kind, pattern in _SIGNATURES.items() if re.match(pattern, start)), None)
+
+
+def _is_settings(file: TextFile) -> bool:
+    """A .json file that is one object, in which nothing is named as text."""
+    start = file.peek().lstrip() if file.suffix == ".json" else ""
+    records_or_text = (
+        r'(?i)\}\s*\n\{|"(text|content|body|sentence|message)s?"\s*:\s*(["\[]|\{\s*"\d)'
+    )
+    return start.startswith("{") and not re.search(records_or_text, start)
+
+
+def _is_binary(file: TextFile) -> bool:
+    """Text in the wrong encoding is not: that deserves an error, and advice."""
+    start = _start(file)[:4096]
+    if len(start) - len(start.translate(None, _CONTROL_BYTES)) <= max(2, len(start) / 50):
+        return False
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return False
+    wide_gaps = len(re.findall(rb"[ \n]\0|\0[ \n]", start))  # as UTF-16 with no such mark has
+    return 200 * wide_gaps <= len(start) or b"\0\0\0" in start
+
+
+def _start(file: TextFile) -> bytes:
+    start = file.start()
+    start = start.encode(errors="replace") if isinstance(start, str) else start
+    return start.removeprefix(b"\xef\xbb\xbf")
+
+
+# JOINED
+# Open each file of a corpus in the way that suits it, and keep account.
 
 Columns = str | int | Sequence[str | int] | None
 

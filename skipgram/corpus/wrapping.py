@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from skipgram.languages.shapes import is_unspaced
+from skipgram.languages.scripts import is_unspaced
 
 NARROWEST, WIDEST = 20, 132  # columns
 _STRETCH = 4000  # characters that are judged together, since a file may join many documents

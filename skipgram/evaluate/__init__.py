@@ -1,6 +1,10 @@
 """Score vectors against people's judgements, always saying how much of a test they covered."""
 
-from skipgram.evaluate.analogies import AnalogyScore, evaluate_analogies
-from skipgram.evaluate.similarity import SimilarityScore, evaluate_similarity
+from skipgram.evaluate.words import (
+    AnalogyScore,
+    SimilarityScore,
+    evaluate_analogies,
+    evaluate_similarity,
+)
 
 __all__ = ["AnalogyScore", "SimilarityScore", "evaluate_analogies", "evaluate_similarity"]

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
+from skipgram.files.saving import FilePath
 from skipgram.files.text import TextFile
-from skipgram.io.atomic import FilePath
 from skipgram.tables.cells import Row, cell_at, quoted_row
-from skipgram.tables.column import Column, as_number
-from skipgram.tables.columns import WORDS, ColumnName, Content, Role, choose
+from skipgram.tables.header import Column, as_number
 from skipgram.tables.names import is_known
-from skipgram.tables.table import Table
+from skipgram.tables.table import WORDS, ColumnName, Content, Role, Table, choose
 
 Test = FilePath | Iterable[Sequence[str | float]]
 

@@ -7,15 +7,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import Template
 
-from skipgram.bilingual import Alignment
+from skipgram.bilingual.space import Models, as_models
 from skipgram.card import language_name
 from skipgram.errors import SkipgramError, whole_number
 from skipgram.explore.contents import UNNAMED, default_names, page_contents
-from skipgram.explore.one_space import check_aligned
-from skipgram.io.atomic import FilePath, check_output, write_atomically
-from skipgram.io.detect import EXPLORER_PAGE
-from skipgram.io.folders import models_in
-from skipgram.neighbors import ModelSource, as_model
+from skipgram.files.saving import FilePath, check_output, write_atomically
+from skipgram.io.streams import EXPLORER_PAGE
 from skipgram.progress import ProgressOption, as_reporter
 
 __all__ = ["write_page"]
@@ -26,10 +23,10 @@ _SCRIPTS = "dom model spelling wordbox viewport labels map heatmap about fonts m
 
 
 def write_page(
-    model: ModelSource | Alignment,
+    model: Models,
     path: FilePath,
     *,
-    other: ModelSource | None = None,
+    other: Models | None = None,
     title: str | None = None,
     names: Sequence[str] | None = None,
     limit: int = LIMIT,
@@ -40,13 +37,11 @@ def write_page(
     Two languages share the map and the limit. Give them as an alignment or its folder, or as
     `model` and `other` in the same space. `names` says what the page calls them.
     """
-    models = [as_model(source, contexts=False) for source in _sources(model, other)]
+    models = as_models(model, other, most=2)
     limit = whole_number("limit", limit, len(models))
     if names is not None and (isinstance(names, str) or len(set(names)) != len(models)):
         raise SkipgramError(f"`names` needs a different name for each of {len(models)} models")
     check_page_path(path, [file for each in models for file in each.record.inputs])
-    if len(models) > 1:
-        check_aligned(*models)
     has_names = names or len(models) > 1 or language_name(models[0])
     names = names or default_names(models)
     contents = page_contents(models, names, limit, as_reporter(progress))
@@ -69,18 +64,6 @@ def check_page_path(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
     if not os.fspath(path).lower().endswith((".html", ".htm")):
         raise SkipgramError(f"{path}: a browser would not open this; end the name with .html")
     check_output(path, inputs, kind=EXPLORER_PAGE)
-
-
-def _sources(model: ModelSource | Alignment, other: ModelSource | None) -> list[ModelSource]:
-    if isinstance(model, Alignment):
-        both: list[ModelSource] = [model.source, model.target]
-    elif isinstance(model, str | os.PathLike) and os.path.isdir(model):
-        both = [*models_in(model)]
-    else:
-        return [model] if other is None else [model, other]
-    if other is not None:
-        raise SkipgramError("an alignment holds two models already; leave out `other`")
-    return both
 
 
 def _page_file(name: str) -> str:

@@ -13,8 +13,8 @@ from typing import Any
 
 from skipgram.card import describe, language_name
 from skipgram.explore.layout import lay_out
-from skipgram.io.floats import swap_if_big_endian
-from skipgram.languages.diacritics import strip_diacritics
+from skipgram.io.records import swap_if_big_endian
+from skipgram.languages.scripts import strip_diacritics
 from skipgram.linalg import Vector
 from skipgram.linalg.lanes import step_for, to_steps
 from skipgram.neighbors import WordVectors

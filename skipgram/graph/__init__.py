@@ -1,9 +1,7 @@
 """Shape the vectors with what linguists know: a graph of related words."""
 
 from skipgram.graph.coherence import CoherenceScore, evaluate_coherence
-from skipgram.graph.compounds import compound_edges
-from skipgram.graph.edges import Graph
-from skipgram.graph.files import read_graph
+from skipgram.graph.edges import Graph, compound_edges, read_graph
 from skipgram.graph.new_words import add_graph_words
 from skipgram.graph.refinement import refine, regulariser_for
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skipgram.errors import whole_number
-from skipgram.graph.edges import match, neighbours
-from skipgram.graph.files import GraphSource, as_graph
+from skipgram.graph.edges import GraphSource, as_graph, match, neighbours
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.solvers.regulariser import Edge

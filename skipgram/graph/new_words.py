@@ -1,20 +1,59 @@
-"""Give vectors to the words that are in the graph but were not in the corpus."""
+"""What refining and adding words share: a word's pieces, and writing a direction into a model."""
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from math import hypot
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import hypot, log10
 from statistics import median
 from unicodedata import normalize
 
-from skipgram.graph.edges import Graph
-from skipgram.graph.files import GraphSource, as_graph
-from skipgram.graph.placing import has_bias, piece_rows, scaled, uses_ngrams
-from skipgram.linalg import CompactMatrix, Vector, total, unit
+from skipgram.graph.edges import Graph, GraphSource, as_graph
+from skipgram.languages.sentencepiece import PieceRules
+from skipgram.linalg import UNIT_DIGITS, CompactMatrix, Vector, rounded, total, unit
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.solvers.regulariser import CONSISTENCY
+from skipgram.tokenize import Tokenizer
+from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
+
+_ROWS_CHECKED = 8
+
+
+def cuts_pieces(tokenizer: Tokenizer) -> bool:
+    return isinstance(tokenizer.rules, PieceRules)
+
+
+def piece_rows(word: str, tokenizer: Tokenizer, row: Callable[[str], int | None]) -> list[int]:
+    """The rows of a word's SentencePiece pieces; none if it is one piece, or there is no model."""
+    pieces = tokenizer.tokens(word.strip("▁")) if cuts_pieces(tokenizer) else []
+    pieces = [piece for piece in pieces if piece != "▁"]
+    return [found for found in map(row, pieces) if found is not None] if pieces[1:] else []
+
+
+def uses_ngrams(record: Record) -> bool:
+    """Any model's words have n-grams, but one trained with `subwords=False` does without them."""
+    return record.settings.get("subwords") is not False
+
+
+def has_bias(record: Record) -> bool:
+    """The softmax solver ends every vector with one constant, which meets the contexts' bias.
+
+    The vectors must show it too: an aligned model names its solver, but has been rotated.
+    """
+    last = {row[-1] for row in record.vectors[:_ROWS_CHECKED]}
+    return record.settings.get("solver") == "softmax" and len(last) == 1
+
+
+def scaled(record: Record, direction: Vector, length: float) -> list[float]:
+    """A vector for this model, with no more decimals than matter, so that it saves compactly."""
+    digits = min(UNIT_DIGITS - round(log10(length)), 22)
+    vector = rounded([length * x for x in unit(direction)], digits)
+    return [*vector[:-1], record.vectors[0][-1]] if has_bias(record) else vector
+
+
+# JOINED
+# Give vectors to the words that are in the graph but were not in the corpus.
 
 _BATCH = 1000  # words between two reports
 

@@ -1,25 +1,85 @@
-"""Refine a trained model: descend the graph term, while each word holds on to where it was."""
+"""Carry what the graph shows of a language's affixes over to the words that it does not list.
+
+If many edges are like walk - walked, then jump and jumped are probably related too.
+"""
 
 from array import array
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from math import hypot
+from operator import eq
 from typing import Any
 
 from skipgram.errors import SkipgramError, check_choice, real_number
-from skipgram.graph.affixes import inferred_edges
 from skipgram.graph.coherence import coherences
-from skipgram.graph.edges import Graph, Match, match, neighbours, split
-from skipgram.graph.files import GraphSource, as_graph
-from skipgram.graph.new_words import add_graph_words, add_pieced_words
-from skipgram.graph.placing import cuts_pieces, piece_rows, scaled, uses_ngrams
+from skipgram.graph.edges import Graph, GraphSource, Match, as_graph, match, neighbours, split
+from skipgram.graph.new_words import (
+    add_graph_words,
+    add_pieced_words,
+    cuts_pieces,
+    piece_rows,
+    scaled,
+    uses_ngrams,
+)
+from skipgram.languages.scripts import split_syllables
 from skipgram.linalg import CompactMatrix, Vector, unit
 from skipgram.neighbors import ModelSource, WordVectors, as_model, cosine
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.solvers.regulariser import Edge, Regulariser, schedule
 from skipgram.solvers.settings import checked
+from skipgram.solvers.task import Task
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.lookup import WordTable
 from skipgram.vectors.record import Record
+
+_SHORTEST_STEM, _LONGEST_AFFIX = 3, 8  # letters; a Ge'ez syllable counts as two
+_FEWEST_EXAMPLES = 3
+_LEAST_SHARE = 0.1  # of the pairs of words that fit a rule must be edges
+_WEIGHT = 0.25
+
+
+def inferred_edges(
+    edges: Sequence[Edge], keys: Sequence[str], plausible: Callable[[int, int], bool]
+) -> list[Edge]:
+    """Light new edges between `plausible` pairs that differ in an affix as many edges do.
+
+    >>> keys = "walk walked talk talked look looked jump jumped".split()
+    >>> inferred_edges([(0, 1, 1), (2, 3, 1), (4, 5, 1)], keys, lambda i, j: True)
+    [(6, 7, 0.25)]
+    """
+    forwards = list(map(split_syllables, keys))
+    backwards = [letters[::-1] for letters in forwards]  # in which a prefix is an ending
+    pairs = {*_fitting_pairs(edges, forwards), *_fitting_pairs(edges, backwards)}
+    pairs -= {(i, j) for i, j, _ in edges}
+    return [(i, j, _WEIGHT) for i, j in sorted(pairs) if plausible(i, j)]
+
+
+def _fitting_pairs(edges: Sequence[Edge], words: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The pairs that swap one ending for another, by any rule that the edges bear out."""
+    examples: Counter[tuple[str, ...]] = Counter()
+    for i, j, _ in edges:
+        if (stem := sum(takewhile(bool, map(eq, words[i], words[j])))) >= _SHORTEST_STEM:
+            examples[tuple(sorted([words[i][stem:], words[j][stem:]]))] += 1
+    rules = {rule: count for rule, count in examples.items() if count >= _FEWEST_EXAMPLES}
+    if not rules:
+        return
+    endings = {ending for rule in rules for ending in rule}
+    stems: dict[str, dict[str, int]] = defaultdict(dict)  # for each ending, the rows by their stem
+    for row, word in enumerate(words):
+        for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_AFFIX), len(word) + 1):
+            if word[cut:] in endings:
+                stems[word[cut:]].setdefault(word[:cut], row)
+    for (first, second), count in rules.items():
+        shared = stems[first].keys() & stems[second].keys()
+        if first != second and count >= _LEAST_SHARE * len(shared):
+            for common in shared:
+                i, j = stems[first][common], stems[second][common]
+                yield min(i, j), max(i, j)
+
+
+# JOINED
+# Refine a trained model: descend the graph term, while each word holds on to where it was.
 
 STRENGTH = 3.0
 _STEPS = 3  # one in each part of the schedule; each goes most of the way, so more add little
@@ -150,3 +210,28 @@ def _no_edges(graph: Graph, found: Match) -> SkipgramError:
         f"{graph.name}: none of its {found.total:,} edges joins two words of the vocabulary; "
         "check that the first two columns are words of this language, or lower `min_count`"
     )
+
+
+# JOINED
+# Train with a graph.
+
+
+def solve_with_graph(
+    solve: Callable[[Task], WordVectors],
+    task: Task,
+    tokenizer: Tokenizer,
+    graph: Graph,
+    add_words: bool,
+) -> WordVectors:
+    """The graph's term joins the loss where it can, and is applied afterwards where it cannot."""
+    settings, report = task.settings, task.report
+    if settings.solver not in ("softmax", "sgns"):
+        match_untrained(graph, task.vocabulary.words, tokenizer)  # to refuse it before training
+        return refine(solve(task), graph, add_words=add_words, seed=settings.seed, progress=report)
+    regulariser, usable = regulariser_for(
+        graph, task.vocabulary.words, tokenizer, subwords=settings.subwords, seed=settings.seed
+    )
+    record = solve(task._replace(regulariser=regulariser)).record
+    inputs, metrics = [*record.inputs, *graph.inputs], {**record.metrics, **usable}
+    model = WordVectors(record._replace(inputs=inputs, metrics=metrics))
+    return add_graph_words(model, graph, progress=report) if add_words else model

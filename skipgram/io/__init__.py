@@ -15,11 +15,10 @@ from types import ModuleType
 from typing import BinaryIO
 
 from skipgram.errors import SkipgramError, whole_number
+from skipgram.files.saving import FilePath, check_output, replacing, writing
 from skipgram.files.text import suffix_of
 from skipgram.io import records, streams
-from skipgram.io.atomic import FilePath, replacing
-from skipgram.io.detect import detect_format, kind_of
-from skipgram.io.guard import check_output
+from skipgram.io.streams import detect_format, kind_of
 from skipgram.vectors.record import Record
 
 __all__ = ["FORMATS", "check_writable", "dump", "format_for", "output_paths", "read", "write"]
@@ -73,10 +72,10 @@ def write(
         record = records.by_frequency(record)
     paths = output_paths(path, format)
     with replacing(paths) as drafts:
-        with streams.writing(path, drafts[0]) as file:
+        with writing(path, drafts[0]) as file:
             dump(record, file, format, digits)
         if format == "projector":
-            with streams.writing(paths[1], drafts[1]) as file:
+            with writing(paths[1], drafts[1]) as file:
                 _module(format).write_labels(record, file)
     if record.unseen:
         cure = "builds them from known words instead" if format == "json" else "has none"

@@ -12,9 +12,8 @@ from io import BufferedReader
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.io.detect import FASTTEXT_MAGIC
-from skipgram.io.floats import find_non_finite, swap_if_big_endian
-from skipgram.io.records import Choice, decoded, quoted
+from skipgram.io.records import Choice, decoded, find_non_finite, quoted, swap_if_big_endian
+from skipgram.io.streams import FASTTEXT_MAGIC
 from skipgram.io.word2vec import MAX_DIM
 from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record

@@ -4,8 +4,7 @@ from collections import Counter
 from io import BufferedReader
 
 from skipgram.errors import SkipgramError
-from skipgram.io.floats import count_final_numbers, is_number
-from skipgram.io.records import Choice, quoted
+from skipgram.io.records import Choice, count_final_numbers, is_number, quoted
 from skipgram.io.word2vec import read_rows
 from skipgram.io.word2vec import write_rows as write
 from skipgram.vectors.record import Record

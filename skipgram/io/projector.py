@@ -5,9 +5,8 @@ import re
 from typing import BinaryIO
 
 from skipgram.errors import SkipgramError
-from skipgram.io.floats import is_number, spell_rows
-from skipgram.io.guard import FilePath, Kind, start_of
-from skipgram.io.records import quoted
+from skipgram.files.saving import FilePath, Kind, start_of
+from skipgram.io.records import is_number, quoted, spell_rows
 from skipgram.io.streams import reading
 from skipgram.vectors.record import Record
 

@@ -1,7 +1,6 @@
 """One line of word2vec's or GloVe's text: a word, which may hold spaces, and its numbers."""
 
-from skipgram.io.floats import count_final_numbers, is_number
-from skipgram.io.records import quoted
+from skipgram.io.records import count_final_numbers, is_number, quoted
 
 
 def split_row(line: bytes, dim: int) -> tuple[bytes, list[bytes]]:

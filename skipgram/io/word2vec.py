@@ -10,10 +10,8 @@ from itertools import islice
 from typing import BinaryIO
 
 from skipgram.errors import SkipgramError
-from skipgram.io.detect import HEADER
-from skipgram.io.floats import NumberReader, spell_rows
-from skipgram.io.records import Choice, decoded, quoted
-from skipgram.io.streams import BLOCK
+from skipgram.io.records import Choice, NumberReader, decoded, quoted, spell_rows
+from skipgram.io.streams import BLOCK, HEADER
 from skipgram.io.text_row import describe_fault, split_row
 from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record

@@ -9,8 +9,7 @@ from itertools import islice
 from typing import BinaryIO
 
 from skipgram.errors import SkipgramError
-from skipgram.io.floats import find_non_finite, swap_if_big_endian
-from skipgram.io.records import Choice, decoded, quoted
+from skipgram.io.records import Choice, decoded, find_non_finite, quoted, swap_if_big_endian
 from skipgram.io.streams import BLOCK
 from skipgram.io.word2vec import (
     MAX_WORD_BYTES,

@@ -1,5 +1,5 @@
 """What is particular to a script or a language."""
 
-from skipgram.languages.diacritics import strip_diacritics
+from skipgram.languages.scripts import strip_diacritics
 
 __all__ = ["strip_diacritics"]

@@ -8,11 +8,15 @@ import re
 from collections.abc import Iterator
 from math import ceil
 
-from skipgram.languages import geez
-from skipgram.languages.diacritics import strip_diacritics
 from skipgram.languages.phrases import GLUE
 from skipgram.languages.profiles import GENERAL, Profile
-from skipgram.languages.shapes import is_unspaced
+from skipgram.languages.scripts import (
+    consonants,
+    is_letter,
+    is_unspaced,
+    split_syllables,
+    strip_diacritics,
+)
 
 _LONGEST_WORD = 40  # letters; anything longer is its own only stem
 
@@ -58,7 +62,7 @@ def stems(word: str, profile: Profile = GENERAL) -> set[str]:
     head, glue, last = word.rpartition(GLUE)
     if not last[:1].isalpha() or is_unspaced(last[0]) or len(last) > _LONGEST_WORD:
         return {word}
-    found = _geez_stems(last) if geez.is_letter(last[0]) else _starts(last, profile)
+    found = _geez_stems(last) if is_letter(last[0]) else _starts(last, profile)
     return {word, *(head + glue + stem for stem in found)}
 
 
@@ -75,7 +79,7 @@ def _starts(word: str, profile: Profile) -> Iterator[str]:
 def _geez_stems(word: str) -> Iterator[str]:
     """A noun keeps its vowels but the last. A verb keeps only its root, and its voice."""
     word = word.translate(_HARDENED)
-    syllables, root = list(map(geez.split_syllables, word)), geez.consonants(word)
+    syllables, root = list(map(split_syllables, word)), consonants(word)
     vowels = "".join(syllable[-1] for syllable in syllables)
     noun_ends = [end for end in range(2, len(word) + 1) if re.fullmatch(_NOUN_SUFFIX, root[end:])]
     verb_ends = [end for end in range(2, len(word) + 1) if re.fullmatch(_VERB_SUFFIX, root[end:])]

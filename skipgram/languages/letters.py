@@ -12,8 +12,7 @@ from itertools import pairwise
 from math import inf, log
 from typing import NamedTuple
 
-from skipgram.languages.diacritics import strip_diacritics
-from skipgram.languages.geez import split_syllables
+from skipgram.languages.scripts import split_syllables, strip_diacritics
 
 Edits = Mapping[str, Mapping[str, int]]  # for each context, how often each edit was made there
 

@@ -1,5 +1,6 @@
 """Letter n-grams: the runs of letters by which words, and whole texts, are compared."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 
@@ -11,3 +12,16 @@ def ngrams(letters: str, sizes: Iterable[int]) -> list[str]:
     """
     end = len(letters) + 1
     return [letters[start : start + size] for size in sizes for start in range(end - size)]
+
+
+def postings(features: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    """An inverted index: for each feature, the places of the items that have it.
+
+    >>> postings(ngrams(word, [2]) for word in ("ant", "and"))
+    {'an': [0, 1], 'nt': [0], 'nd': [1]}
+    """
+    places = defaultdict(list)
+    for place, own in enumerate(features):
+        for feature in own:
+            places[feature].append(place)
+    return dict(places)

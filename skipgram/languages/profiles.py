@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.languages.geez import same_rows
+from skipgram.languages.scripts import same_rows
 
 
 class Profile(NamedTuple):

@@ -3,16 +3,16 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
-from skipgram.languages.diacritics import ACCENTS, reattach_accents
 from skipgram.languages.memo import Memo
 from skipgram.languages.profiles import GENERAL
+from skipgram.languages.scripts import ACCENTS, reattach_accents
 from skipgram.languages.spelling import Orthography
-from skipgram.languages.wordlist import WordList
+from skipgram.languages.unspaced import WordList
 
 LONGEST_SENTENCE = 10_000  # words; a longer one goes on as a new sentence
 
@@ -164,3 +164,76 @@ def _with_addresses(signs: str, text: str) -> str:
         parts += signs[done : match.start()], ("@" if match["mention"] else "U") * len(match[0])
         done = match.end()
     return "".join(parts) + signs[done:]
+
+
+# JOINED
+# Rules for text that is already cut into tokens.
+
+
+class GivenRules(Rules):
+    """A line is a sentence, and whatever stands between spaces is a token, just as it is.
+
+    A question to the trained model is seldom tokenised. So once the model's `vocabulary` is set,
+    the general rules cut up what is not in it: "U.S." may stay whole, while "Paris?" does not.
+    """
+
+    cuts_unspaced_text = True
+    vocabulary: Container[str] | None = None
+
+    def settings(self) -> dict[str, Any]:
+        return {"tokenized": True}
+
+    def fold(self, word: str) -> str:
+        return normalize("NFC", word)
+
+    def rewrite(self, text: str) -> str:
+        if self.vocabulary is not None:
+            return super().rewrite(text)
+        return "\n".join(normalize("NFC", f"{text} ").replace("\x1f", " ").splitlines())
+
+    def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
+        for token in re.finditer(r"\S+", text):
+            start, end = token.span()
+            if self.vocabulary is None or token[0] in self.vocabulary:
+                yield "word", start, end
+            else:
+                yield from ((kind, start + a, start + b) for kind, a, b in super().scan(token[0]))
+
+    def _rewrite_chunk(self, chunk: str) -> str:
+        chunk = self.fold(chunk)
+        return chunk if chunk in (self.vocabulary or ()) else super()._rewrite_chunk(chunk)
+
+
+# JOINED
+# The rules of the published Tigrinya pilot, kept exactly so that its figures can be replayed.
+
+_GEEZ = "\u1200-\u135a\u1380-\u139f\u2d80-\u2ddf\uab00-\uab2f"
+
+
+class PilotRules(Rules):
+    """A word is Ge'ez letters with at most one inner apostrophe, and stays as it was typed."""
+
+    shortest_sentence = 2
+    _stretch = r"([ሀ-ፚ \n]*[ \n]|)(\S*)[^\S\n]?(\n?)"
+
+    def settings(self) -> dict[str, Any]:
+        return {"pilot": True}
+
+    def fold(self, word: str) -> str:
+        return normalize("NFC", word)
+
+    def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
+        return ((str(match.lastgroup), *match.span()) for match in self._token.finditer(text))
+
+    def spell(self, word: str) -> str:
+        return word
+
+    @cached_property
+    def _token(self) -> re.Pattern[str]:
+        return re.compile(
+            rf"(?P<word>[{_GEEZ}]+(?:['’][{_GEEZ}]+)?)|(?P<end>[።፧?!.]+)|(?P<foreign>[^\W_{_GEEZ}]+)"
+        )
+
+    @cached_property
+    def _plain_word(self) -> re.Pattern[str]:
+        return re.compile(f"([{_GEEZ}]+)(።)?")

@@ -5,12 +5,22 @@ so. It is then folded to a key, which it shares with its variant spellings and n
 """
 
 import re
-from unicodedata import decomposition, normalize
+from unicodedata import category, decomposition, normalize
 
-from skipgram.languages import khmer, shapes
 from skipgram.languages.memo import Memo
-from skipgram.languages.profiles import GENERAL, Profile
-from skipgram.languages.shapes import APOSTROPHES, GLOTTAL_LETTERS, HYPHENS, TATWEEL
+from skipgram.languages.profiles import GENERAL, Profile, find_profile
+from skipgram.languages.scripts import (
+    APOSTROPHES,
+    BURMESE_WORDS,
+    GLOTTAL_LETTERS,
+    HYPHENS,
+    RECENT_LOWER_CASE,
+    TATWEEL,
+    fold_variants,
+    is_invisible,
+    order_marks,
+    shape,
+)
 
 _ZWNJ, _ZWJ = JOINERS = "\u200c\u200d"
 # From Arabic to Sinhala, a joiner chooses the shapes of the letters beside it. So it is spelling
@@ -50,11 +60,11 @@ class Orthography:
         self._folded = Memo(self._fold_character)
 
     def shape(self, text: str) -> str:
-        """`shapes.shape`, with the apostrophes that this language uses as letters."""
+        """`shape`, with the apostrophes that this language uses as letters."""
         if self.profile.glottal:
             text = re.sub(f"[{APOSTROPHES}]", "'", self.close_quotations(text))
             text = re.sub(self.profile.glottal, GLOTTAL_LETTERS[0], text, flags=re.IGNORECASE)
-        return shapes.shape(text)
+        return shape(text)
 
     def close_quotations(self, text: str) -> str:
         """Where a word may end in an apostrophe, make closing quotation marks unmistakable."""
@@ -70,7 +80,7 @@ class Orthography:
         if "\u1200" <= word[:1] <= "\u137f":
             word = word.replace("\u02bc", "'")  # no letter in Ge'ez script
         word = normalize("NFC", word if self.keep_case else word.lower())
-        return khmer.order_marks(word) if _may_be_khmer(word) else word
+        return order_marks(word) if _may_be_khmer(word) else word
 
     def fold(self, word: str) -> str:
         if self._ascii_is_plain and word.isascii():
@@ -80,7 +90,7 @@ class Orthography:
             key = self._compose_final_letters(key)
         key = normalize("NFC", key.translate(self._folded)).strip()
         if _may_be_khmer(key):
-            key = khmer.fold_variants(khmer.order_marks(key))
+            key = fold_variants(order_marks(key))
         return key or word
 
     def _tidy_character(self, character: str) -> str:
@@ -90,12 +100,12 @@ class Orthography:
             return "-"
         if not self.keep_case and character in "Iİ":  # lower() knows only English's I
             return "ı" if character == "I" and self.profile.dotless_i else "i"
-        if character == TATWEEL or (shapes.is_invisible(character) and character not in JOINERS):
+        if character == TATWEEL or (is_invisible(character) and character not in JOINERS):
             return ""
         if decomposition(character).startswith(_PRESENTATION_FORMS) or "ﬀ" <= character <= "ﬆ":
             letters = normalize("NFKC", character).lstrip(" " + TATWEEL)
             return character if " " in letters else letters  # ﷺ is a whole phrase
-        return character if self.keep_case else shapes.RECENT_LOWER_CASE.get(character, character)
+        return character if self.keep_case else RECENT_LOWER_CASE.get(character, character)
 
     def _fold_character(self, code: int) -> str:
         letters = self._tidied[code].strip(JOINERS)
@@ -116,3 +126,50 @@ def _may_be_khmer(word: str) -> bool:
 
 
 tidy = Orthography(GENERAL).tidy
+
+
+# JOINED
+# Version 1 of the tokenizer's settings, with which release 0.1.0 saved its models.
+#
+# A model's words are those that its rules made. To give the same answers, it must read a query by
+# the same rules, so these stay as they are.
+
+_PROFILES = ("ti", "am", "km", "tn", "nso", "yo", "its", "en")
+# Each character that had another shape, and one that has that shape.
+_SHAPED_AS = str.maketrans(
+    {
+        "\u02bc": "'",
+        **dict.fromkeys("\u02bb\ua78c" + TATWEEL, "a"),
+        "\ua78b": "A",
+        **dict.fromkeys(BURMESE_WORDS + "٫٬", " "),
+        **{chr(code): "\u0301" for code in range(0x1000, 0x10A0) if category(chr(code))[0] == "M"},
+        **dict.fromkeys(map(chr, range(0x1E7E0, 0x1E7FF)), "a"),
+    }
+)
+
+
+class FirstOrthography(Orthography):
+    """U+02BC is an apostrophe, joiners are removed, and Arabic letters stay as they were typed."""
+
+    version = 1
+    mends_accents = False
+
+    def __init__(self, language: str | None) -> None:
+        profile = find_profile(language)
+        super().__init__(profile if profile.code in (None, *_PROFILES) else Profile(language))
+
+    def shape(self, text: str) -> str:
+        return shape(text.translate(_SHAPED_AS))
+
+    def _tidy_character(self, character: str) -> str:
+        if is_invisible(character):
+            return ""
+        if character in APOSTROPHES + HYPHENS + "İ":
+            return super()._tidy_character(character)
+        return "'" if character == "\u02bc" else character
+
+    def _glottal_variants(self) -> dict[int, str]:
+        return {}
+
+    def _compose_final_letters(self, word: str) -> str:
+        return word

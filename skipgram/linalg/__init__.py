@@ -3,9 +3,7 @@
 A matrix is any sequence of rows of floats.
 """
 
-from skipgram.linalg.cholesky import orthonormaliser
-from skipgram.linalg.dense import DotProducts, dot_products, matmul
-from skipgram.linalg.eigen import eigh, svd
+from skipgram.linalg.dense import DotProducts, dot_products, eigh, matmul, orthonormaliser, svd
 from skipgram.linalg.fixed import FixedMatrix
 from skipgram.linalg.lanes import UNIT_DIGITS, rounded
 from skipgram.linalg.online import MOST_SUMMED, OnlineMatrix, Reading

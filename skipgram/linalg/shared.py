@@ -10,11 +10,10 @@ from itertools import repeat
 from operator import attrgetter, matmul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skipgram.linalg.directions import Directions, levelled
-from skipgram.linalg.fixed import FixedMatrix
+from skipgram.linalg.fixed import Directions, FixedMatrix, levelled
 from skipgram.linalg.rows import Matrix, Rows, total
 from skipgram.linalg.sparse import SparseMatrix, multiply, narrowed, pruned
-from skipgram.linalg.workers import Resident, Workers
+from skipgram.workers import Resident, Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -69,7 +69,6 @@ _WHOLE_NUMBERS = {
     "max_words": (2, 10**9),
     "epochs": (1, 100_000),
     "seed": (0, 2**64 - 1),
-    "workers": (1, 256),
 }
 _NUMBERS = {"learning_rate": (1e-12, 10**12), "weight_decay": (0, 10**12), "validation": (0, 0.9)}
 _CHOICES: dict[str, tuple[object, ...]] = {

@@ -5,8 +5,7 @@ from copy import deepcopy
 
 from skipgram.linalg import CompactMatrix, transpose
 from skipgram.model import SkipGram
-from skipgram.solvers.history import History
-from skipgram.solvers.task import Solution, Task
+from skipgram.solvers.task import History, Solution, Task
 
 ARCHITECTURE = "Skip-gram (full softmax, stochastic gradient descent)"
 _MOST_EPOCHS = 20  # when no number is given

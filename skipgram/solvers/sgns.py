@@ -20,9 +20,8 @@ from typing import NamedTuple
 from skipgram.linalg import MOST_SUMMED, CompactMatrix, OnlineMatrix, Reading, Vector, rounded
 from skipgram.pairs import keeping_chances, thinned
 from skipgram.progress import Progress, silent
-from skipgram.solvers.history import History, diverged
 from skipgram.solvers.regulariser import Regulariser
-from skipgram.solvers.task import Solution, Task
+from skipgram.solvers.task import History, Solution, Task, diverged
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords, UnseenWords
 

@@ -21,9 +21,8 @@ from skipgram.linalg import (
 )
 from skipgram.model import SkipGram
 from skipgram.pairs import count_pairs
-from skipgram.solvers.adam import Adam
-from skipgram.solvers.history import History
-from skipgram.solvers.task import Solution, Task
+from skipgram.solvers.regulariser import Adam
+from skipgram.solvers.task import History, Solution, Task
 
 ARCHITECTURE = "Skip-gram (full softmax, batched)"
 _MOST_EPOCHS = 60  # when no number is given

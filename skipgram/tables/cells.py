@@ -1,12 +1,15 @@
 """Cut lines into cells. Unlike `csv`, it never lets a stray quote swallow the rows that follow."""
 
+import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Literal
+from itertools import chain, islice
+from typing import Any, Literal
 
-from skipgram.files.text import TextFile
+from skipgram.errors import SkipgramError
+from skipgram.files.text import LONGEST_ROW, TextFile
+from skipgram.tables.names import is_known
 
 Line = tuple[int, str]
 Row = tuple[int, list[str]]
@@ -114,3 +117,163 @@ class _Lookahead:
 
     def put_back(self, lines: list[Line]) -> None:
         self._returned.extendleft(reversed(lines))
+
+
+# JOINED
+# JSON as a table: a record on each line, or an array of them.
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\n]*"\s*,\s*"')
+_GAP = re.compile(r"[\s,\ufeff]*")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # of an emoji, where a text was cut short
+
+
+def is_json(file: TextFile) -> bool:
+    return file.suffix in JSON_SUFFIXES or bool(_START.match(text_start(file)))
+
+
+def json_rows(file: TextFile, header: list[str], holds: Holds) -> Iterator[Row]:
+    """A row for each record. Keys are added to `header` as they appear, nested ones as `a.b`.
+
+    A record that is a list is a row of cells or, in prose, the words of one cell. In a table of
+    words, a key with a list of values gives a row for each.
+    """
+    places: dict[str, int] = {}
+    for line, record in _records(file, holds):
+        if isinstance(record, list) and holds != "prose":
+            rows = [[item.strip() if isinstance(item, str) else "" for item in record]]
+        else:
+            fields: dict[str, list[str]] = {}
+            for key, text in _fields(record, holds):
+                fields.setdefault(key, []).append(text)
+                if places.setdefault(key, len(header)) == len(header):
+                    header.append(key)
+            if len(header) > MOST_COLUMNS:
+                raise SkipgramError(
+                    f"{file.name}, line {line}: over {MOST_COLUMNS:,} different keys; "
+                    'give a list of records, such as [{"text": "..."}]'
+                )
+            columns = [fields.get(key, [""]) for key in header]
+            if holds == "words":
+                longest = max(map(len, columns), default=0)
+                rows = [[texts[n % len(texts)] for texts in columns] for n in range(longest)]
+            else:
+                rows = [list(map("\n".join, columns))]
+        for cells in filter(any, rows):
+            yield line, [_HALF_CHARACTER.sub("\ufffd", cell) for cell in cells]
+
+
+def _fields(record: object, holds: Holds) -> Iterator[tuple[str, str]]:
+    """Every text in a record, with the keys that lead to it."""
+    waiting = [("", record)]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += [(f"{key}.{k}" if key else k, v) for k, v in reversed(value.items())]
+        elif not isinstance(value, list):
+            yield key, value.strip() if isinstance(value, str) else _as_text(value)
+        elif holds != "words" and all(isinstance(v, str) and " " not in v for v in value):
+            yield key, " ".join(value)  # the tokens of a sentence
+        else:
+            waiting += [(key, item) for item in reversed(value)]
+
+
+def _as_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else ""
+
+
+def _records(file: TextFile, holds: Holds) -> Iterator[tuple[int, Any]]:
+    """The file's values, or those within it if it is one object."""
+    values = _values(file)
+    first = list(islice(values, 2))
+    if len(first) == 1 and isinstance(first[0][1], dict) and file.suffix != ".jsonl":
+        line, whole = first[0]
+        return ((line, record) for record in _records_within(whole, holds))
+    return chain(first, values)
+
+
+def _records_within(whole: dict[str, Any], holds: Holds) -> Iterable[Any]:
+    """The records of an object that holds a whole table, in any of the usual layouts."""
+    lists = [value for value in whole.values() if value and isinstance(value, list)]
+    objects = [value for value in whole.values() if value and isinstance(value, dict)]
+
+    # {"train": [{...}, {...}], "test": [{...}]}
+    wrapped = [items for items in lists if isinstance(items[0], dict)]
+    if len({tuple(items[0]) for items in wrapped}) == 1:
+        return chain(*wrapped)
+    # {"columns": ["id", "text"], "data": [[1, "..."], [2, "..."]]}
+    if whole.get("columns") in lists and whole.get("data") in lists:
+        names = list(map(str, whole["columns"]))
+        return (dict(zip(names, row)) if isinstance(row, list) else row for row in whole["data"])
+    # {"text": {"0": "...", "1": "..."}}, which is what pandas writes by default
+    if len(objects) == len(whole) and all(map(str.isdecimal, chain(*objects))):
+        numbers = dict.fromkeys(chain(*objects))
+        return ({key: column.get(n) for key, column in whole.items()} for n in numbers)
+    # {"doc 1": {...}, "doc 2": {...}} or {"1": "...", "2": "..."}
+    if all(key[-1:].isdecimal() for key in whole) and (objects or holds == "prose"):
+        return whole.values()
+    # {"ja": "eat", "ntša": ["dog", "hound"]}
+    if holds == "words" and not all(map(is_known, whole)):
+        listed = {key: v if isinstance(v, list) else [v] for key, v in whole.items()}
+        return ([key, item] for key, items in listed.items() for item in items)
+    # {"source": ["...", "..."], "target": ["...", "..."]}
+    if len(lists) == len(whole) > 1 and len(set(map(len, lists))) == 1 and "tokens" not in whole:
+        return (dict(zip(whole, row)) for row in zip(*lists))
+    return [whole]
+
+
+def _values(file: TextFile) -> Iterator[tuple[int, Any]]:
+    """Each value of JSON Lines, or each item of an array, without holding the whole file."""
+    in_array = _is_one_array(file.peek())
+    blocks, text, at, line = iter(file), "", 0, 1
+    opening = "[" if in_array else ""
+    while True:
+        start = _GAP.match(text, at).end()  # type: ignore[union-attr]
+        line, at = line + text.count("\n", at, start), start
+        if opening and text.startswith(opening, at):
+            at, opening = at + 1, ""
+        elif in_array and text.startswith("]", at):
+            at, in_array, opening = at + 1, False, "["
+        else:
+            try:
+                value, end = _DECODER.raw_decode(text, at)
+            except (ValueError, RecursionError) as error:
+                rest = text[at:]
+                more = _read_on(blocks, len(rest)) if len(rest) <= LONGEST_ROW else ""
+                if not (more or rest or in_array):
+                    return
+                if not more:
+                    raise _not_json(file.name, line, rest, error) from None
+                text, at = rest + more, 0
+            else:
+                yield line, value
+                line, at = line + text.count("\n", at, end), end
+
+
+def _is_one_array(start: str) -> bool:
+    """As against JSON Lines of which each is a list."""
+    first, _, others = start.lstrip().partition("\n")
+    has_lists_as_lines = first.rstrip().endswith("]") and others.lstrip().startswith("[")
+    return first.startswith("[") and not has_lists_as_lines
+
+
+def _read_on(blocks: Iterator[str], least: int) -> str:
+    """As much again as is held, so that a long record is parsed only a few times."""
+    read, size = [], 0
+    for block in blocks:
+        read.append(block)
+        if (size := size + len(block)) > least:
+            break
+    return "".join(read)
+
+
+def _not_json(name: str, line: int, rest: str, error: Exception) -> SkipgramError:
+    cause = getattr(error, "msg", "it is nested too deeply") if rest else "it ends too soon"
+    if len(rest) > LONGEST_ROW:
+        cause = f"no record ends within {LONGEST_ROW:,} characters"
+    return SkipgramError(
+        f"{name}, line {line}: not JSON ({cause}); "
+        'give whole records, such as {"text": "..."}, one on each line or in a list'
+    )

@@ -1,17 +1,38 @@
 """A user's table, in whatever form it was saved: its header, its columns and its rows."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
+from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, numbered_lines
-from skipgram.tables import json_records
-from skipgram.tables.cells import BARS, SAMPLE, Holds, Line, Row, cell_at, split_rows, take_sample
-from skipgram.tables.column import Column, columns_of
-from skipgram.tables.forms import PUNCTUATION, WHOLE_LINE, choose_delimiter
-from skipgram.tables.header import Top, find_header, under_one_header
-from skipgram.tables.names import ASIDE, plain_name
+from skipgram.tables.cells import (
+    BARS,
+    SAMPLE,
+    Holds,
+    Line,
+    Row,
+    cell_at,
+    is_json,
+    json_rows,
+    split_rows,
+    take_sample,
+)
+from skipgram.tables.header import (
+    PUNCTUATION,
+    WHOLE_LINE,
+    Column,
+    Top,
+    answers_to,
+    choose_delimiter,
+    columns_of,
+    find_header,
+    under_one_header,
+)
+from skipgram.tables.names import ASIDE, names_of_language, plain_name
 from skipgram.tables.writing import as_written
 
 _PREAMBLE = re.compile(r"\s*$|# |sep=.$")
@@ -26,7 +47,7 @@ class Table:
         self.name, self.holds = file.name, holds
         self.delimiter: str | None = None  # None in JSON and in workbooks
         self.comments = 0  # lines left out so far
-        if json_records.is_json(file):
+        if is_json(file):
             top, self._rows, self._width = self._records(file)
         else:
             named = [str(column) for column in given if column is not None]
@@ -58,7 +79,7 @@ class Table:
         """The top, all the data rows, and the width of a table whose records name their cells."""
         self.form = "JSON"
         keys: list[str] = []
-        rows = json_records.json_rows(file, keys, self.holds)
+        rows = json_rows(file, keys, self.holds)
         first = list(islice(rows, SAMPLE))
         return Top([], keys, first), chain(first, rows), _widest(first)
 
@@ -125,3 +146,201 @@ def _name_row_numbers(top: Top, width: int) -> None:
     is_numbered = numbers == [str(number + 1) for number in range(len(top.data))]
     if numbers and is_numbered and plain_name(top.header[0]) not in ("", *ASIDE):
         top.header.insert(0, "")
+
+
+# JOINED
+# The one place that decides which column is which.
+#
+# 1. A column that the user names wins.
+# 2. Then a header whose names say what the columns are.
+# 3. Then the only reading that fits. If several do, the user is asked.
+
+ColumnName = str | int  # a heading, or a number from 1
+Test = Callable[[Column], bool]
+
+
+class Content(NamedTuple):
+    """What a column must hold to play a role, and what speaks for it when several do."""
+
+    noun: str  # for a message
+    fits: Test
+    preferences: Sequence[Test] = ()  # the weightiest first
+
+
+class Role(NamedTuple):
+    """A column that a reader needs."""
+
+    option: str  # the argument that names it
+    given: ColumnName | None  # that argument's value
+    names: Sequence[str]  # patterns for its heading as `plain_name` gives it, the surest first
+    content: Content
+    required: bool = True
+
+
+def choose(table: Table, roles: Sequence[Role]) -> list[Column | None]:
+    """A column for each role. Roles that hold the same content take their columns in order."""
+    chosen = [None if role.given is None else find(table, role.given) for role in roles]
+    _check_distinct(table, roles, chosen)
+
+    def free() -> list[Column]:
+        return [column for column in table.columns if column not in chosen]
+
+    for index, role in enumerate(roles):
+        chosen[index] = chosen[index] or _headed(free(), role.names)
+
+    unsettled = [index for index, column in enumerate(chosen) if column is None]
+    for _, group in groupby(unsettled, lambda index: roles[index].content):
+        alike = list(group)
+        reading = _only_reading(table, free(), [roles[index] for index in alike])
+        for index, column in zip(alike, reading):
+            chosen[index] = column
+    return chosen
+
+
+def find(table: Table, given: ColumnName) -> Column:
+    """The column that the user names: by its heading, its number, or its language."""
+    text = str(given).strip()
+    ways: list[Test] = [
+        lambda column: isinstance(given, str) and column.heading == text != "",
+        lambda column: str(column.place + 1) == text,
+        lambda column: answers_to(column.heading, text),
+        lambda column: is_in_language(column, text),
+    ]
+    for matches in ways:
+        found = list(filter(matches, table.columns))
+        if len(found) > 1:
+            raise SkipgramError(
+                f"{table.name} has columns of one name, {listed(found)}; give the number"
+            )
+        if found:
+            return found[0]
+    raise SkipgramError(
+        f"{table.name} has no column {given!r}; choose from {listed(table.columns)}"
+    )
+
+
+def is_in_language(column: Column, language: str) -> bool:
+    """Whether the heading is that language's name or code, as in `tir_Ethi` or `translation.ti`."""
+    names = names_of_language(language)
+    return not column.is_aside() and not names.isdisjoint(column.name.split())
+
+
+def narrowed(columns: list[Column], preferences: Iterable[Test], needed: int) -> list[Column]:
+    """The columns that pass each test in turn. A test that would leave too few is passed over."""
+    for prefers in preferences:
+        if len(preferred := list(filter(prefers, columns))) >= needed:
+            columns = preferred
+    return columns
+
+
+def listed(columns: Sequence[Column]) -> str:
+    return ", ".join(map(str, columns[:30])) or "none"
+
+
+def _headed(columns: list[Column], names: Sequence[str]) -> Column | None:
+    for pattern in names:
+        if found := [column for column in columns if re.fullmatch(pattern, column.name)]:
+            found = narrowed(found, [lambda column: not column.is_aside()], 1)
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+def _only_reading(table: Table, free: list[Column], roles: list[Role]) -> list[Column]:
+    content = roles[0].content
+    fitting = narrowed(list(filter(content.fits, free)), content.preferences, len(roles))
+    if len(fitting) == len(roles) or not (fitting or roles[0].required):
+        return fitting
+    options = " and ".join(dict.fromkeys(f"`{role.option}`" for role in roles))
+    if len(fitting) > len(roles):
+        raise SkipgramError(
+            f"{table.name}: columns {listed(fitting)} could each hold {content.noun}; "
+            f"choose with {options}"
+        )
+    raise SkipgramError(
+        f"{table.name} has no {'second ' * (len(fitting) == 1)}column of {content.noun}; "
+        f"put tabs between the columns, or choose with {options} from {listed(table.columns)}"
+    )
+
+
+def _check_distinct(table: Table, roles: Sequence[Role], chosen: Sequence[Column | None]) -> None:
+    for column in filter(None, chosen):
+        options = [f"`{role.option}`" for role, own in zip(roles, chosen) if own == column]
+        if len(options) > 1:
+            raise SkipgramError(
+                f"{table.name}: {' and '.join(options)} name the same column, {column}; "
+                f"choose from {listed(table.columns)}"
+            )
+
+
+def _is_no_note(column: Column) -> bool:
+    """A cell beside a few rows, with no heading, is a note."""
+    return bool(column.heading) or not column.is_sparse()
+
+
+def _is_varied(column: Column) -> bool:
+    """One of a numbered set, as `English1` is, holds words however often they repeat."""
+    return column.name[-1:].isdigit() or not column.is_category()
+
+
+WORDS = Content(
+    "words",
+    lambda column: column.has_letters() and not column.is_aside(),
+    [Column.has_words, lambda column: not column.has_numbers(), _is_no_note, _is_varied],
+)
+SENTENCES = Content(
+    "sentences",
+    lambda column: column.has_words() and not column.is_aside(),
+    [_is_no_note, _is_varied, Column.has_phrases],
+)
+
+
+# JOINED
+# The two sides of a table of translations, whether of sentences or of words.
+
+Pair = tuple[str, str]
+FilePath = str | os.PathLike[str]
+
+TARGET = r"(target|tgt|trg)s?( .*)?"
+
+
+def source_names(table: Table) -> list[str]:
+    """Among several columns of words and no "target", "source" may say where a row was found."""
+    has_target = any(re.fullmatch(TARGET, column.name) for column in table.columns)
+    if has_target or sum(column.has_words() for column in table.columns) == 2:
+        return ["(source|src)( .*)?"]
+    return ["src( .*)?|source (text|sentence|word)"]
+
+
+def given_pairs(items: Iterable[object], name: str) -> Iterator[tuple[int, Sequence[str]]]:
+    """The numbered pairs of a collection. None and NaN, a table's empty cells, are empty."""
+    for number, item in enumerate(items, 1):
+        cells = (
+            item if isinstance(item, Iterable) and not isinstance(item, str | dict | set) else ()
+        )
+        sides = ["" if cell is None or cell != cell else cell for cell in cells]
+        if len(sides) != 2 or not all(isinstance(side, str) for side in sides):
+            raise SkipgramError(
+                f"{name}, number {number}: give two strings, a text and its translation, "
+                f"not {item!r:.60}"
+            )
+        yield number, sides
+
+
+class LeftOut:
+    """The rows of one input that cannot be used, by their fault."""
+
+    def __init__(self, name: str, unit: str = "line") -> None:
+        self._name, self._unit = name, unit
+        self._faults: dict[str, list[int]] = {}
+
+    def add(self, number: int, fault: str) -> None:
+        self._faults.setdefault(fault, []).append(number)
+
+    def report(self, *, of_all: str = "") -> None:
+        """Warn of each fault. If no row was usable, `of_all` says what is lacking, in an error."""
+        for fault, (first, *others) in self._faults.items():
+            place = f"{self._name}, {self._unit} {first}"
+            place += f" and {len(others):,} more" if others else ""
+            if of_all:
+                raise SkipgramError(f"{place}: {of_all}, as {fault}")
+            warnings.warn(f"{place}: left out, as {fault}", stacklevel=4)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from skipgram.errors import SkipgramError
+from skipgram.files.markup import elements
 from skipgram.files.text import TextFile
-from skipgram.files.xml import elements
 from skipgram.tables.cells import Row
 from skipgram.tables.names import names_of_language
 

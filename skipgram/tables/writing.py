@@ -1,7 +1,12 @@
 """Write rows so that text stays text when a spreadsheet opens them, and read such text back."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from skipgram.errors import SkipgramError
+from skipgram.files.saving import FilePath, Kind, check_output, write_atomically, writing
+from skipgram.files.text import suffix_of
 
 # A spreadsheet would run it as a formula, or turn it into a date, a time or a shorter number.
 # To our own readers, # would start a comment. Apostrophes may come first, so that every text
@@ -36,3 +41,31 @@ def _cell(value: object, delimiter: str) -> str:
 
 def _needs_mark(text: str) -> bool:
     return bool(_NOT_SAFE.match(text)) and not _PLAIN_NUMBER.fullmatch(text)
+
+
+# JOINED
+# Write a table that a spreadsheet opens rightly, and that replaces only one of its own kind.
+
+
+def table_kind(name: str, headings: Sequence[str]) -> Kind:
+    """The tables whose header starts with these headings."""
+    start = "[\t,]".join(map(re.escape, headings)) + r"([\t,\r\n]|\Z)"
+    return Kind(name, re.compile(start.encode()).match)
+
+
+def check_table(path: FilePath, inputs: Iterable[FilePath], kind: Kind) -> None:
+    """`check_output`, and that the name does not promise another format."""
+    if (suffix := suffix_of(path)) in (".xlsx", ".xls", ".ods", ".json", ".jsonl"):
+        raise SkipgramError(f"{path}: a table is not written as {suffix}; end it with .csv or .tsv")
+    check_output(path, inputs, kind=kind)
+
+
+def write_table(
+    path: FilePath, header: Sequence[str], rows: Iterable[Iterable[object]], kind: Kind
+) -> None:
+    """With commas if it is named .csv, and else with tabs."""
+    delimiter = "," if suffix_of(path) == ".csv" else "\t"
+    with write_atomically(path, kind) as draft, writing(path, draft) as file:
+        file.write("\ufeff".encode())  # without it, Excel garbles every script but Latin
+        for row in chain([header], rows):
+            file.write(table_line(row, delimiter).encode())

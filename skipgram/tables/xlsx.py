@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 from skipgram.errors import SkipgramError
+from skipgram.files.markup import elements
 from skipgram.files.text import TextFile
-from skipgram.files.xml import elements
 from skipgram.tables.cells import MOST_COLUMNS, Row
 
 _NOTES = r"(?i)read ?me|notes?|about|info|instructions|guidelines|cover|metadata|legend|licen[cs]e"

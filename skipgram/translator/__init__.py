@@ -5,7 +5,6 @@ alignment -> aligned +-> glosser -+-------------+-> pipeline
                                   +-> network/ -+
 """
 
-from skipgram.translator.dictionary import build_dictionary
 from skipgram.translator.gloss import Gloss, Translation
 from skipgram.translator.pipeline import Translator, load_translator
 from skipgram.translator.scoring import bleu, chrf
@@ -16,7 +15,6 @@ __all__ = [
     "Translation",
     "Translator",
     "bleu",
-    "build_dictionary",
     "chrf",
     "load_translator",
     "train_translator",

@@ -1,23 +1,127 @@
-"""The translator: a known line, a word that can be looked up, or else one of the methods."""
+"""Guess words from two models that `align` put in one space."""
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from math import log, sqrt
 from types import MappingProxyType
 from typing import Any
+from unicodedata import normalize
 
+from skipgram.bilingual.alignment import Alignment, load_alignment
 from skipgram.errors import SkipgramError, check_choice, whole_number
-from skipgram.io.atomic import FilePath
-from skipgram.io.folders import ALIGNMENT, TRANSLATOR
+from skipgram.files.saving import ALIGNMENT, TRANSLATOR, FilePath
 from skipgram.tables.pairs import Pair
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import storage
-from skipgram.translator.gloss import Gloss, Translation
-from skipgram.translator.glosser import Glosser
-from skipgram.translator.known import KnownPairs
-from skipgram.translator.lexicon.model import LearnedLexicon, LexiconTables
-from skipgram.translator.lexicon.names import Names
-from skipgram.translator.network.decoding import NeuralTranslator
-from skipgram.translator.network.units import Units
+from skipgram.translator.decoding import NeuralTranslator
+from skipgram.translator.gloss import CANDIDATES, Gloss, Glosser, Spellings, Translation
+from skipgram.translator.lexicon import LearnedLexicon, LexiconTables
+from skipgram.translator.names import Names
+from skipgram.translator.rates import features
+from skipgram.translator.text import as_latin, script_of
+from skipgram.translator.units import Units
+
+
+class AlignedWords:
+    """A `WordModel` that takes the best aligned word, and keeps the source's word order."""
+
+    def __init__(self, alignment: Alignment) -> None:
+        self._alignment = alignment
+        self.tokenizer = alignment.source.tokenizer
+        self.script = script_of(alignment.target.words[:1000])
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(map(self.tokenizer.fold, self._alignment.source.words))
+
+    def recall(self, word: str) -> None:
+        """Only the dictionary is surer than a compound."""
+
+    def guess(self, word: str, is_name: bool) -> Gloss | None:
+        known = self._spellings.find(self.tokenizer.fold(word))
+        if is_name and not known:
+            return None  # the nearest word to an unseen name is some other word
+        candidates = self._alignment.candidates(known or word, CANDIDATES)
+        return Gloss(word, "aligned", [candidates[0][0]], candidates) if candidates else None
+
+    def alone(self, gloss: Gloss) -> Gloss:
+        return gloss
+
+    def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
+        return [word for gloss in glosses for word in gloss.words]
+
+
+# JOINED
+# The training pairs as a translation memory: lines that are among them, and the nearest pair.
+
+
+class KnownPairs:
+    """
+    >>> known = KnownPairs([("Ntša e a ja.", "The dog eats."), ("Dumela!", "Hello!")], Tokenizer())
+    >>> known.alike("ntša  e a ja"), known.nearest("Dumelang, borra")
+    ([('Ntša e a ja.', 'The dog eats.')], ('Dumela!', 'Hello!'))
+    """
+
+    def __init__(self, pairs: Sequence[Pair], tokenizer: Tokenizer) -> None:
+        self.pairs, self._tokenizer = pairs, tokenizer
+
+    def translation(self, line: str, *, exact: bool) -> str | None:
+        """The commonest one. Unless `exact`, case, variant letters and a full stop may differ."""
+        alike = self.alike(line)
+        same = [pair for pair in alike if _spaced(pair[0]) == _spaced(line)]
+        targets = Counter(target for _, target in (same if same or exact else alike))
+        return max(targets, key=targets.__getitem__, default=None)
+
+    def alike(self, line: str) -> list[Pair]:
+        return self._by_key.get(self._key(line), []) if self.pairs else []
+
+    def nearest(self, line: str) -> Pair | None:
+        """The pair whose source shares the most with the line, by the cosine of rare features."""
+        holders, lengths = self._index
+        shared: defaultdict[int, float] = defaultdict(float)
+        for feature in filter(holders.__contains__, self._features(line)):
+            weight = self._weight(holders[feature])
+            for n in holders[feature]:
+                shared[n] += weight
+        return self.pairs[max(shared, key=lambda n: shared[n] / lengths[n])] if shared else None
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Pair]]:
+        groups = defaultdict(list)
+        for pair in self.pairs:
+            groups[self._key(pair[0])].append(pair)
+        return dict(groups)
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, list[int]], list[float]]:
+        """The pairs that have each feature, and the length of each pair's vector."""
+        bags = [self._features(source) for source, _ in self.pairs]
+        holders = defaultdict(list)
+        for n, bag in enumerate(bags):
+            for feature in bag:
+                holders[feature].append(n)
+        weights = {feature: self._weight(numbers) for feature, numbers in holders.items()}
+        return dict(holders), [sqrt(sum(map(weights.__getitem__, bag))) for bag in bags]
+
+    def _weight(self, holders: list[int]) -> float:
+        return log(1 + len(self.pairs) / len(holders)) ** 2
+
+    def _features(self, line: str) -> list[str]:
+        words = map(self._tokenizer.fold, self._tokenizer.tokens(line))
+        return list(dict.fromkeys(feature for word in words for feature in features(word)))
+
+    def _key(self, line: str) -> str:
+        return self._tokenizer.fold(_spaced(as_latin(line)).rstrip(". "))
+
+
+def _spaced(line: str) -> str:
+    return " ".join(normalize("NFC", line).split())
+
+
+# JOINED
+# The translator: a known line, a word that can be looked up, or else one of the methods.
 
 METHODS = ("lexicon", "network", "combined")
 WIDEST_BEAM = 100
@@ -128,8 +232,8 @@ def load_translator(folder: FilePath) -> Translator:
         raise SkipgramError(
             f"{folder} is not a translator; name a folder that train-translator or align wrote"
         )
-    from skipgram.bilingual import load_alignment  # only this kind needs word vectors
-    from skipgram.translator.aligned import AlignedWords
+
+    pass
 
     alignment = load_alignment(folder)
     return Translator(Glosser(AlignedWords(alignment), alignment.lexicon))
@@ -156,7 +260,7 @@ def _from_fields(fields: Mapping[str, Any]) -> Translator:
     lexicon = LearnedLexicon(tables, Tokenizer.from_settings(fields["tokenizer"]))
     network: NeuralTranslator | None = None
     if "weights" in fields and fields["version"] == 1:
-        from skipgram.translator.released.network import released_network
+        from skipgram.translator.released import released_network
 
         network = released_network(fields)
     elif "weights" in fields:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from skipgram.io.documents import DocumentFormat
-from skipgram.io.floats import swap_if_big_endian
+from skipgram.files.saving import DocumentFormat
+from skipgram.io.records import swap_if_big_endian
 from skipgram.linalg import CompactMatrix, Rows
 
 FORMAT = DocumentFormat(version=2, cure="delete it and train again", first_key="scores")

@@ -7,25 +7,30 @@ from math import ceil
 from random import Random
 
 from skipgram.errors import SkipgramError, real_number, whole_number
-from skipgram.io.atomic import FilePath, check_output
-from skipgram.io.folders import ALIGNMENT, CHECKPOINT, TRANSLATOR
-from skipgram.linalg.workers import Workers, default_count
+from skipgram.files.saving import ALIGNMENT, CHECKPOINT, TRANSLATOR, FilePath, check_output
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
-from skipgram.tables.columns import ColumnName
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
 from skipgram.tables.pairs import Pair, PairSource, paths_in, read_pairs
+from skipgram.tables.table import ColumnName
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.glosser import Glosser
-from skipgram.translator.lexicon.model import LearnedLexicon
-from skipgram.translator.lexicon.training import learn_lexicon
-from skipgram.translator.network.checkpoint import job_of, matrices_in, resumed, save_checkpoint
-from skipgram.translator.network.decoding import NeuralTranslator
-from skipgram.translator.network.examples import make_examples
-from skipgram.translator.network.model import initial_weights
-from skipgram.translator.network.training import Run, Settings, train_network
+from skipgram.translator.decoding import NeuralTranslator
+from skipgram.translator.epochs import (
+    Run,
+    Settings,
+    job_of,
+    make_examples,
+    matrices_in,
+    resumed,
+    save_checkpoint,
+    train_network,
+)
+from skipgram.translator.gloss import Glosser
+from skipgram.translator.lexicon import LearnedLexicon, learn_lexicon
+from skipgram.translator.network import initial_weights
 from skipgram.translator.pipeline import Translator, save_translator
 from skipgram.translator.scoring import chrf
 from skipgram.translator.storage import CHECKPOINT_FORMAT, FORMAT
+from skipgram.workers import Workers, worker_count
 
 MOST_WORDS = 150  # on a side; the work for a pair grows as the product of its sides
 MOST_SET_ASIDE = 200
@@ -72,7 +77,7 @@ def train_translator(
     epochs = None if epochs is None else whole_number("epochs", epochs, 0, 10_000)
     batch_size = whole_number("batch_size", batch_size, 1, 256)
     validation, seed = real_number("validation", validation, 0, 0.5), whole_number("seed", seed, 0)
-    workers = None if workers is None else whole_number("workers", workers, 1, 64)
+    workers = None if workers is None else worker_count(workers)
     if learning_rate is None:
         learning_rate = min(0.01, 0.5 / max(dim, hidden))  # a wider layer adds up more steps
     learning_rate = real_number("learning_rate", learning_rate, 1e-6, 10)
@@ -106,7 +111,7 @@ def train_translator(
         learned = learn_lexicon(training + entries, tokenizer, workers=workers)
 
     network, checkpoint = None, os.path.join(folder, CHECKPOINT)
-    workers = workers or min(default_count(), 1 + len(training) // _PAIRS_PER_WORKER)
+    workers = workers or worker_count(useful=1 + len(training) // _PAIRS_PER_WORKER)
     if epochs != 0:
         epochs = epochs or _default_epochs(training, batch_size)
         settings = Settings(dim, hidden, epochs, batch_size, learning_rate, seed)
@@ -168,7 +173,7 @@ def _learn_network(
         fields = CHECKPOINT_FORMAT.read(checkpoint)
         with CHECKPOINT_FORMAT.reporting_damage(checkpoint):
             if fields["version"] == 1:
-                from skipgram.translator.released.checkpoint import released_run
+                from skipgram.translator.released import released_run
 
                 run = released_run(fields, pairs, held_out, lexicon.tokenizer, units, settings)
             elif fields["job"] == job:

@@ -1,18 +1,95 @@
-"""From a word, however it was typed, to its vector."""
+"""Which word of a vocabulary is meant by one that is not spelled exactly so."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from math import hypot, isfinite
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skipgram.errors import SkipgramError, UnknownWordError
+from skipgram.errors import SkipgramError, UnknownWordError, whole_number
+from skipgram.languages.phrases import GLUE
+from skipgram.languages.scripts import diacritics, strip_diacritics
 from skipgram.linalg import Vector, unit
+from skipgram.tokenize import Tokenizer
 from skipgram.vectors.record import Record
-from skipgram.vectors.relatives import Relatives
-from skipgram.vectors.subwords import UnseenWords
+from skipgram.vectors.subwords import Relatives, UnseenWords
+
+
+class Spellings:
+    """Finds rows by their `keys`, which are the words as the tokenizer folds them.
+
+    >>> spellings = Spellings(Tokenizer(), ["ọkọ̀", "ọkọ́", "cafe", "new_york"], [5, 9, 2, 2])
+    >>> spellings.row("New York"), spellings.row("oko")
+    (3, None)
+    >>> [spellings.row_but_for_marks(word) for word in ("oko", "okò", "ókó", "café")]
+    [1, 0, None, 2]
+    """
+
+    def __init__(self, tokenizer: Tokenizer, keys: list[str], counts: Sequence[int] | None) -> None:
+        self._fold, self._loose_fold = tokenizer.fold, tokenizer.fold_loosely
+        self._counts, self._rows = counts, _first_rows(keys)
+        # A model that tells "US" from "us" still finds "Paris" for one who types "paris".
+        self._loose_keys = list(map(self._loose_fold, keys)) if tokenizer.keep_case else keys
+        self._loose_rows = _first_rows(self._loose_keys) if tokenizer.keep_case else self._rows
+
+    def row(self, word: str) -> int | None:
+        """Under another case, encoding or variant spelling, or as a phrase typed with spaces."""
+        row = self._rows.get(self._fold(word))
+        if row is None and self._loose_rows is not self._rows:
+            row = self._loose_rows.get(self._loose_fold(word))
+        return self.row(phrase) if row is None and (phrase := _glued(word)) != word else row
+
+    def row_but_for_marks(self, word: str) -> int | None:
+        """The commonest word that has all the diacritics typed, and more.
+
+        A word that the vocabulary has only in its bare form is found with any diacritics.
+        """
+        key = self._loose_fold(_glued(word))
+        bare = strip_diacritics(key)
+        if bare not in self._marked_rows:
+            return self._loose_rows.get(bare)
+        typed = diacritics(key)
+        rows = [row for row in self._marked_rows[bare] if typed < diacritics(self._loose_keys[row])]
+        counts = self._counts
+        return max(rows, key=lambda row: counts[row] if counts else -row, default=None)
+
+    def near(self, word: str) -> list[int]:
+        """Up to three words that `word` may be a slip for."""
+        from difflib import get_close_matches
+
+        key = self._loose_fold(word)
+        candidates = [
+            other
+            for other in dict.fromkeys(self._loose_keys)
+            if abs(len(other) - len(key)) <= 2 and (other[:1] == key[:1] or other[-1:] == key[-1:])
+        ]
+        return [self._loose_rows[match] for match in get_close_matches(key, candidates, cutoff=0.5)]
+
+    @cached_property
+    def _marked_rows(self) -> dict[str, list[int]]:
+        """For each bare form, the words that have it and are not bare."""
+        marked: dict[str, list[int]] = {}
+        for row, key in enumerate(self._loose_keys):
+            if (bare := strip_diacritics(key)) != key:
+                marked.setdefault(bare, []).append(row)
+        return marked
+
+
+def _first_rows(keys: Sequence[str]) -> dict[str, int]:
+    return dict(zip(reversed(keys), reversed(range(len(keys)))))
+
+
+def _glued(words: str) -> str:
+    return GLUE.join(words.split()) or words
+
+
+# JOINED
+# From a word, however it was typed, to its vector.
 
 if TYPE_CHECKING:
     from skipgram.tokenize import Tokenizer
-    from skipgram.vectors.spellings import Spellings
+
+    pass
 
 
 class WordTable:
@@ -103,7 +180,7 @@ class WordTable:
 
     @cached_property
     def _spellings(self) -> "Spellings":
-        from skipgram.vectors.spellings import Spellings
+        pass
 
         return Spellings(self.tokenizer, self.folded_words, self.record.counts)
 
@@ -117,3 +194,68 @@ class WordTable:
 def check_same_space(first: WordTable, second: WordTable) -> None:
     if first.dim != second.dim:
         raise SkipgramError(f"the models have {first.dim} and {second.dim} dimensions; align them")
+
+
+# JOINED
+# Turn what a caller asks about (words, vectors, sums of them) into one vector.
+
+Term = str | Vector | tuple[str | Vector, float]
+Terms = str | Vector | Iterable[Term]
+
+
+class Query(NamedTuple):
+    vector: Vector
+    words: list[str]  # that it was made from
+    rows: set[int]  # of those words, which are no answer to it
+
+
+def query_from(table: WordTable, positive: Terms, negative: Terms = ()) -> Query:
+    """Add and subtract terms. As in gensim, a word has length 1 and a vector is taken as it is."""
+    terms = [*_weighted(positive, 1), *_weighted(negative, -1)]
+    if not terms:
+        raise SkipgramError("there is nothing to look for; give a word or a vector")
+    total = [0.0] * table.dim
+    words = [term for term, _ in terms if isinstance(term, str)]
+    for term, weight in terms:
+        if isinstance(term, str):
+            term = unit(asked_vector(table, term))
+        elif len(term) != table.dim:
+            raise SkipgramError(f"the vector has {len(term)} numbers; this model has {table.dim}")
+        total = [so_far + weight * float(value) for so_far, value in zip(total, term)]
+    if not isfinite(hypot(*total)):
+        raise SkipgramError("the vector holds NaN or infinity; give finite numbers")
+    return Query(total, words, {row for row in map(table.find, words) if row is not None})
+
+
+def asked_vector(table: WordTable, word: str) -> Vector:
+    """`table[word]`, with a warning if it is the vector of a word with other diacritics."""
+    if (meant := table.meant_by(word)) != word:
+        warnings.warn(
+            f"{word!r} is not in the vocabulary, so it is read as {meant!r}", stacklevel=4
+        )
+    return table[meant]
+
+
+def checked_topn(topn: int) -> int:
+    return whole_number("topn", topn, 0)
+
+
+def _weighted(terms: Any, sign: int) -> Iterator[tuple[str | Vector, float]]:
+    if terms is None:
+        return
+    if _is_number(terms) and hasattr(terms, "__index__"):
+        raise SkipgramError(f"{terms} is not a word; for the number of answers, write topn={terms}")
+    items: list[Any] = [terms] if isinstance(terms, str) else list(terms)
+    if items and _is_number(items[-1]):  # one vector, or one weighted term
+        items = [items]
+    for item in items:
+        if not _is_number(item) and len(item) == 2 and _is_number(item[1]) > _is_number(item[0]):
+            yield item[0], sign * item[1]
+        elif isinstance(item, str) or (not _is_number(item) and all(map(_is_number, item))):
+            yield item, sign
+        else:
+            raise SkipgramError(f"{item!r} is not a word, a vector or a (word, weight) pair")
+
+
+def _is_number(item: object) -> bool:
+    return not hasattr(item, "__len__")

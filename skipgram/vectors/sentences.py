@@ -9,7 +9,7 @@ from typing import Any
 from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
 from skipgram.linalg import Vector
-from skipgram.linalg.sums import Summands
+from skipgram.linalg.lanes import Summands
 from skipgram.vectors.lookup import WordTable
 
 Text = str | Iterable[str]  # as it was written, or already cut into words

@@ -4,17 +4,17 @@ An n-gram's vector is the weighted sum of the vectors of the words that hold it.
 worked out again at any time, and a saved model needs no table of n-grams.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import starmap
-from math import ceil, hypot
+from itertools import chain, starmap
+from math import ceil, hypot, sqrt
 from typing import NamedTuple
 
-from skipgram.languages.geez import consonants, split_syllables
 from skipgram.languages.ngrams import ngrams
-from skipgram.linalg import Matrix
-from skipgram.linalg.sums import Summands
+from skipgram.languages.scripts import consonants, split_syllables, strip_diacritics
+from skipgram.linalg import Matrix, dot
+from skipgram.linalg.lanes import Summands
 
 _LONGEST_WORD = 100  # letters; the rest of a longer one is ignored
 _MOST_HOLDERS = 200  # of an unseen word's n-gram are summed, as a sample of them all
@@ -121,3 +121,37 @@ class UnseenWords:
     @cached_property
     def _index(self) -> dict[str, list[int]]:
         return self._subwords.holders(self._words)
+
+
+# JOINED
+# Vectors for unseen words from their nearest relatives by spelling.
+
+_COMMON = 200  # an n-gram that more words hold is an affix, and shows no kinship
+_SHARPNESS = 4  # a relative counts as its likeness to this power
+_FAINT = 0.005  # relatives that count for this much in all give a vector of half their length
+
+
+class Relatives(UnseenWords):
+    """An unseen word is the weighted mean of the known words that are spelled most like it.
+
+    Diacritics do not count. With only distant relatives it gets a short vector, and so has little
+    say in a sentence.
+    """
+
+    def __init__(self, words: Sequence[str], vectors: Matrix, subwords: Subwords) -> None:
+        words = list(map(strip_diacritics, words))
+        super().__init__(words, vectors, subwords)
+        self._size = lru_cache(None)(lambda row: len(subwords.ngrams(words[row])))
+
+    def __call__(self, word: str) -> list[float] | None:
+        ngrams = self._subwords.ngrams(strip_diacritics(word))
+        holders = list(filter(None, map(self._holders, ngrams)))
+        if not holders:
+            return None
+        telling = [rows for rows in holders if len(rows) <= _COMMON] or [min(holders, key=len)]
+        shared = Counter(chain.from_iterable(telling)).most_common(self._subwords.relatives)
+        likeness = (count / sqrt(len(ngrams) * self._size(row)) for row, count in shared)
+        weights = [alike**_SHARPNESS for alike in likeness]
+        whole = sum(weights) + _FAINT
+        columns = zip(*(self._vectors[row] for row, _ in shared))
+        return [dot(weights, column) / whole for column in columns]

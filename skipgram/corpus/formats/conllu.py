@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from skipgram.corpus.formats import Passage, stanzas
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile
-from skipgram.languages.shapes import is_unspaced
+from skipgram.languages.scripts import is_unspaced
 
 _ROW = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?\t([^\t]+)(?:\t|$)")
 

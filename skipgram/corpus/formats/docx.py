@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 
 from skipgram.corpus.formats import Passage
 from skipgram.errors import SkipgramError
+from skipgram.files.markup import elements
 from skipgram.files.text import TextFile
-from skipgram.files.xml import elements
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "p": "\n"}
 # Styles; tracked changes; a copy of a text box for older programs; a reading printed over a word.

@@ -1,0 +1,1 @@
+"""Learn to label texts from examples, which may be in another language."""

@@ -1,0 +1,302 @@
+"""Commands that search, embed and classify documents."""
+
+import argparse
+import re
+import sys
+import warnings
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import chain, tee
+from pathlib import Path
+
+from skipgram.classify.classifier import FORMAT, Classifier, load_classifier
+from skipgram.classify.training import train_classifier
+from skipgram.classify.weights import Scores
+from skipgram.cli.options import (
+    LABELLED,
+    Answer,
+    add_columns,
+    add_file_options,
+    add_json,
+    columns_given,
+    count,
+    print_json,
+    typed_text,
+)
+from skipgram.corpus import Document, read_documents
+from skipgram.errors import SkipgramError
+from skipgram.files.markup import plain_text
+from skipgram.files.saving import Kind, cache_folder, check_output, write_atomically
+from skipgram.files.text import suffix_of, typed_lines
+from skipgram.io.records import swap_if_big_endian
+from skipgram.linalg import rounded
+from skipgram.progress import Meter
+from skipgram.search.index import Index
+from skipgram.search.reading import Languages
+from skipgram.tables.texts import read_labelled
+from skipgram.tables.writing import check_table, table_kind, table_line, write_table
+
+
+def add_texts(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "texts",
+        metavar="TEXTS",
+        nargs="*",
+        help="tables, files of lines, or folders (default: the lines of standard input)",
+    )
+    add_file_options(parser)
+
+
+def each_document(options: argparse.Namespace) -> Iterator[Document]:
+    """Blank ones too, so that the answers line up with the rows. Typed lines come at once."""
+    if options.texts or options.column or options.encoding != "utf-8":
+        paths = list(map(Path, options.texts)) or "-"  # a bare name in a list would pass for a text
+        documents = read_documents(
+            paths, column=options.column, encoding=options.encoding, keep_blank=True
+        )
+    else:
+        lines = enumerate(typed_lines(), 1)
+        documents = (Document(plain_text(line), "standard input", row) for row, line in lines)
+    first = next(documents, None)
+    if first is None and (options.texts or options.output):
+        raise SkipgramError(
+            f"{', '.join(options.texts) or 'standard input'} has no texts; give some"
+        )
+    return chain([first] if first else [], documents)
+
+
+_DIGITS = 6
+_HEADINGS = ["file", "row", "x1"]
+_TABLE = table_kind("a table of texts' vectors", _HEADINGS)
+# NumPy's format, version 1.0: a start, the length of a header, the header, and then the numbers.
+_NPY_START = b"\x93NUMPY\x01\x00\x76\x00"
+_NPY_HEADER = b"{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d)}  # skipgram embed"
+_NPY = Kind(
+    "an array that embed wrote",
+    lambda start: start.startswith(_NPY_START) and b"# skipgram embed" in start[:128],
+)
+
+
+def define_embed(parser: argparse.ArgumentParser) -> None:
+    """Write a vector for each text: each line, each row of a table, or each file of a folder.
+
+    Rows come in the order of the texts, and a text with no known word gives zeros. Standard
+    output and a .npy file get the numbers alone; a .tsv or .csv file also gets a header, and
+    each text's place.
+
+    examples:
+      skipgram embed model.json < sentences.txt > vectors.tsv
+      skipgram embed model.json news.csv --column body -o vectors.npy
+    """
+    parser.add_argument(
+        "model", metavar="MODEL", help="a model, or a folder that teach or align wrote"
+    )
+    add_texts(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="a .npy, .tsv or .csv file to write")
+
+
+def run_embed(options: argparse.Namespace) -> None:
+    path = options.output
+    is_npy = bool(path) and path.lower().endswith(".npy")
+    if path:
+        if not is_npy and suffix_of(path) not in (".tsv", ".csv", ".txt"):
+            raise SkipgramError(f"{path}: the name shows no format; end it with .npy, .tsv or .csv")
+        check_output(path, [options.model, *options.texts], kind=_NPY if is_npy else _TABLE)
+    languages = Languages.of(options.model)
+    rows = _embedded(languages, each_document(options))
+    if is_npy:
+        _write_npy(path, (vector for _, vector in rows), languages.dim)
+    elif path:
+        header = [*_HEADINGS, *(f"x{n}" for n in range(2, languages.dim + 1))]
+        cells = ([text.file, text.row, *rounded(vector, _DIGITS)] for text, vector in rows)
+        write_table(path, header, cells, _TABLE)
+    else:
+        line = "\t".join([f"%.{_DIGITS}f"] * languages.dim)
+        for _, vector in rows:
+            print(line % tuple(vector), flush=not options.texts)
+
+
+def _embedded(
+    languages: Languages, documents: Iterable[Document]
+) -> Iterator[tuple[Document, list[float]]]:
+    zeros = 0
+    for document in documents:
+        vector = languages.vector(languages.read(document.text))
+        zeros += not any(vector)
+        yield document, vector
+    if zeros:
+        warnings.warn(f"texts with no known word, whose rows are zeros: {zeros:,}", stacklevel=1)
+
+
+def _write_npy(path: str, rows: Iterable[list[float]], dim: int) -> None:
+    with write_atomically(path, _NPY) as file:
+        file.seek(128)  # the header comes last, once the rows are counted
+        for row in rows:
+            file.write(swap_if_big_endian(array("f", row)))
+        count = (file.tell() - 128) // (4 * dim)
+        file.seek(0)
+        file.write((_NPY_START + _NPY_HEADER % (count, dim)).ljust(127) + b"\n")
+
+
+def define_search(parser: argparse.ArgumentParser) -> None:
+    """Find the documents that match a query: by its words, their related forms, and their meaning.
+
+    DOCUMENTS is a folder of files, a table, or a file with a document on each line. With a
+    folder from teach or align as MODEL, queries and documents may be in either language. With no
+    QUERY, each line of standard input is one. The index is kept, without any of the text, for
+    the next search.
+
+    examples:
+      skipgram search model.json articles/ "ቤት ትምህርቲ"
+      skipgram search ti-en news.csv "flood" "football" --column body -n 3
+    """
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="a model, or a folder that teach or align wrote")
+    add("documents", metavar="DOCUMENTS", help="a folder, a table or a file of lines")
+    add("queries", metavar="QUERY", nargs="*", type=typed_text, help="quote several words")
+    add("-n", "--topn", type=count, default=10, metavar="N", help="to list (default: 10)")
+    add_json(parser)
+    add_file_options(parser)
+    add(
+        "--cache",
+        metavar="DIR",
+        help="where indexes are kept (default: %(default)s)",
+        default=cache_folder(),
+    )
+    add("--no-cache", dest="cache", action="store_const", const=None, help="keep nothing on disk")
+
+
+def run_search(options: argparse.Namespace) -> None:
+    if options.documents == "-" and not options.queries:
+        raise SkipgramError("standard input holds the documents; give the queries as arguments")
+    index = Index(
+        options.model,
+        options.documents,
+        column=options.column,
+        encoding=options.encoding,
+        cache=options.cache,
+        progress=True,
+    )
+    for query in options.queries or filter(str.strip, typed_lines()):
+        hits = [_hit(index, query, *found) for found in index.search(query, options.topn)]
+        if options.json:
+            print_json({"query": query, "results": hits})
+            continue
+        print(query, *map(_line, hits), sep="\n", flush=True)
+        if not hits:
+            print(f"no document has a word like those of {query!r}", file=sys.stderr)
+
+
+def _hit(index: Index, query: str, position: int, score: float) -> Answer:
+    file, row = index.places[position]
+    passage = index.passage(position, query)
+    return {"position": position, "score": score, "file": file, "row": row, "passage": passage}
+
+
+def _line(hit: Answer) -> str:
+    place = hit["file"] if hit["row"] is None else f"{hit['file']}:{hit['row']}"
+    line = f"{hit['score']:8.4f}  {place}  {hit['passage']}"
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)  # a terminal would obey control characters
+
+
+def define_train_classifier(parser: argparse.ArgumentParser) -> None:
+    """Learn to label texts, from a table or from fastText's __label__ lines. It needs no tuning.
+
+    It prints its scores on texts that it held out. A model makes it better, above all with few
+    examples; with a folder from teach or align, it labels texts in both languages.
+
+    examples:
+      skipgram train-classifier topics.tsv -o topics.json
+      skipgram train-classifier news.csv -o c.json --column eng --label-column topic --model ti-en
+    """
+    add = parser.add_argument
+    add("tables", metavar="TABLE", nargs="+", help="texts and their labels")
+    add("-o", "--output", required=True, metavar="FILE", help="the JSON file to write")
+    add("--model", help="a model, or a folder that teach or align wrote")
+    add("--language", metavar="CODE", help="such as ti, if there is no model (default: by script)")
+    add("--encoding", default="utf-8", help="of the tables (default: utf-8)")
+    add_columns(parser, LABELLED)
+
+
+def run_train_classifier(options: argparse.Namespace) -> None:
+    check_output(options.output, options.tables, kind=FORMAT.kind)
+    meter, columns = Meter(), columns_given(options, LABELLED)
+    texts, labels = read_labelled(
+        options.tables, encoding=options.encoding, progress=meter, **columns
+    )
+    classifier = train_classifier(
+        texts, labels, options.model, language=options.language, progress=meter
+    )
+    classifier.save(options.output)
+    if not (scores := classifier.held_out):
+        warnings.warn("no label has two texts, so none could be held out to test it", stacklevel=1)
+        return
+    print_scores(scores, "held-out texts")
+    if scores.accuracy <= (commonest := scores.by_label[0]).texts / scores.texts:
+        warnings.warn(
+            f"that is no better than always answering {commonest.label!r}; give more examples",
+            stacklevel=1,
+        )
+
+
+def print_scores(scores: Scores, tested: str) -> None:
+    print("precision  recall     F1   texts  label")
+    for label, precision, recall, f1, texts in scores.by_label:
+        print(f"{precision:9.1%}{recall:8.1%}{f1:7.1%}{texts:8,}  {label}")
+    overall = f"accuracy {scores.accuracy:.1%}, macro-F1 {scores.macro_f1:.1%}"
+    print(f"{overall}, on {scores.texts:,} {tested}")
+
+
+_HEADINGS_CLASSIFY = ["label", "confidence", "file", "row", "text"]
+_KIND = table_kind("a table that classify wrote", _HEADINGS_CLASSIFY)
+
+
+def define_classify(parser: argparse.ArgumentParser) -> None:
+    """Label each text: each line, each row of a table, or each file of a folder.
+
+    Each line of output is a label and its confidence, in the order of the texts. A table written
+    with -o also has each text and its place. With --score, the texts' own labels are compared
+    instead.
+
+    examples:
+      echo "ኩዕሶ እግሪ" | skipgram classify topics.json
+      skipgram classify topics.json news.csv --column body -o labelled.csv
+      skipgram classify topics.json test.tsv --score
+    """
+    add = parser.add_argument
+    add("classifier", metavar="FILE", help="written by train-classifier")
+    add_texts(parser)
+    add("-o", "--output", metavar="TABLE", help="a .tsv or .csv file to write")
+    add("--score", action="store_true", help="print accuracy and F1 on texts that have labels")
+    add("--label-column", metavar="NAME", help="the right labels; it implies --score")
+
+
+def run_classify(options: argparse.Namespace) -> None:
+    scoring = options.score or options.label_column is not None
+    if options.output:
+        if scoring:
+            raise SkipgramError(
+                "scoring writes no table; leave out -o, or else --score and --label-column"
+            )
+        check_table(options.output, [options.classifier, *options.texts], _KIND)
+    classifier = load_classifier(options.classifier)
+    if scoring:
+        _score(classifier, options)
+        return
+    documents, copies = tee(each_document(options))
+    predictions = classifier.stream(each.text for each in copies)
+    rows = (
+        [label, round(confidence, 4), document.file, document.row, document.text]
+        for (label, confidence), document in zip(predictions, documents)
+    )
+    if options.output:
+        write_table(options.output, _HEADINGS_CLASSIFY, rows, _KIND)
+    else:
+        for row in rows:
+            print(table_line(row[:2]), end="", flush=not options.texts)
+
+
+def _score(classifier: Classifier, options: argparse.Namespace) -> None:
+    columns = columns_given(options, LABELLED)
+    texts, labels = read_labelled(options.texts or "-", encoding=options.encoding, **columns)
+    print_scores(classifier.evaluate(texts, labels), "texts")

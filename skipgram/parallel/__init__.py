@@ -1,0 +1,1 @@
+"""Parallel text: sentences with their translations, and which words translate which."""

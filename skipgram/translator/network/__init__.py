@@ -1,1 +1,0 @@
-"""The neural translator: a GRU encoder and decoder, its training and its decoding."""
