@@ -13,9 +13,12 @@ from math import sqrt
 from operator import add, truediv
 from typing import Any, NamedTuple, TypeAlias
 
+from skipgram.languages.ngrams import ngrams
+from skipgram.languages.scripts import consonants, strip_diacritics
 from skipgram.linalg import Rows
-from skipgram.progress import Progress, Reporter
-from skipgram.workers import Workers
+from skipgram.parallel.corpus import ParallelCorpus, Side
+from skipgram.progress import Progress, Reporter, silent
+from skipgram.workers import Workers, worker_count
 
 Lines = Sequence[Sequence[int]]  # each word as a number from 0
 Floats: TypeAlias = "array[float]"
@@ -213,3 +216,46 @@ def _distortion(links: Sequence[Links], shapes: Sequence[Shape]) -> Rows:
 @cache
 def _zones(length: int) -> list[int]:
     return [int((place + 0.5) * ZONES / length) for place in range(length)]
+
+
+class Aligned(NamedTuple):
+    """The pairs that are worth learning from, and the links of each."""
+
+    corpus: ParallelCorpus
+    links: list[Links]
+
+    def strengths(self) -> list[dict[int, float]]:
+        """For each source word, the weighted sum of its links to each target word."""
+        corpus = self.corpus
+        totals: list[dict[int, float]] = [{} for _ in corpus.source.keys]
+        lines = zip(corpus.source.lines, corpus.target.lines, corpus.weights, self.links)
+        for source, target, weight, links in lines:
+            for i, j, chance in zip(*links):
+                own, word = totals[source[i]], target[j]
+                own[word] = own.get(word, 0.0) + weight * chance
+        return totals
+
+
+def align_words(
+    corpus: ParallelCorpus, workers: int | None = None, progress: Reporter = silent
+) -> Aligned:
+    with Workers(worker_count(workers, useful=2 if len(corpus) > 1000 else 1)) as team:
+        sides = _numbered(corpus.source), _numbered(corpus.target)
+        return Aligned(corpus, link_words(*sides, team, progress))
+
+
+def _numbered(side: Side) -> Numbered:
+    runs = [ngrams(consonants(strip_diacritics(word)), [3]) for word in side.keys]
+    holders = Counter(chain.from_iterable(runs))
+    shared = {run: count for run, count in holders.items() if count >= 3}
+    roots = [
+        min(filter(shared.__contains__, own), key=shared.__getitem__, default=word)
+        for word, own in zip(side.keys, runs)
+    ]
+
+    def lines(groups: Sequence[object]) -> Lines:
+        numbers = {group: n for n, group in enumerate(dict.fromkeys(groups))}
+        own = [numbers[group] for group in groups]
+        return [list(map(own.__getitem__, line)) for line in side.lines]
+
+    return Numbered(lines(side.stems), lines(roots))
