@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import elements, plain_text
 from skipgram.files.text import TextFile, numbered_lines
+from skipgram.progress import ProgressOption
 from skipgram.tables.cells import Row, cell_at, text_start
 from skipgram.tables.header import Column, as_number
 from skipgram.tables.names import names_of_language
@@ -149,13 +150,22 @@ _WORD = r"(head ?)?words?|lexeme|lemma|entry|term|phrase"
 _TRANSLATION = [rf"(\w+ )?{name}" for name in ("translations?", "gloss(es)?", "meanings?")]
 
 
+class Entries(list[Pair]):
+    def __init__(self, entries: Iterable[Pair] = ()) -> None:
+        super().__init__(entries)
+        self.guesses: dict[Pair, float] = {}
+        self.corrected: set[Pair] = set()
+
+
 def as_lexicon(
     lexicon: Lexicon | None,
     *,
     word_column: ColumnName | None = None,
     translation_column: ColumnName | None = None,
     encoding: str = "utf-8",
-) -> list[Pair]:
+    languages: Sequence[str | None] = (None, None),
+    progress: ProgressOption = None,
+) -> Entries:
     """The distinct (word, translation) pairs of a table, a Toolbox or LIFT file, or a collection.
 
     An entry that lacks one of its sides is left out, and counted in a warning.
@@ -164,7 +174,7 @@ def as_lexicon(
     [('ja', 'eat'), ('ntša', 'dog'), ('ntša', 'hound')]
     """
     if lexicon is None:
-        return []
+        return Entries()
     is_file = isinstance(lexicon, str | os.PathLike)
     if isinstance(lexicon, str | os.PathLike):
         file = TextFile(lexicon, encoding)
@@ -186,15 +196,15 @@ def as_lexicon(
         raise SkipgramError(
             f"{lexicon} has no pairs; each row needs a word, a tab and the word's translation"
         )
-    return list(entries)
+    return Entries(entries)
 
 
 def facing(
-    entries: list[Pair], pairs: Sequence[Pair], tokens: Callable[[str], Sequence[str]]
-) -> list[Pair]:
+    entries: Entries, pairs: Sequence[Pair], tokens: Callable[[str], Sequence[str]]
+) -> Entries:
     """The entries, turned round if they plainly run from the pairs' target to their source."""
     if not entries:
-        return []
+        return Entries()
 
     def vocabularies(rows: Sequence[Pair]) -> list[set[str]]:
         return [set(tokens(" ".join(side))) for side in zip(*rows)]
@@ -206,7 +216,7 @@ def facing(
         warnings.warn(
             "the lexicon runs from target to source, so it is read in reverse", stacklevel=3
         )
-        return [(second, first) for first, second in entries]
+        return Entries((second, first) for first, second in entries)
     return entries
 
 
@@ -230,8 +240,6 @@ def _rows(
     file: TextFile, word: ColumnName | None, translation: ColumnName | None
 ) -> Iterable[tuple[int, Sequence[str]]]:
     if file.suffix == ".lift" or "<lift" in text_start(file)[:500]:
-        pass
-
         return lift_entries(file, word, translation)
     if is_toolbox(file):
         return toolbox_entries(file, word, translation)

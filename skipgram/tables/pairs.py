@@ -36,6 +36,10 @@ _TARGET_NAMES = [TARGET, r"(\w+ )?translat(ion|ed)( text)?"]
 _BESIDE_PAIRS = (".ids", ".xml", ".scores")  # what OPUS packs with two aligned files
 
 
+class NotAligned(SkipgramError):
+    """Two files that do not have a line for each other's sentences."""
+
+
 class Sides(NamedTuple):
     """What the user said of the two sides."""
 
@@ -148,7 +152,7 @@ def _from_aligned(first: TextFile, second: TextFile, sides: Sides, *, alone: boo
     )
     shorter = min(len(sources), len(targets))
     if any(sources[shorter:] + targets[shorter:]):
-        raise SkipgramError(
+        raise NotAligned(
             f"{first.name} has {len(sources):,} lines and {second.name} has {len(targets):,}; "
             "aligned files need a line for each sentence, in the same order"
         )
@@ -197,7 +201,9 @@ _CHARACTERS_A_WORD = 10  # so that `most_words` bounds text with few spaces too
 class Pairs(list[Pair]):
     """Sentence pairs, with what the first input that names its two sides calls them."""
 
-    headings: Sequence[str] = ("", "")
+    def __init__(self) -> None:
+        self.headings: Sequence[str] = ("", "")
+        self.places: list[tuple[str, int]] = []  # each pair's file and line, or "" and its number
 
 
 def read_pairs(
@@ -220,7 +226,9 @@ def read_pairs(
     pairs = Pairs()
     for each in _inputs(source, sides, encoding):
         markup: Counter[str] = Counter()
-        usable = _usable(each, tokens, most_words, markup)
+        numbered = _usable(each, tokens, most_words, markup)
+        usable = [pair for _, pair in numbered]
+        pairs.places += [(each.name if each.how else "", number) for number, _ in numbered]
         _check_sides(usable, each.name, tokens)
         pairs += usable
         pairs.headings = pairs.headings if all(pairs.headings) else tuple(each.languages)
@@ -252,12 +260,13 @@ def _inputs(source: PairSource, sides: Sides, encoding: str) -> Iterable[PairFil
 
 def _usable(
     found: PairFile, tokens: Tokens | None, most_words: int | None, markup: Counter[str]
-) -> list[Pair]:
-    usable: list[Pair] = []
+) -> list[tuple[int, Pair]]:
+    usable = []
     left_out = LeftOut(found.name, "line" if found.how else "number")
     for number, cells in found.rows:
         source, target = (" ".join(plain_text(cell, markup).split()) for cell in cells)
-        shorter, longer = sorted(len((tokens or str.split)(side)) for side in (source, target))
+        count = (tokens or str.split) if tokens or most_words else str
+        shorter, longer = sorted(len(count(side)) for side in (source, target))
         if not shorter:
             left_out.add(number, "a side has no words")
         elif most_words and (
@@ -266,7 +275,7 @@ def _usable(
             size = f"{most_words} words or {most_words * _CHARACTERS_A_WORD:,} characters"
             left_out.add(number, f"a side is over {size}; cut it into sentences")
         else:
-            usable.append((source, target))
+            usable.append((number, (source, target)))
     left_out.report(of_all="" if usable else "no pair is usable")
     return usable
 
