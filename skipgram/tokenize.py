@@ -12,7 +12,7 @@ sentence has a line to itself; the rest is `str.split`.
 import os
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -27,13 +27,22 @@ from skipgram.languages.unspaced import WordList
 
 __all__ = ["LONGEST_SENTENCE", "Tokenizer"]
 
+# The version of the settings rises when the same text would give other words. Settings that need
+# nothing of a later version keep the earlier one, so that an earlier release can read them.
+_FIRST_VERSION, _PLAIN_VERSION, _VERSION = 1, 2, 3
+_CHECKED_TEXTS = 1000  # spread over all of them
+
 
 class Tokenizer:
     """Finds the sentences and words in text of any script.
 
-    `language` is an ISO 639 code or a name. Text without spaces needs the path of either a list
-    of `words` with counts or a `sentencepiece` model. With `keep_case`, "US" is not "us". Text that
-    is already `tokenized` is only split at spaces and line ends, and its tokens stay as they are.
+    `language` is an ISO 639 code or a name, and `letters` are the symbols that it writes as
+    letters. Text without spaces needs the path of either a list of `words` with counts or a
+    `sentencepiece` model. With `keep_case`, "US" is not "us". Text that is already `tokenized` is
+    only split at spaces and line ends, and its tokens stay as they are.
+
+    >>> Tokenizer(letters="+").tokens("M+k+ ts+k+ p+kuts+.")
+    ['m+k+', 'ts+k+', 'p+kuts+']
     """
 
     _phrases: Phrases | None = None
@@ -42,6 +51,7 @@ class Tokenizer:
         self,
         language: str | None = None,
         *,
+        letters: str | None = None,
         words: str | os.PathLike[str] | None = None,
         sentencepiece: str | os.PathLike[str] | None = None,
         keep_case: bool = False,
@@ -56,7 +66,7 @@ class Tokenizer:
         cutters = {"words": words, "sentencepiece": sentencepiece, "tokenized": tokenized or None}
         if len(given := [name for name, value in cutters.items() if value is not None]) > 1:
             raise SkipgramError(f"`{given[0]}` and `{given[1]}` both cut text up; give only one")
-        orthography = Orthography(profile, bool(keep_case or tokenized))
+        orthography = Orthography(profile, bool(keep_case or tokenized), _declared(letters))
         if sentencepiece is not None:
             self.rules: Rules = PieceRules.read(orthography, sentencepiece)
         elif words is not None:
@@ -75,6 +85,11 @@ class Tokenizer:
     def language(self) -> str | None:
         """The code of the language, if one was given."""
         return self.rules.orthography.profile.code
+
+    @property
+    def letters(self) -> str:
+        """The symbols that were declared to be letters."""
+        return self.rules.orthography.letters
 
     @property
     def keep_case(self) -> bool:
@@ -109,6 +124,11 @@ class Tokenizer:
         sentences = self.rules.sentences(blocks, dropped)
         return map(self._phrases.join, sentences) if self._phrases else sentences
 
+    def check(self, texts: Sequence[str], name: str) -> None:
+        """Refuse texts that have no spaces, or a symbol inside many words. `name` is theirs."""
+        sample = "\n".join(texts[:: len(texts) // _CHECKED_TEXTS + 1])
+        list(self.rules.checked([sample], lambda: name))
+
     def join_phrases(self, words: list[str]) -> list[str]:
         """Join the phrases in a sentence that is already cut into words."""
         return self._phrases.join(words) if self._phrases else words
@@ -120,6 +140,14 @@ class Tokenizer:
         [(1, 7), (9, 12)]
         """
         return [(start, end) for kind, start, end in self.rules.scan(text) if kind == "word"]
+
+    def sentence_texts(self, text: str) -> list[str]:
+        """The sentences as they were typed. Nothing is lost but the spaces between them.
+
+        >>> Tokenizer().sentence_texts("1. “Dumela, Dr. Šadi!” O kae? ሰላም።")
+        ['1. “Dumela, Dr. Šadi!”', 'O kae?', 'ሰላም።']
+        """
+        return [sentence for line in text.splitlines() for sentence in self.rules.as_typed(line)]
 
     def fold(self, word: str) -> str:
         """The key that all spellings of a word share.
@@ -151,9 +179,12 @@ class Tokenizer:
 
     def settings(self) -> dict[str, Any]:
         """Plain data, complete in itself, from which `from_settings` makes the same tokenizer."""
-        options = {"keep_case": self.keep_case, "phrases": self.phrases}
+        options = {"keep_case": self.keep_case, "letters": self.letters, "phrases": self.phrases}
+        version = _VERSION if self.letters else _PLAIN_VERSION
+        if isinstance(self.rules.orthography, FirstOrthography):
+            version = _FIRST_VERSION
         return {
-            "version": self.rules.orthography.version,
+            "version": version,
             "language": self.language,
             **self.rules.settings(),
             **{name: value for name, value in options.items() if value},
@@ -165,8 +196,10 @@ class Tokenizer:
         rest = dict(settings) if isinstance(settings, Mapping) else {}
         version, language = rest.pop("version", None), rest.pop("language", None)
         keep_case, phrases = rest.pop("keep_case", False), rest.pop("phrases", [])
+        letters = rest.pop("letters", "")
         if not (
-            version in (FirstOrthography.version, Orthography.version)
+            version in (_FIRST_VERSION, _PLAIN_VERSION, _VERSION)
+            and isinstance(letters, str)
             and isinstance(keep_case, bool)
             and isinstance(phrases, list)
             and all(isinstance(phrase, str) for phrase in phrases)
@@ -175,10 +208,11 @@ class Tokenizer:
                 "the tokenizer's settings are damaged or from a newer release; upgrade skipgram"
             )
         tokenizer = cls()
-        if version == FirstOrthography.version:
+        if version == _FIRST_VERSION:
             tokenizer.rules = _saved_rules(FirstOrthography(language), rest)
         else:
-            tokenizer.rules = _saved_rules(Orthography(find_profile(language), keep_case), rest)
+            orthography = Orthography(find_profile(language), keep_case, _declared(letters))
+            tokenizer.rules = _saved_rules(orthography, rest)
         return tokenizer.with_phrases(phrases)
 
     @classmethod
@@ -201,6 +235,15 @@ class Tokenizer:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_settings, (self.settings(),)
+
+
+def _declared(letters: str | None) -> str:
+    """Each once, in one order. Spaces may part them, and what is a letter anyway is left out."""
+    if not isinstance(letters, str | None) or "." in (letters or ""):
+        raise SkipgramError(
+            f"`letters` takes a string of symbols such as '+', but no full stop; got {letters!r}"
+        )
+    return "".join(sorted({c for c in letters or "" if not (c.isalpha() or c.isspace())}))
 
 
 def _saved_rules(orthography: Orthography, settings: dict[str, Any]) -> Rules:

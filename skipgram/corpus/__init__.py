@@ -1,6 +1,6 @@
 """Users' text, from wherever they keep it."""
 
 from skipgram.corpus.inputs import Source
-from skipgram.corpus.reader import Corpus, Document, read_documents
+from skipgram.corpus.reader import Corpus, Document, read_documents, read_passages
 
-__all__ = ["Corpus", "Document", "Source", "read_documents"]
+__all__ = ["Corpus", "Document", "Source", "read_documents", "read_passages"]

@@ -21,8 +21,7 @@ from skipgram.corpus.wrapping import Unwrapper
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
 from skipgram.files.saving import FilePath
-from skipgram.files.text import as_blocks, cut_between_words
-from skipgram.languages.unspaced import refuse_unspaced
+from skipgram.files.text import as_blocks, cut_between_words, numbered_lines
 from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
 
 
@@ -42,6 +41,7 @@ class Corpus:
         source: "Source | Corpus",
         *,
         language: str | None = None,
+        letters: str | None = None,
         column: Columns = None,
         encoding: str | None = None,
         words: FilePath | None = None,
@@ -54,7 +54,7 @@ class Corpus:
         given = {
             "language": language, "column": column, "encoding": encoding, "words": words,
             "sentencepiece": sentencepiece, "keep_case": keep_case, "tokenized": tokenized,
-            "tokenizer": tokenizer, "max_rows": max_rows,
+            "letters": letters, "tokenizer": tokenizer, "max_rows": max_rows,
         }  # fmt: skip
         self.options: dict[str, Any] = {k: v for k, v in given.items() if v is not None}
         self.contents: Contents = (
@@ -64,6 +64,7 @@ class Corpus:
             tokenized = self.contents.is_token_lists and not (words or sentencepiece)
         self.tokenizer = tokenizer or Tokenizer(
             language,
+            letters=letters,
             words=words,
             sentencepiece=sentencepiece,
             keep_case=bool(keep_case),
@@ -127,17 +128,12 @@ class Corpus:
         self.read_as[reading.description + joined].append(reading.file.name)
 
     def _unwrapped(self, text: str) -> str:
-        """A cell or a string may hold a whole letter or book."""
-        if text.count("\n") < 2 or self.tokenizer.tokenized:
-            return text
-        return "".join(Unwrapper().stream([text]))
+        return text if self.tokenizer.tokenized else _unwrapped(text)
 
     def _tokenize(self, blocks: Iterable[str]) -> Iterator[list[str]]:
         if not self.tokenizer.tokenized:
             blocks = (plain_text(block, self.dropped) for block in blocks)
-        if not self.tokenizer.rules.cuts_unspaced_text:
-            blocks = refuse_unspaced(blocks, self._name)
-        return self.tokenizer.stream(blocks, self.dropped)
+        return self.tokenizer.stream(self.tokenizer.rules.checked(blocks, self._name), self.dropped)
 
     def _name(self) -> str:
         if self._inputs.current:
@@ -157,10 +153,6 @@ class Corpus:
         raise SkipgramError(
             f"item {self._items_read} of the corpus is {item!r:.60}; give strings, or lists of them"
         )
-
-
-# JOINED
-# Text as separate documents, as they were written, for searching and classifying.
 
 
 class Document(NamedTuple):
@@ -192,6 +184,24 @@ def read_documents(
         yield Document(plain_text(item), "", row)
     if (blank := inputs.dropped["rows with no text"]) and not keep_blank:
         warnings.warn(f"left out {blank:,} rows with no text", stacklevel=2)
+
+
+def read_passages(
+    source: Source, *, column: Columns = None, encoding: str = "utf-8"
+) -> Iterator[Document]:
+    """Each paragraph, line or row of every file, with its first line. Wrapped lines are joined."""
+    for reading in Inputs(sort_out(source).files, column, encoding):
+        name, passages = reading.file.name, reading.passages
+        if reading.description == PLAIN_TEXT:
+            passages = numbered_lines(Unwrapper(keep_line_numbers=True).stream(reading.file), name)
+        for row, marked_up in passages:
+            if text := plain_text(_unwrapped(marked_up)).strip():
+                yield Document(text, name, row)
+
+
+def _unwrapped(text: str) -> str:
+    """A cell or a string may hold a whole letter or book."""
+    return text if text.count("\n") < 2 else "".join(Unwrapper().stream([text]))
 
 
 def _passages(reading: Reading) -> Iterator[tuple[int | None, str]]:

@@ -96,7 +96,7 @@ class PhraseFinder:
 
 _PILOT_ROWS = 600
 _RULE_FILES = ("words", "sentencepiece")
-_RULES = ("language", "keep_case", "tokenized", *_RULE_FILES)
+_RULES = ("language", "letters", "keep_case", "tokenized", *_RULE_FILES)
 _SAMPLE_NAME = "the Tigrinya sample of skipgram"
 CREDIT_LINE = "{dataset_name}: {source} ({license})"
 SAMPLE_CREDIT = {
@@ -192,8 +192,6 @@ class TrainingText:
         """The sentences, once. Finding phrases changes `tokenizer`."""
         sentences = self._reported(report)
         if self._finds_phrases:
-            pass
-
             self.tokenizer, sentences = with_phrases(sentences, self.tokenizer)
         return sentences
 
@@ -208,6 +206,7 @@ class TrainingText:
 def _refuse_other_rules(fixed: Tokenizer, reading: dict[str, Any], owner: str) -> None:
     agrees = {
         "language": Tokenizer(reading.get("language")).language == fixed.language,
+        "letters": Tokenizer(letters=reading.get("letters")).letters == fixed.letters,
         "keep_case": fixed.keep_case,
         "tokenized": fixed.tokenized,
         "phrases": fixed.phrases,

@@ -34,7 +34,8 @@ class Unwrapper:
     Mvuvi alikwenda ziwani asubuhi na mapema. Watoto wake wawili walimfuata nyuma.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, keep_line_numbers: bool = False) -> None:
+        self._keeps_numbers = keep_line_numbers  # by a blank line for each line that was joined
         self.lines_joined = 0
         self._words: set[str] = set()
         self._hyphens_kept = 0  # less those taken out, among the words that were seen whole
@@ -60,19 +61,22 @@ class Unwrapper:
 
     def unwrap(self, text: str) -> str:
         is_double_spaced = "\n\n" in text and not re.search(r"\n(?<=[^\n]\n)[^\n]", text)
-        lines = text.split("\n\n" if is_double_spaced else "\n")
+        line_end = "\n\n" if is_double_spaced else "\n"
+        lines = text.split(line_end)
         breaks = _wrapped_lines(lines, text)
         if not breaks:
             return text
         self.lines_joined += len(breaks)
         self._words.update(re.findall(r"[^\s.,;:!?()\"“”፡-፨]+", text.lower()))
-        joined = [lines[0]]
+        joined, line_ends = [lines[0]], 0
         for number, (line, following) in enumerate(pairwise(lines)):
+            line_ends += len(line_end)
             if number in breaks:
                 joined[-1:] = self._ending(line.strip(), following.strip()), following.strip()
             else:
-                joined += "\n", following
-        return "".join(joined)
+                joined += "\n" * (line_ends if self._keeps_numbers else 1), following
+                line_ends = 0
+        return "".join(joined) + "\n" * (line_ends if self._keeps_numbers else 0)
 
     def _ending(self, line: str, following: str) -> str:
         """The line, ready to have the following one put after it."""

@@ -2,17 +2,19 @@
 
 import re
 import warnings
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse, pairwise
 from typing import Any
-from unicodedata import normalize
+from unicodedata import category, normalize
 
+from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
 from skipgram.languages.profiles import GENERAL
 from skipgram.languages.scripts import ACCENTS, reattach_accents
 from skipgram.languages.spelling import Orthography
-from skipgram.languages.unspaced import WordList
+from skipgram.languages.unspaced import MOSTLY, WordList, unspaced_length
 
 LONGEST_SENTENCE = 10_000  # words; a longer one goes on as a new sentence
 
@@ -26,7 +28,7 @@ DROPPED = {
 DETACHED = "\x0b"  # and so does an accent that stood after a space, not on a letter
 _MARKS = {"end": "\n", "address": "\x1c", "mention": "\x1d", "symbol": "\x1e", "foreign": "\x1f"}
 
-# A pattern over the text's shape (see shapes.py), where U and @ cover addresses and mentions.
+# A pattern over the text's shape (see scripts.py), where U and @ cover addresses and mentions.
 _PART = r"(?: g[gm]* | [aA9][aA9m]* (?: (?<=9)[.,:]9[aA9m]* )* )"
 _TOKEN = rf"""(?x)
     (?P<abbreviation>
@@ -47,6 +49,26 @@ _ADDRESS = r"""(?xai)
     ) | (?P<mention> (?<!\w) @\w+ )
 """
 _ACCENT = re.compile(f"[{ACCENTS}]")
+# What follows a stop and still belongs to its sentence. One language's opening quotation mark is
+# another's closing one, so it is the space after it that tells.
+_CLOSING = re.compile(
+    r"""(?x) ፡? (?P<quote> (?: [”’)\]」』）] | ["'“‘«»›‹]+(?!\w) | \s»(?!\w) )* ) [.!?።]* \s*"""
+)
+
+# Whether the rules suit a text is judged by its start, and by this much of each later block.
+_START, _SAMPLE = 50_000, 4000  # characters
+_WORTH_A_WARNING = 0.02  # of the text, if it has no spaces
+# Some alphabets take a sign from the typewriter for a letter. In other text a sign is inside one
+# word in a thousand at most, but for the slash of "he/she" and the stop with no space after it.
+_LETTER_SHARE, _FEWEST_WORDS = 0.05, 3
+_SIGN_IN_WORD = r"[^\w\s'’.,/-](?<=[^\W\d_].)(?=[^\W\d_])"
+_PUNCTUATION_AS_LETTERS, _SYMBOLS = "!?:@&%*#°", ("Sm", "Sk", "Sc")  # but no emoji
+_NO_SPACES = (
+    "no spaces between its words; give a word list with `words` (`skipgram fetch khmer` gets one "
+    "for Khmer) or a model with `sentencepiece`"
+)
+
+_GEEZ = "\u1200-\u135a\u1380-\u139f\u2d80-\u2ddf\uab00-\uab2f"  # as the pilot has it
 
 
 class Rules:
@@ -63,10 +85,6 @@ class Rules:
         # Most chunks have been seen before.
         self._chunks = Memo(self._rewrite_chunk, size=len)
         self._spellings = Memo(self.spell, size=len)
-
-    @property
-    def cuts_unspaced_text(self) -> bool:
-        return self.words is not None
 
     def settings(self) -> dict[str, Any]:
         return {} if self.words is None else {"words": dict(self.words.counts)}
@@ -102,6 +120,22 @@ class Rules:
                 stacklevel=2,
             )
 
+    def checked(self, blocks: Iterable[str], name: Callable[[], str]) -> Iterator[str]:
+        """The same blocks, unless these rules would plainly get their words wrong."""
+        survey, held = _Survey(self), []
+        for block in blocks:
+            survey.add(block if survey.length < _START else block[:_SAMPLE])
+            held.append(block)
+            if survey.length >= _START:
+                survey.judge(name())
+                yield from held
+                held.clear()
+        survey.judge(name())
+        yield from held
+        if survey.unspaced > _WORTH_A_WARNING * survey.length:
+            share = f"about {survey.unspaced / survey.length:.0%} of the text"
+            warnings.warn(f"{name()}: {share} has {_NO_SPACES}", stacklevel=2)
+
     def rewrite(self, text: str) -> str:
         text = "\n".join(f"{text} ".replace("፡ ፡", "፡፡").splitlines())
         text = self.orthography.close_quotations(text)
@@ -113,7 +147,7 @@ class Rules:
 
     def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Each word, sentence end or thing to drop: its kind, its start and its end."""
-        for match in self._token.finditer(_with_addresses(self.orthography.shape(text), text)):
+        for match in self._token.finditer(self._shape(text)):
             kind = match.lastgroup
             assert kind
             start, end = match.span("word" if kind == "dot" else kind)
@@ -128,8 +162,39 @@ class Rules:
                 if kind == "dot" and text[start:end].lower() not in self._abbreviations:
                     yield "end", end, end + 1
 
+    def as_typed(self, line: str) -> list[str]:
+        """A line's sentences. What has no letters, such as "1." or "!!", is no sentence alone."""
+        cuts, has_letters = [0], False
+        for kind, start, end in self.scan(line.replace("፡ ፡", "፡፡ ")):
+            if kind == "word":
+                has_letters = has_letters or any(map(str.isalpha, line[start:end]))
+            elif kind == "end" and has_letters and (closing := _CLOSING.match(line, end)):
+                goes_on = (
+                    closing["quote"] and line[closing.end() : closing.end() + 1].islower()
+                )  # “Why?” he said
+                if not goes_on:
+                    cuts.append(closing.end())
+                    has_letters = False
+        if not has_letters and len(cuts) > 1:
+            cuts.pop()
+        return list(filter(None, (line[a:b].strip() for a, b in pairwise([*cuts, len(line)]))))
+
     def spell(self, word: str) -> str:
         return self.orthography.tidy(word)
+
+    def _shape(self, text: str) -> str:
+        """The text's shape, with U over each address and @ over each mention."""
+        signs = self.orthography.shape(text)
+        if not ("@" in text or "://" in text or "." in text.rstrip(".")):
+            return signs
+        parts: list[str] = []
+        done = 0
+        for match in re.finditer(_ADDRESS, text):
+            if not (match["mention"] and "@" in self.orthography.letters):
+                cover = "@" if match["mention"] else "U"
+                parts += signs[done : match.start()], cover * len(match[0])
+                done = match.end()
+        return "".join(parts) + signs[done:]
 
     def _rewrite_chunks(self, text: str) -> str:
         parts = re.split(self._stretch, text)  # in fours: "", plain words, a chunk, a line end
@@ -137,7 +202,8 @@ class Rules:
         return " ".join(parts)
 
     def _rewrite_chunk(self, chunk: str) -> str:
-        if plain := self._plain_word.fullmatch(chunk):  # a short cut for most chunks
+        # A short cut for most chunks.
+        if not self.orthography.letters and (plain := self._plain_word.fullmatch(chunk)):
             word = self.orthography.tidy(plain[1]) if plain[1].isascii() else plain[1]
             return word + "\n" if plain[2] else word
         chunk = normalize("NFC", chunk)
@@ -155,29 +221,51 @@ class Rules:
         return re.compile(r'["“(]?([A-Za-z]+|[0-9]+|[ሀ-ፚ]+)(?:[,;:፡፣፤"”)]?|([።?!]|፡፡))')
 
 
-def _with_addresses(signs: str, text: str) -> str:
-    if not ("@" in text or "://" in text or "." in text.rstrip(".")):
-        return signs
-    parts: list[str] = []
-    done = 0
-    for match in re.finditer(_ADDRESS, text):
-        parts += signs[done : match.start()], ("@" if match["mention"] else "U") * len(match[0])
-        done = match.end()
-    return "".join(parts) + signs[done:]
+class _Survey:
+    """Counts two signs that rules do not suit a text: no spaces, and a symbol inside many words."""
 
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self.length = self.unspaced = self._words = 0
+        self._words_with: dict[str, Counter[str]] = defaultdict(Counter)  # each symbol
 
-# JOINED
-# Rules for text that is already cut into tokens.
+    def add(self, text: str) -> None:
+        self.length += len(text)
+        if self._rules.words is None:
+            self.unspaced += unspaced_length(text)
+        chunks = text.split()
+        self._words += len(chunks)
+        for chunk in filter(re.compile(_SIGN_IN_WORD).search, filterfalse(str.isalpha, chunks)):
+            for symbol in self._symbols_in(chunk):
+                self._words_with[symbol][chunk] += 1
+
+    def judge(self, name: str) -> None:
+        if self.unspaced > MOSTLY * self.length:
+            raise SkipgramError(f"{name}: the text has {_NO_SPACES}")
+        for symbol, words in sorted(self._words_with.items()):
+            if len(words) >= _FEWEST_WORDS and words.total() >= _LETTER_SHARE * self._words:
+                letters = self._rules.orthography.letters + symbol
+                raise SkipgramError(
+                    f"{name}: {symbol} stands inside {words.total() / self._words:.0%} of the "
+                    f"words, such as {words.most_common(1)[0][0][:40]!r}, and would cut them up; "
+                    f"if it is a letter, give `letters={letters!r}`, or else put spaces around it"
+                )
+
+    def _symbols_in(self, chunk: str) -> set[str]:
+        """Those that stand before a small letter, and are no part of a word or an address."""
+        signs = self._rules._shape(chunk)
+        inner = [found.span() for found in re.finditer(_SIGN_IN_WORD, chunk)]
+        cutting = {chunk[at] for at, end in inner if signs[at] in "$!: " and chunk[end].islower()}
+        return {c for c in cutting if c in _PUNCTUATION_AS_LETTERS or category(c) in _SYMBOLS}
 
 
 class GivenRules(Rules):
-    """A line is a sentence, and whatever stands between spaces is a token, just as it is.
+    """For text that is already cut: a line is a sentence, and spaces part its tokens.
 
     A question to the trained model is seldom tokenised. So once the model's `vocabulary` is set,
     the general rules cut up what is not in it: "U.S." may stay whole, while "Paris?" does not.
     """
 
-    cuts_unspaced_text = True
     vocabulary: Container[str] | None = None
 
     def settings(self) -> dict[str, Any]:
@@ -185,6 +273,9 @@ class GivenRules(Rules):
 
     def fold(self, word: str) -> str:
         return normalize("NFC", word)
+
+    def checked(self, blocks: Iterable[str], name: Callable[[], str]) -> Iterator[str]:
+        return iter(blocks)
 
     def rewrite(self, text: str) -> str:
         if self.vocabulary is not None:
@@ -204,14 +295,11 @@ class GivenRules(Rules):
         return chunk if chunk in (self.vocabulary or ()) else super()._rewrite_chunk(chunk)
 
 
-# JOINED
-# The rules of the published Tigrinya pilot, kept exactly so that its figures can be replayed.
-
-_GEEZ = "\u1200-\u135a\u1380-\u139f\u2d80-\u2ddf\uab00-\uab2f"
-
-
 class PilotRules(Rules):
-    """A word is Ge'ez letters with at most one inner apostrophe, and stays as it was typed."""
+    """The rules of the published Tigrinya pilot, kept exactly so that its figures can be replayed.
+
+    A word is Ge'ez letters with at most one inner apostrophe, and stays as it was typed.
+    """
 
     shortest_sentence = 2
     _stretch = r"([ሀ-ፚ \n]*[ \n]|)(\S*)[^\S\n]?(\n?)"

@@ -7,7 +7,7 @@ import os
 import struct
 import zlib
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, Any
@@ -309,8 +309,6 @@ LARGEST_MODEL = 32 << 20  # bytes; a model of 256,000 pieces takes under 5 MB
 class PieceRules(Rules):
     """A line is a sentence and its pieces are its words, just as the model writes them."""
 
-    cuts_unspaced_text = True
-
     def __init__(self, orthography: Orthography, model: bytes, name: str) -> None:
         super().__init__(orthography)
         if len(model) > LARGEST_MODEL:
@@ -347,6 +345,9 @@ class PieceRules(Rules):
     def fold(self, word: str) -> str:
         # ▁ stands for the space before a piece, and nobody types it in a query.
         return super().fold(word.strip("▁") or word)
+
+    def checked(self, blocks: Iterable[str], name: Callable[[], str]) -> Iterator[str]:
+        return iter(blocks)
 
     def rewrite(self, text: str) -> str:
         return "\n".join([" ".join(self.encoder.encode(line)) for line in text.split("\n")])

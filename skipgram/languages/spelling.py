@@ -45,11 +45,13 @@ class Orthography:
     ('كتاب', 'کتاب')
     """
 
-    version = 2  # of the tokenizer's settings; it rises when the same text would give other words
     mends_accents = True
 
-    def __init__(self, profile: Profile, keep_case: bool = False) -> None:
-        self.profile, self.keep_case = profile, keep_case
+    def __init__(self, profile: Profile, keep_case: bool = False, letters: str = "") -> None:
+        self.profile, self.keep_case, self.letters = profile, keep_case, letters
+        if not set(letters).isdisjoint(APOSTROPHES):  # writers use them all for one letter
+            letters += APOSTROPHES
+        self._declared = dict.fromkeys(map(ord, letters), "a")
         groups = f"{GENERAL.variants} {profile.variants}".split()
         self._variants = {ord(group[0]): group[1:] for group in groups}
         self._variants |= self._glottal_variants()
@@ -60,7 +62,9 @@ class Orthography:
         self._folded = Memo(self._fold_character)
 
     def shape(self, text: str) -> str:
-        """`shape`, with the apostrophes that this language uses as letters."""
+        """`shape`, with the apostrophes and the symbols that this language uses as letters."""
+        if self._declared:
+            text = text.translate(self._declared)
         if self.profile.glottal:
             text = re.sub(f"[{APOSTROPHES}]", "'", self.close_quotations(text))
             text = re.sub(self.profile.glottal, GLOTTAL_LETTERS[0], text, flags=re.IGNORECASE)
@@ -128,38 +132,32 @@ def _may_be_khmer(word: str) -> bool:
 tidy = Orthography(GENERAL).tidy
 
 
-# JOINED
-# Version 1 of the tokenizer's settings, with which release 0.1.0 saved its models.
-#
-# A model's words are those that its rules made. To give the same answers, it must read a query by
-# the same rules, so these stay as they are.
-
-_PROFILES = ("ti", "am", "km", "tn", "nso", "yo", "its", "en")
-# Each character that had another shape, and one that has that shape.
-_SHAPED_AS = str.maketrans(
-    {
-        "\u02bc": "'",
-        **dict.fromkeys("\u02bb\ua78c" + TATWEEL, "a"),
-        "\ua78b": "A",
-        **dict.fromkeys(BURMESE_WORDS + "٫٬", " "),
-        **{chr(code): "\u0301" for code in range(0x1000, 0x10A0) if category(chr(code))[0] == "M"},
-        **dict.fromkeys(map(chr, range(0x1E7E0, 0x1E7FF)), "a"),
-    }
-)
-
-
 class FirstOrthography(Orthography):
-    """U+02BC is an apostrophe, joiners are removed, and Arabic letters stay as they were typed."""
+    """The rules of release 0.1.0, by which its models must still read a query.
 
-    version = 1
+    U+02BC is an apostrophe, joiners are removed, and Arabic letters stay as they were typed.
+    """
+
     mends_accents = False
+    _PROFILES = (None, "ti", "am", "km", "tn", "nso", "yo", "its", "en")
+    # Each character that had another shape, and one that has that shape.
+    _SHAPED_AS = str.maketrans(
+        {
+            "\u02bc": "'",
+            **dict.fromkeys("\u02bb\ua78c" + TATWEEL, "a"),
+            "\ua78b": "A",
+            **dict.fromkeys(BURMESE_WORDS + "٫٬", " "),
+            **{code: "\u0301" for code in range(0x1000, 0x10A0) if category(chr(code))[0] == "M"},
+            **dict.fromkeys(range(0x1E7E0, 0x1E7FF), "a"),
+        }
+    )
 
     def __init__(self, language: str | None) -> None:
         profile = find_profile(language)
-        super().__init__(profile if profile.code in (None, *_PROFILES) else Profile(language))
+        super().__init__(profile if profile.code in self._PROFILES else Profile(language))
 
     def shape(self, text: str) -> str:
-        return shape(text.translate(_SHAPED_AS))
+        return shape(text.translate(self._SHAPED_AS))
 
     def _tidy_character(self, character: str) -> str:
         if is_invisible(character):

@@ -2,9 +2,8 @@
 
 import math
 import re
-import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import accumulate
 
@@ -16,6 +15,7 @@ from skipgram.languages.spelling import Orthography
 
 LONGEST_WORD = 100  # characters; longer entries of a list are ignored
 UNKNOWN_WORD_COST = 3.0
+MOSTLY = 0.4  # of a text's characters; names, numbers and punctuation take up much of the rest
 
 _KHMER_CONSONANTS = frozenset(map(chr, range(0x1780, 0x17A3)))
 # In a run, what is neither \w nor one of ၌ ၍ ၎ ၏ is a mark. No word starts with any of these:
@@ -132,24 +132,14 @@ _CLAUSE_END = "，。！？、；：។၊။,.!?"
 # A run of letters that few words are as long as, or a shorter one that is a whole clause.
 _PHRASE = rf"""(?x) [{UNSPACED}]{{16,}} | [{_HAN}]{{6,}}
     | (?<![ \u200b{UNSPACED}]) (?: [{_HAN}]{{3,}} | [{UNSPACED}]{{10,}} ) (?=[{_CLAUSE_END}])"""
-_TOO_MUCH, _WORTH_A_WARNING = 0.4, 0.02  # shares of the text
-_NO_SPACES = (
-    "no spaces between its words; give a word list with `words` (`skipgram fetch khmer` gets one "
-    "for Khmer) or a model with `sentencepiece`"
-)
 
 
-def refuse_unspaced(blocks: Iterable[str], name: Callable[[], str]) -> Iterator[str]:
-    """The blocks, unless they are mostly such text. A little among other text only warns."""
-    seen = unspaced = 0
-    for block in blocks:
-        sample = block[:4000] if seen else block
-        seen += len(sample)
-        if not sample.isascii() and re.search(f"[{UNSPACED}]", sample):
-            unspaced += sum(map(len, re.findall(_PHRASE, sample)))
-        if unspaced > _TOO_MUCH * seen:
-            raise SkipgramError(f"{name()}: the text has {_NO_SPACES}")
-        yield block
-    if unspaced > _WORTH_A_WARNING * seen:
-        share = f"about {unspaced / seen:.0%} of the text"
-        warnings.warn(f"{name()}: {share} has {_NO_SPACES}", stacklevel=2)
+def unspaced_length(text: str) -> int:
+    """How many of the characters are in runs of letters that must be more than a word.
+
+    >>> unspaced_length("我们今天去学校。"), unspaced_length("我们 今天 去 学校。")
+    (7, 0)
+    """
+    if text.isascii() or not re.search(f"[{UNSPACED}]", text):
+        return 0
+    return sum(map(len, re.findall(_PHRASE, text)))
