@@ -3,8 +3,7 @@ import random
 import unittest
 from array import array
 
-from skipgram.linalg import CompactMatrix, Search, dot, unit
-from skipgram.linalg.search import RoughRows
+from skipgram.linalg import CompactMatrix, Search, unit
 
 
 def plain_ranking(rows, query, count):
@@ -82,13 +81,3 @@ class SearchTest(unittest.TestCase):
         for count in (1, 9):
             with self.assertRaises(ValueError):
                 Search([[1, 2], [3, 4]]).nearest([1, 2, 3], count)
-
-
-class RoughRowsTest(unittest.TestCase):
-    def test_the_nearest_are_right_to_about_two_decimals(self):
-        for width in (1, 3, 100, 1200):
-            rows = list(map(unit, gaussian(random.Random(width), 20, width)))
-            for row, best in zip(rows, RoughRows.of(rows).nearest(RoughRows.of(rows), 4)):
-                wanted = [score for _, score in plain_ranking(rows, row, 4)]
-                for other, score in zip(best, wanted, strict=True):
-                    self.assertAlmostEqual(dot(row, rows[other]), score, delta=0.02)

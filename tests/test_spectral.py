@@ -10,11 +10,11 @@ from unittest import mock
 
 import skipgram
 from skipgram.languages.scripts import strip_diacritics
-from skipgram.languages.stems import Stems, strip_affixes
+from skipgram.languages.stems import find_stems
 from skipgram.linalg import FixedMatrix, SparseMatrix, dot
 from skipgram.linalg.fixed import Directions
 from skipgram.pairs import context_pairs
-from skipgram.solvers.association import Concordance, Layout, associations
+from skipgram.solvers.association import Concordance, Layout, Stems, associations
 from skipgram.solvers.spectral import Blend
 from skipgram.solvers.task import bare_forms
 from skipgram.vocab import Sentences, build_vocabulary, number_spellings
@@ -91,7 +91,8 @@ class Factorising(unittest.TestCase):
 
 class Stemming(unittest.TestCase):
     def stems(self, known, rare):
-        return strip_affixes(Counter(known * 9 + rare), known)
+        stems = find_stems(Counter(known * 9 + rare), known)
+        return {word: stem for word, stem in stems.items() if stem != word}
 
     def test_affixes_are_learned_and_combined(self):
         forms = [verb + "ed" for verb in VERBS] + ["re" + verb for verb in VERBS]

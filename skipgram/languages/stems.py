@@ -1,15 +1,13 @@
-"""Let the rare forms of a word pool their evidence, with no grammar or dictionary.
+"""The stems of words, with no grammar or dictionary, so that rare forms can pool their evidence.
 
 The affixes are learned from the text: they are what most often turns one of its words into another.
-A word that is seldom seen, and is a known word with affixes, counts as that word, its stem.
+A word that is seldom seen, and is a known word with affixes, has that word for its stem.
 """
 
 from collections import Counter
 from collections.abc import Collection, Container, Mapping
-from typing import NamedTuple
 
 from skipgram.languages.scripts import split_syllables
-from skipgram.vocab import Vocabulary
 
 _SELF_SUFFICIENT = 30  # a word seen this often needs no stem, and so cannot be given a wrong one
 _RAREST_STEM = 1 / 5  # of the count of its form
@@ -21,59 +19,40 @@ _RELIABLE = 0.2  # of the words that seem to have an affix must be known words w
 _FEWEST_EXAMPLES = 5  # of an affix
 
 
-class Stems(NamedTuple):
-    """The rows that are counted: first the stems, commonest first, and then the forms.
+def find_stems(
+    counts: Mapping[str, int],
+    known: Collection[str] | None = None,
+    *,
+    self_sufficient: float = _SELF_SUFFICIENT,
+) -> dict[str, str]:
+    """For each word, the word that is left once its affixes are taken off, which may be itself.
 
-    A form is a word of the vocabulary that has another for its stem. It counts towards that, and
-    in a row of its own too. A word too rare for the vocabulary counts only towards its stem.
+    Only `known` words can be stems, and by default all can. A word that is seen `self_sufficient`
+    times is its own stem.
+
+    >>> verbs = ["walk", "jump", "talk", "sing", "read"]
+    >>> stems = find_stems(Counter(verbs * 9 + [verb + "ing" for verb in verbs] + ["walkway"]))
+    >>> stems["walking"], stems["walk"], stems["walkway"]
+    ('walk', 'walk', 'walkway')
     """
+    shorter = _strip_affixes(Counter(counts), counts if known is None else known, self_sufficient)
 
-    counts: list[int]  # for each stem, with all that counts towards it
-    of_forms: list[int]  # the stem of each form
-    word_rows: list[int]  # for each word of the vocabulary
-    spelling_rows: list[int]  # for each spelling; one that counts for nothing is past the last row
+    def stem(word: str) -> str:
+        while word in shorter:
+            word = shorter[word]
+        return word
 
-
-def find_stems(vocabulary: Vocabulary, bare: Mapping[str, str], *, affixes: bool) -> Stems:
-    """The stem of a word in `bare` is that of its bare form, even if the text never has that."""
-    seen = Counter(vocabulary.seen)
-    for key, plain in bare.items():
-        seen[plain] += seen.pop(key)
-    known = {bare.get(key, key) for key in vocabulary.keys}
-    shorter = strip_affixes(seen, known) if affixes else {}
-
-    def stem(key: str) -> str:
-        key = bare.get(key, key)
-        while key in shorter:
-            key = shorter[key]
-        return key
-
-    stem_of = {key: stem(key) for key in vocabulary.seen}
-    counts = Counter(dict.fromkeys(map(stem_of.__getitem__, vocabulary.keys), 0))
-    for key, count in vocabulary.seen.items():
-        if stem_of[key] in counts:
-            counts[stem_of[key]] += count
-    stems = dict(counts.most_common())
-    forms = [key for key in vocabulary.keys if stem_of[key] != key]
-    rows = {key: row for row, key in enumerate([*stems, *forms])}
-    counted_as = (key if key in rows else stem_of[key] for key in vocabulary.spelling_keys)
-    return Stems(
-        counts=list(stems.values()),
-        of_forms=[rows[stem_of[key]] for key in forms],
-        word_rows=[rows[key] for key in vocabulary.keys],
-        spelling_rows=[rows.get(key, len(rows)) for key in counted_as],
-    )
+    return {word: stem(word) for word in counts}
 
 
 def strip_affixes(seen: Counter[str], known: Collection[str]) -> dict[str, str]:
-    """For each rare word, the `known` word that is left once the fewest letters are taken off.
+    return _strip_affixes(seen, known, _SELF_SUFFICIENT)
 
-    >>> verbs = ["walk", "jump", "talk", "sing", "read"]
-    >>> seen = Counter(verbs * 9 + [verb + "ing" for verb in verbs] + ["walkway"])
-    >>> stems = strip_affixes(seen, verbs)
-    >>> stems["walking"], "walkway" in stems
-    ('walk', False)
-    """
+
+def _strip_affixes(
+    seen: Counter[str], known: Collection[str], self_sufficient: float
+) -> dict[str, str]:
+    """For each rare word, the `known` word that is left once the fewest letters are taken off."""
     letters = {word: split_syllables(word) for word, _ in seen.most_common() if not _is_code(word)}
     whole = {spelled: word for word, spelled in letters.items() if word in known}
     bases: dict[str, str] = {}  # what a suffix is added to, and the commonest word with each
@@ -103,7 +82,7 @@ def strip_affixes(seen: Counter[str], known: Collection[str]) -> dict[str, str]:
 
     stems = {}
     for word, spelled in letters.items():
-        for stem in stems_of(spelled) if seen[word] < _SELF_SUFFICIENT else ():
+        for stem in stems_of(spelled) if seen[word] < self_sufficient else ():
             if is_simpler(stem, word):
                 stems[word] = stem
                 break

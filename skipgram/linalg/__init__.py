@@ -3,10 +3,17 @@
 A matrix is any sequence of rows of floats.
 """
 
-from skipgram.linalg.dense import DotProducts, dot_products, eigh, matmul, orthonormaliser, svd
+from skipgram.linalg.dense import DotProducts, eigh, orthonormaliser, svd
 from skipgram.linalg.fixed import FixedMatrix
 from skipgram.linalg.lanes import UNIT_DIGITS, rounded
 from skipgram.linalg.online import MOST_SUMMED, OnlineMatrix, Reading
+from skipgram.linalg.quantised import (
+    QuantisedRows,
+    directions_as_bytes,
+    dot_products,
+    k_means,
+    matmul,
+)
 from skipgram.linalg.rows import (
     CompactMatrix,
     Matrix,
@@ -33,6 +40,7 @@ __all__ = [
     "FixedMatrix",
     "Matrix",
     "OnlineMatrix",
+    "QuantisedRows",
     "Reading",
     "Rows",
     "Search",
@@ -40,10 +48,12 @@ __all__ = [
     "SparseRow",
     "Vector",
     "centred",
+    "directions_as_bytes",
     "dot",
     "dot_products",
     "eigh",
     "identity",
+    "k_means",
     "matmul",
     "mean",
     "normalised",

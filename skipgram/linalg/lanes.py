@@ -11,6 +11,7 @@ import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import hypot, isfinite, sqrt
+from typing import Any
 
 from skipgram.errors import SkipgramError
 from skipgram.linalg.rows import Vector
@@ -18,6 +19,7 @@ from skipgram.linalg.rows import Vector
 UNIT_DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
 
 _TYPECODES = {16: "h", 32: "i", 64: "q"}
+_LOWEST = 0 if sys.byteorder == "little" else -1  # which byte of a number that is
 _SIGNED_BYTES = [value % 256 for value in range(127, -129, -1)]  # from the highest down
 
 # Floats near this number are one apart, and their low bits are those of (float - ROUNDER). So
@@ -47,6 +49,13 @@ class Lanes:
         unsigned = int.from_bytes(array(self._typecode, integers), sys.byteorder)
         return (unsigned ^ self.signs) - self.signs
 
+    def pack_bytes(self, integers: "array[int]") -> int:
+        """`pack` for an array of signed bytes, which it widens without looking at each."""
+        size, signs = self.bits // 8, self.ones << 7
+        widened = bytearray(self._size)
+        widened[_LOWEST % size :: size] = integers.tobytes()
+        return (int.from_bytes(widened, sys.byteorder) ^ signs) - signs
+
     def unpack(self, packed: int) -> "array[int]":
         unsigned = (packed + self.signs) ^ self.signs
         return array(self._typecode, unsigned.to_bytes(self._size, sys.byteorder))
@@ -59,7 +68,7 @@ class Lanes:
         [(900, 2), (5, 0), (-700, 1)]
         """
         values, size = self.unpack(packed), self.bits // 8
-        top_bytes = values.tobytes()[size - 1 if sys.byteorder == "little" else 0 :: size]
+        top_bytes = values.tobytes()[~_LOWEST % size :: size]
         for top in filter(top_bytes.__contains__, _SIGNED_BYTES):  # bytes are quick to search
             band, place = [], -1
             while (place := top_bytes.find(top, place + 1)) >= 0:
@@ -105,8 +114,14 @@ class Lanes:
 def to_steps(values: Iterable[float], step: float) -> "array[int]":
     """Each value as the nearest whole number of steps, which must be below 2**31."""
     scale = 1 / step
-    halves = array("i", array("d", [value * scale + _ROUNDER for value in values]).tobytes())
-    return halves[sys.byteorder == "big" :: 2]
+    return low_bytes(array("d", [value * scale + _ROUNDER for value in values]), "i")
+
+
+def low_bytes(numbers: "array[Any]", typecode: str) -> "array[int]":
+    """The low end of each number, as an integer of a type that is no wider."""
+    parts: array[int] = array(typecode, numbers.tobytes())
+    each = numbers.itemsize // parts.itemsize
+    return parts[_LOWEST % each :: each]
 
 
 def rounded(vector: Vector, digits: int, factor: float = 1.0) -> list[float]:

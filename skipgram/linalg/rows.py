@@ -1,5 +1,6 @@
 """Matrices as sequences of rows, and what plain floats do well enough."""
 
+import struct
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
@@ -56,6 +57,13 @@ class CompactMatrix(Sequence["array[float]"]):
 
     def column(self, index: int) -> "array[float]":
         return self.values[index :: self.width]
+
+
+def as_tuples(rows: Iterable[Vector]) -> Iterator[tuple[float, ...]]:
+    """The rows as tuples, which `hypot` and `dist` take fastest."""
+    if isinstance(rows, CompactMatrix):
+        return struct.iter_unpack(f"{rows.width}{rows.values.typecode}", rows.values)
+    return map(tuple, rows)
 
 
 def dot(x: Vector, y: Vector) -> float:

@@ -9,11 +9,11 @@ from math import floor, log2
 from random import Random
 from typing import NamedTuple, cast
 
-from skipgram.languages.stems import Stems
+from skipgram.languages.stems import find_stems
 from skipgram.linalg import SparseMatrix, SparseRow
 from skipgram.linalg.shared import AddRows
 from skipgram.pairs import keeping_chances, thinned
-from skipgram.vocab import Sentences
+from skipgram.vocab import Sentences, Vocabulary
 
 
 class Concordance:
@@ -109,6 +109,43 @@ _ANCHOR_WEIGHT = 0.8  # beside the window's 1
 _LEVELS = 1.75  # entries are whole numbers, this many to a bit of information
 
 Row = dict[int, "array[int]"]  # for each entry, the columns that have it
+
+
+class Stems(NamedTuple):
+    """The rows that are counted: first the stems, commonest first, and then the forms.
+
+    A form is a word of the vocabulary that has another for its stem. It counts towards that, and
+    in a row of its own too. A word too rare for the vocabulary counts only towards its stem.
+    """
+
+    counts: list[int]  # for each stem, with all that counts towards it
+    of_forms: list[int]  # the stem of each form
+    word_rows: list[int]  # for each word of the vocabulary
+    spelling_rows: list[int]  # for each spelling; one that counts for nothing is past the last row
+
+
+def pool_forms(vocabulary: Vocabulary, bare: Mapping[str, str], *, affixes: bool) -> Stems:
+    """The stem of a word in `bare` is that of its bare form, even if the text never has that."""
+    seen = Counter(vocabulary.seen)
+    for key, plain in bare.items():
+        seen[plain] += seen.pop(key)
+    known = {bare.get(key, key) for key in vocabulary.keys}
+    stem_of = find_stems(seen, known) if affixes else {key: key for key in seen}
+    stem_of |= {key: stem_of[plain] for key, plain in bare.items()}
+    counts = Counter(dict.fromkeys(map(stem_of.__getitem__, vocabulary.keys), 0))
+    for key, count in vocabulary.seen.items():
+        if stem_of[key] in counts:
+            counts[stem_of[key]] += count
+    stems = dict(counts.most_common())
+    forms = [key for key in vocabulary.keys if stem_of[key] != key]
+    rows = {key: row for row, key in enumerate([*stems, *forms])}
+    counted_as = (key if key in rows else stem_of[key] for key in vocabulary.spelling_keys)
+    return Stems(
+        counts=list(stems.values()),
+        of_forms=[rows[stem_of[key]] for key in forms],
+        word_rows=[rows[key] for key in vocabulary.keys],
+        spelling_rows=[rows.get(key, len(rows)) for key in counted_as],
+    )
 
 
 class Layout(NamedTuple):

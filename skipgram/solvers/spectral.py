@@ -13,7 +13,6 @@ from random import Random
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.languages.stems import Stems, find_stems
 from skipgram.linalg import FixedMatrix, Rows, SparseMatrix, eigh, orthonormaliser, transpose
 from skipgram.linalg.fixed import Directions
 from skipgram.linalg.shared import (
@@ -25,7 +24,7 @@ from skipgram.linalg.shared import (
     product,
 )
 from skipgram.progress import Progress
-from skipgram.solvers.association import Layout, associations
+from skipgram.solvers.association import Layout, Stems, associations, pool_forms
 from skipgram.solvers.task import Solution, Task, claims_on_bare_form
 from skipgram.vectors.subwords import Subwords, is_geez, ngram_weight
 from skipgram.workers import Workers, worker_count
@@ -187,7 +186,7 @@ def solve(task: Task) -> Solution:
     with Workers(1 if is_small else worker_count(task.workers, PARTS)) as workers:
         next(ticks)
         stems, blend = workers.together(
-            partial(find_stems, vocabulary, task.bare, affixes=settings.subwords),
+            partial(pool_forms, vocabulary, task.bare, affixes=settings.subwords),
             partial(Blend.of, vocabulary.keys if settings.subwords else [], vocabulary.counts),
         )
         layout = Layout.of(stems)

@@ -42,6 +42,13 @@ class SentenceEncoder:
     def of_words(self, words: Iterable[str]) -> list[float]:
         return self._summands.direction(sum(filter(None, map(self._packed.__getitem__, words))))
 
+    def contribution(self, word: str) -> list[float] | None:
+        """What `word` adds to the sum whose direction is a text's vector. None if it has none."""
+        if (vector := self._table.get(word)) is None:
+            return None
+        scale = self.weight(word, vector) / (hypot(*vector) or 1.0)
+        return [scale * value for value in vector]
+
     def weight(self, word: str, vector: Vector) -> float:
         """The length of what `word`, which has this vector, adds to a text's."""
         if self._by_length:
