@@ -1,42 +1,86 @@
-"""The open corpora that `fetch` knows. Each file is pinned to a commit and a hash."""
+"""Open data sets, downloaded to a cache. Nothing else in the package uses the network.
 
+catalogue.json pins every file to a commit and a hash. It has a few `corpora` of plain text, and
+for each of its `languages` all that can teach it from English. A file is of one of these kinds:
+
+    text        sentences
+    lines       sentences, line for line with the English file of the same source
+    jsonl, tmx  sentences with their translations
+    lexicon     rows of an English word and its translation
+    words       words and their counts, to cut text that has no spaces
+    test        SIB-200: the same sentences in every language, each with its topic
+    analogies   a test too
+"""
+
+import csv
 import hashlib
+import json
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from skipgram.errors import SkipgramError
-from skipgram.files.saving import Kind, cache_folder, write_atomically
+from skipgram.files.saving import FilePath, cache_folder, replacing
+from skipgram.languages.names import Language, find_language, near_names
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
+
+BASE_URL = "https://raw.githubusercontent.com"
+PAIR_KINDS = ("lines", "jsonl", "tmx")
+
+_FACTS = json.loads(Path(__file__).with_name("catalogue.json").read_bytes())
+_TEST_KINDS = ("test", "analogies")
+_LARGEST_FILE = 16 << 20  # bytes; the catalogue's files are a few MB at most
+_BLOCK = 1 << 18
+_TIMEOUT = 30  # seconds of silence from the server
+_SCRIPT_CODES = {
+    "arabic": "arab",
+    "cyrillic": "cyrl",
+    "devanagari": "deva",
+    "latin": "latn",
+    "nko": "nkoo",
+    "simplified": "hans",
+    "traditional": "hant",
+}
+
+Pair = tuple[str, str]
 
 
 class Remote(NamedTuple):
+    """A file of the catalogue."""
+
     name: str  # in the cache
-    path: str  # below the base address: repository, commit, path
+    path: str  # below the base address: owner, repository, commit, path
     sha256: str
     licence: str
     credit: str
     copyright: str = ""  # a notice that must go with anything made from it
+    commercial: bool = True  # whether its terms leave commercial use free
+    source: str = ""
+    kind: str = "text"
+    rows: int = 0
 
 
 class Entry(NamedTuple):
+    """A data set of the catalogue."""
+
     summary: str
     language: str
-    texts: tuple[Remote, ...]
-    words: Remote | None = None  # to cut text that has no spaces
-    analogies: Remote | None = None
-    english: tuple[Remote, ...] = ()  # a translation of each of the texts, line for line
-    memories: tuple[Remote, ...] = ()  # more pairs, as TMX
+    files: tuple[Remote, ...]
+    english: bool = False  # whether it has translations
+    script: str = ""  # of ISO 15924, where its sources say
 
-    @property
-    def files(self) -> list[Remote]:
-        optional = filter(None, (self.words, self.analogies))
-        return [*self.texts, *self.english, *self.memories, *optional]
+    def of_kind(self, *kinds: str) -> list[Remote]:
+        return [remote for remote in self.files if remote.kind in kinds]
+
+    def for_commercial_use(self) -> "Entry":
+        return self._replace(files=tuple(remote for remote in self.files if remote.commercial))
 
     def terms(self) -> dict[str, str]:
-        """What a model records of the text that it was trained on."""
-        sources = [*self.texts, *self.memories]
+        """What a model records of the data that it was trained on."""
+        sources = self.of_kind("text", *PAIR_KINDS, "lexicon")
         fields = {
             "source": [remote.credit for remote in sources],
             "license": [remote.licence for remote in sources],
@@ -45,168 +89,220 @@ class Entry(NamedTuple):
         return {key: "; ".join(dict.fromkeys(values)) for key, values in fields.items() if values}
 
 
-def _hornmt(code: str, sha256: str) -> Remote:
-    path = f"asmelashteka/HornMT/e67b5bc341e5893ef1f3f167a5022694c6da76d8/data/{code}.txt"
-    return Remote(f"hornmt-{code}.txt", path, sha256, "CC BY 4.0", "Asmelash Teka Hadgu et al.")
+class OutsideTest(NamedTuple):
+    """Sentences that no data set trains on. They come in the same order in every language."""
 
-
-def _ntrex(code: str, sha256: str) -> Remote:
-    path = "MicrosoftTranslator/NTREX/8561f6a622db9edad1217683e5c83daefd8bb2bf/NTREX-128/"
-    path += f"newstest2019-{'src' if code == 'eng' else 'ref'}.{code}.txt"
-    credit = "Federmann, Kocmi and Xin (2022)"
-    return Remote(f"ntrex-{code}.txt", path, sha256, "CC BY-SA 4.0", credit)
-
-
-def _nchlt(code: str, sha256: str) -> Remote:
-    path = "praekelt/feersum-lid-shared-task/fbef1049dbcafd70452af3cad42bde48decc4361/data/"
-    path += f"{code}/improved_{code}.txt"
-    credit = "South African Department of Arts and Culture; CTexT"
-    return Remote(f"nchlt-{code}.txt", path, sha256, "CC BY 2.5 ZA", credit)
-
-
-def _travis(code: str, side: str, sha256: str) -> Remote:
-    path = "travisfoundation/Tigrinya-Parallel-Corpus/debc461923ca41c083788829cfd4237886867ff0/"
-    path += f"v4/{side}_volunteers"
-    credit = "Travis Foundation and its volunteers"
-    return Remote(f"travis-{code}.txt", path, sha256, "CC BY-SA 4.0", credit)
-
-
-_GAMAYUN = Remote(
-    "gamayun-tir.txt",
-    "translatorswb/Gamayun-kits/0a08538d43bf92ffca8820483e8f48dfa57e240a/"
-    "parallel/tig-eng/en-kit5k-v1/gamayun_kit5k-v1_eng-tig_TIG.txt",
-    "25daeb3559f476be2e7cf0a5917aac41c67a27b6a94c5799366605f15665cb87",
-    "TWB Gamayun Portal Access and License Agreement (revocable. Give TWB notice before public "
-    "or commercial use, keep derived works free and open, carry the copyright line, and avoid "
-    "its prohibited uses)",
-    "CLEAR Global (Translators without Borders); Öktem et al. (2020)",
-    "Copyright 2020, Translators Without Borders – US, Inc.",
-)
-_TIGRINYA = (
-    _hornmt("tir", "017a35e3fad1f16c670cbc6b11967280ed5b39fd87d6c6722633a87136dca2c3"),
-    _ntrex("tir", "3babe69f9e1081db0a1fdb3d9334bcf62d9a8bb586b387f263a44d7c3ac26a7f"),
-    _travis("tir", "TI", "9f1d2070111147f6233a4818a3b8c13c9747ddb995fff5cb8e0f85557bdf2084"),
-)
-_ITS_ENGLISH = (
-    _hornmt("eng", "40c4dab6ac6bb0e3a3d49721e116d326ca95c44e640c42f8caca4593e47db584"),
-    _ntrex("eng", "389e8f5796c66db4f646dfad33e1ec622d74767af5ef112b42a1f2cd814df3cc"),
-    _travis("eng", "EN", "975785cc821a9a55c02f1dcef48b552e1beb1f5c401ac00b405c3bc61d4f1847"),
-)
-_TICO = Remote(
-    "tico19-en-ti.tmx.zip",
-    "tico-19/tico-19.github.io/d97615f9cffa28ec7de571e00fbd513e5a1c7fc7/data/TM/all.en-ti.tmx.zip",
-    "1aea8698e42487fb4d0509d0f2cd834463b3c5d653a0ae12042db7a07a828bc3",
-    "CC0",
-    "Anastasopoulos et al. (2020)",
-)
-_TIGRINYA_ANALOGIES = Remote(
-    "analogies-tir.txt",
-    "fgaim/tigrinya-analogy-test/36d903de31f31254cd2cd39381dfb96960195a6a/"
-    "tigrinya-analogy-test.txt",
-    "7173d35a9fba4d5e26a13460043e6de699771e1fc2dea01bf1061ebd9959d456",
-    "CC BY 4.0",
-    "Gaim and Park (2022)",
-)
-_KHMER_WORDS = Remote(
-    "word-counts-khm.tsv",
-    "silnrsi/khmerlbdict/54abc6b87f4ffa6a0c95c09836c7c86648002273/src/seafreq.txt",
-    "213ce026b8e20cdf70ef38a8ebc4cca0117ebbe65dabac4c8483d99eebb53efd",
-    "MIT",
-    "SIL NRSI; SEAlang",
-)
-
-CATALOGUE = {
-    "tigrinya": Entry(
-        "news and everyday sentences, with an analogy test",
-        "ti",
-        (_GAMAYUN, *_TIGRINYA),
-        analogies=_TIGRINYA_ANALOGIES,
-    ),
-    "tigrinya-english": Entry(
-        "16,000 sentences with their translations, for teach",
-        "ti",
-        _TIGRINYA,
-        english=_ITS_ENGLISH,
-        memories=(_TICO,),
-    ),
-    "gamayun": Entry("the 5,000 Tigrinya sentences that the pilot drew on", "ti", (_GAMAYUN,)),
-    "amharic": Entry(
-        "news",
-        "am",
-        (
-            _hornmt("amh", "e984a2f9e6cd7d833f092aadf93e0d82574107188f29d829adcb1461b3e63222"),
-            _ntrex("amh", "9383b4681e1fc24c285af145f0d70a76997763df9aa366623c458ea2bcc19823"),
-        ),
-    ),
-    "khmer": Entry(
-        "news, with a word list to cut it by",
-        "km",
-        (_ntrex("khm", "00df54f9091c99d405de6a6babdec97525daecaa1be72099cbe8bb95d33b39da"),),
-        words=_KHMER_WORDS,
-    ),
-    "setswana": Entry(
-        "government text",
-        "tn",
-        (_nchlt("tsn", "efe7cebca1b66a828affb3286a762682c526d3c4fbe9e86c2fe10bf1357f1fe2"),),
-    ),
-    "sepedi": Entry(
-        "government text",
-        "nso",
-        (_nchlt("nso", "833f0d7332a1786567adc2e0cfbaaad7f5b0bbae7ae99f4173558a7fb8c47492"),),
-    ),
-}
-
-
-# JOINED
-# Download named open corpora to a cache. Nothing else in the package uses the network.
-
-BASE_URL = "https://raw.githubusercontent.com"
-LARGEST_FILE = 16 << 20  # bytes; the catalogue's files are under 2 MB
-TIMEOUT = 30  # seconds of silence from the server
-
-_CACHED = Kind("a download", bool)  # a damaged copy may hold anything
+    pairs: list[Pair]
+    topics: list[str]
 
 
 class Dataset(NamedTuple):
-    paths: list[Path]  # the text
+    """What `fetch` gives. In every pair and entry, English is second."""
+
+    paths: list[Path]  # the files that hold its text and nothing else
     licence: str
     credit: str
-    language: str
+    language: str  # its shortest ISO 639 code
     words: Path | None  # the word list, for text without spaces
     analogies: Path | None
-    pairs: list[list[Path]]  # each is two line-aligned files, or one TMX file; English is second
+    pairs: list[list[Pair]]  # a list for each source
     metadata: dict[str, str]  # its name and terms, for a model to record
+    lexicon: list[Pair]
+    test: OutsideTest | None
+    sources: dict[str, dict[str, str]]  # the licence, credit and any copyright of each, by name
 
 
-def fetch(name: str, *, tests: bool = True, progress: ProgressOption = None) -> Dataset:
-    """The files of a corpus, downloading those that the cache lacks or holds damaged.
+def fetch(
+    name: str, *, commercial: bool = False, tests: bool = True, progress: ProgressOption = None
+) -> Dataset:
+    """A data set, after downloading the files that the cache lacks or holds damaged.
 
-    Without `tests`, only what training reads. The variables SKIPGRAM_CACHE and SKIPGRAM_BASE_URL
-    say where to keep them and get them.
+    `name` is that of a corpus, or LANGUAGE-english with a language's name or code. `commercial`
+    leaves out the sources that restrict commercial use. Without `tests`, only what training reads
+    is fetched. The variables SKIPGRAM_CACHE and SKIPGRAM_BASE_URL say where files are kept and got.
     """
-    entry, progress = find_entry(name), as_reporter(progress)
-    entry = entry if tests else entry._replace(analogies=None)
-    for remote in entry.files:
-        if not is_cached(remote):
-            _download(remote, progress)
+    name, report = find_name(name), as_reporter(progress)
+    entry = find_entry(name, commercial=commercial, tests=tests)
+    sources = {
+        remote.source or remote.name: {
+            "license": remote.licence,
+            "source": remote.credit,
+            "copyright": remote.copyright,
+        }
+        for remote in entry.files
+    }
+    for source, own in sources.items():
+        notice = f". {own['copyright']}" if own["copyright"] else ""
+        report(Progress(f"{source}: {own['source']} ({own['license']}){notice}"))
+    download_files(entry, progress=report)
+
     terms = entry.terms()
-    pairs = [*zip(entry.texts, entry.english), *zip(entry.memories)]
+    pairs: dict[str, list[Pair]] = {}
+    for remote in entry.of_kind(*PAIR_KINDS):
+        read = (pair for pair in _read_pairs(remote) if all(pair) and not _is_in_test(pair))
+        pairs.setdefault(remote.source, []).extend(read)
     return Dataset(
-        paths=[cache_path(remote) for remote in entry.texts],
+        paths=list(map(cache_path, entry.of_kind("text", "lines"))),
         licence=terms["license"],
         credit=terms["source"],
         language=entry.language,
-        words=cache_path(entry.words) if entry.words else None,
-        analogies=cache_path(entry.analogies) if entry.analogies else None,
-        pairs=[list(map(cache_path, files)) for files in pairs],
-        metadata={"dataset_name": name.lower(), **terms},
+        words=next(map(cache_path, entry.of_kind("words")), None),
+        analogies=next(map(cache_path, entry.of_kind("analogies")), None),
+        pairs=list(pairs.values()),
+        metadata={"dataset_name": name, **terms},
+        lexicon=[pair for remote in entry.of_kind("lexicon") for pair in _read_lexicon(remote)],
+        test=_read_test(entry),
+        sources=sources,
     )
 
 
-def find_entry(name: str) -> Entry:
-    if name.lower() not in CATALOGUE:
-        raise SkipgramError(f"there is no corpus {name!r}; choose from {', '.join(CATALOGUE)}")
-    return CATALOGUE[name.lower()]
+# Finding a data set
+
+
+def find_entry(name: str, *, commercial: bool = False, tests: bool = True) -> Entry:
+    """What `fetch` would get."""
+    entry = CATALOGUE[find_name(name)]
+    entry = entry.for_commercial_use() if commercial else entry
+    if not entry.terms():
+        raise SkipgramError(f"all of {name} restricts commercial use; choose another data set")
+    files = (remote for remote in entry.files if tests or remote.kind not in _TEST_KINDS)
+    return entry._replace(files=tuple(files))
+
+
+def find_name(name: str) -> str:
+    """The catalogue's own name for a data set. A script may follow the language.
+
+    >>> [find_name(name) for name in ("ha-english", "Hausa-English", "hau_Latn-en", "sr-Latn-eng")]
+    ['hausa-english', 'hausa-english', 'hausa-english', 'serbian-latn-english']
+    """
+    if not isinstance(name, str):
+        raise SkipgramError(f"a data set has a name, such as hausa-english, not {name!r}")
+    if name.lower() in CATALOGUE:
+        return name.lower()
+    given, has_english = re.subn(r"(?i)[-_ ]en(g|glish)?$", "", name.strip())
+    language, script = _language_and_script(given)
+    names = _names_for(language)
+    matching = [each for each in names if script in ("", CATALOGUE[each].script.lower())]
+    if has_english and matching:
+        return matching[0]  # the usual script is listed first
+    if not names:
+        given = re.sub(r"(?i)^en(g|glish)?[-_ ]", "", given)
+        given = meant.name if (meant := find_language(given)) else given
+        known = filter(None, (find_language(entry.language) for entry in CATALOGUE.values()))
+        near = [given, *near_names(given, known)]
+        names = [each for one in near for each in _names_for(find_language(one))]
+    cure = f"try {' or '.join(dict.fromkeys(names))}" if names else "`skipgram fetch` lists them"
+    raise SkipgramError(f"there is no data set {name!r}; {cure}")
+
+
+def _language_and_script(given: str) -> tuple[Language | None, str]:
+    """What follows a language's name is never passed over, since zh-TW is not written as zh is."""
+    language = find_language(given)
+    if language and _slug(given) in map(_slug, (language.name, *language.others)):
+        return language, ""
+    if parts := re.fullmatch(r"(.+)[-_ ]([^-_ ]+)", given):
+        return find_language(parts[1]), _SCRIPT_CODES.get(parts[2].lower(), parts[2].lower())
+    return language, ""
+
+
+def _names_for(language: Language | None) -> list[str]:
+    if language and language.code in _FACTS["stands_for"]:  # as Arabic does for Standard Arabic
+        language = find_language(_FACTS["stands_for"][language.code])
+    tag = language and language.tag
+    return [name for name, entry in CATALOGUE.items() if entry.english and entry.language == tag]
+
+
+def _slug(name: str) -> str:
+    """
+    >>> _slug("K'iche'"), _slug("Baoulé"), _slug("Luo (Kenya and Tanzania)")
+    ('kiche', 'baoule', 'luo')
+    """
+    bare = re.sub(r"[\u0300-\u036f']| \(.*", "", normalize("NFD", name.lower()))
+    return re.sub("[ _]", "-", bare)
+
+
+def _files(listed: Mapping[str, Any]) -> Iterator[Remote]:
+    for name, source, kind, rows, path, sha256 in listed["files"]:
+        terms = dict(_FACTS["sources"][source])
+        path = f"{terms.pop('address')}/{path}"
+        yield Remote(name, path, sha256, **terms, source=source, kind=kind, rows=rows)
+
+
+def _entries() -> Iterator[tuple[str, Entry]]:
+    for name, corpus in _FACTS["corpora"].items():
+        yield name, Entry(corpus["summary"], corpus["language"], (*_files(corpus),))
+    for tag, listed in _FACTS["languages"].items():
+        code, _, script = tag.partition("-")
+        if code != "eng" and (language := find_language(code)):
+            name = _slug(language.name)
+            name = name if find_language(name) == language else code  # Ga, since `ga` is Irish
+            entry = Entry(language.name, language.tag, (*_files(listed),), True, listed["script"])
+            yield "-".join(filter(None, [name, script.lower(), "english"])), entry
+
+
+CATALOGUE = dict(_entries())
+
+
+# Reading its files. Each has passed its hash, so there is nothing to detect or to doubt.
+
+
+def _english_for(remote: Remote) -> list[Remote]:
+    """The files that hold the English of one that has none itself."""
+    english = _files(_FACTS["languages"]["eng"])
+    return [each for each in english if (each.source, each.kind) == (remote.source, remote.kind)]
+
+
+def _read_pairs(remote: Remote) -> list[Pair]:
+    if remote.kind == "tmx":
+        from skipgram.tables.pairs import read_pairs  # slow to import
+
+        return read_pairs(cache_path(remote), target_column="en")
+    if remote.kind == "lines":
+        return list(zip(_lines(remote), _lines(*_english_for(remote))))
+    pairs = []
+    for line in filter(None, _lines(remote)):
+        texts = json.loads(line)["translation"]
+        english, (text,) = texts.pop("en"), texts.values()
+        if isinstance(text, str) and isinstance(english, str):
+            pairs.append((text.strip(), english.strip()))
+    return pairs
+
+
+def _is_in_test(pair: Pair) -> bool:
+    """TICO-19 and SIB-200 both drew on Wikinews. The catalogue has hashes of what they share."""
+    return hashlib.sha256(pair[1].encode()).hexdigest()[:16] in _FACTS["also_in_the_test"]
+
+
+def _read_lexicon(remote: Remote) -> list[Pair]:
+    rows = (map(str.strip, line.split("\t")) for line in _lines(remote))
+    return [(word, english) for english, *words in rows for word in words if word]
+
+
+def _read_test(entry: Entry) -> OutsideTest | None:
+    def rows(files: list[Remote]) -> Iterator[dict[str, str]]:
+        for remote in files:
+            with open(cache_path(remote), encoding="utf-8", newline="") as file:
+                yield from csv.DictReader(file, delimiter="\t")
+
+    if not (files := entry.of_kind("test")):
+        return None
+    texts = {row["index_id"]: row["text"] for row in rows(files)}
+    english = list(rows(_english_for(files[0])))
+    pairs = [(texts[row["index_id"]], row["text"]) for row in english]
+    return OutsideTest(pairs, [row["category"] for row in english])
+
+
+def _lines(remote: Remote) -> list[str]:
+    """Only a line feed ends a line: another break within a sentence would put the sides apart."""
+    return list(map(str.strip, cache_path(remote).read_bytes().decode("utf-8-sig").split("\n")))
+
+
+# The cache
+
+
+def needed_files(entry: Entry) -> list[Remote]:
+    """A data set's own files, and the English ones that go with them."""
+    return list(dict.fromkeys(each for own in entry.files for each in (own, *_english_for(own))))
 
 
 def cache_path(remote: Remote) -> Path:
@@ -214,48 +310,78 @@ def cache_path(remote: Remote) -> Path:
 
 
 def is_cached(remote: Remote) -> bool:
-    try:
-        return hashlib.sha256(cache_path(remote).read_bytes()).hexdigest() == remote.sha256
-    except OSError:
-        return False
+    return _has_hash(cache_path(remote), remote.sha256)
 
 
-def _download(remote: Remote, progress: Reporter) -> None:
-    from http.client import HTTPException
+def download_files(entry: Entry, *, progress: ProgressOption = None) -> None:
+    base = (os.environ.get("SKIPGRAM_BASE_URL") or BASE_URL).rstrip("/")
+    for remote in needed_files(entry):
+        download(f"{base}/{remote.path}", remote.name, remote.sha256, progress=progress)
 
-    path = cache_path(remote)
-    url = f"{(os.environ.get('SKIPGRAM_BASE_URL') or BASE_URL).rstrip('/')}/{remote.path}"
+
+def download(
+    url: str,
+    name: FilePath,
+    sha256: str,
+    *,
+    most_bytes: int = _LARGEST_FILE,
+    progress: ProgressOption = None,
+) -> Path:
+    """The path of the file `name` in the cache, got from `url` unless it is there with that hash.
+
+    A download that fails, or has another hash, leaves nothing behind.
+    """
+    path = Path(cache_folder(), name)
+    if _has_hash(path, sha256):
+        return path
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SkipgramError(
             f"cannot make {path.parent}: {error.strerror}; set SKIPGRAM_CACHE to another folder"
         ) from None
+    with replacing([path]) as (draft,):
+        for block in _receive(url, path, sha256, most_bytes, as_reporter(progress)):
+            draft.write(block)
+    return path
+
+
+def _receive(
+    url: str, path: Path, sha256: str, most_bytes: int, report: Reporter
+) -> Iterator[bytes]:
+    from http.client import HTTPException  # these are slow to import
+    from urllib.request import urlopen
+
+    stage, digest, received = f"fetching {path.name}", hashlib.sha256(), 0
     try:
-        content = b"".join(_receive(url, f"fetching {remote.name}", progress))
-        if hashlib.sha256(content).hexdigest() != remote.sha256:
+        with urlopen(url, timeout=_TIMEOUT) as response:
+            size = int(response.headers.get("Content-Length", 0))
+            while block := response.read(_BLOCK):
+                received += len(block)
+                if max(size, received) > most_bytes:
+                    raise ValueError("it is far larger than it should be")
+                if received < (size or most_bytes):
+                    report(Progress(stage, received, size or most_bytes))
+                digest.update(block)
+                yield block
+        if received < size:
+            raise ValueError(f"the connection closed after {received:,} of {size:,} bytes")
+        if digest.hexdigest() != sha256:
             raise ValueError("what came has the wrong SHA-256 hash")
     except (OSError, ValueError, HTTPException) as error:
         reason = " ".join(str(error).split())
         raise SkipgramError(
             f"cannot fetch {url} ({reason}); download it by hand, save it as {path} and run again"
         ) from None
-    with write_atomically(path, _CACHED) as file:
-        file.write(content)
+    report(Progress(stage, 1, 1))
 
 
-def _receive(url: str, stage: str, progress: Reporter) -> Iterator[bytes]:
-    from urllib.request import urlopen
-
-    with urlopen(url, timeout=TIMEOUT) as response:
-        size, received = int(response.headers.get("Content-Length", 0)), 0
-        while block := response.read(1 << 16):
-            received += len(block)
-            if max(size, received) > LARGEST_FILE:
-                raise ValueError("it is far larger than it should be")
-            if received < size:
-                progress(Progress(stage, received, size))
-            yield block
-    if received < size:
-        raise ValueError(f"the connection closed after {received:,} of {size:,} bytes")
-    progress(Progress(stage, 1, 1))
+def _has_hash(path: Path, sha256: str) -> bool:
+    digest = hashlib.sha256()
+    try:
+        with open(path, "rb") as file:
+            while block := file.read(_BLOCK):
+                digest.update(block)
+    except OSError:
+        return False
+    return digest.hexdigest() == sha256
