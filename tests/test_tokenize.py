@@ -179,7 +179,7 @@ class Settings(unittest.TestCase):
                 self.assertEqual(copy.fold("ሐሠ"), tokenizer.fold("ሐሠ"))
 
     def test_junk_is_refused(self):
-        values = (3, "x!", [], {}, {"ក": -1}, {"ក": "1"})
+        values = (4, "x!", [], {}, {"ក": -1}, {"ក": "1"})
         keys = ("version", "language", "words", "sentencepiece", "pilot", "tokenized", "keep_case")
         for junk in (None, [], {}, *({"version": 1, k: v} for k in keys for v in values)):
             with self.subTest(junk), self.assertRaises(SkipgramError):
