@@ -1,8 +1,10 @@
 """What several test modules share."""
 
+import atexit
 import importlib
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,10 @@ from unittest import mock
 from skipgram import cli
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# No test, and no command that one starts, may touch the user's own cache.
+os.environ["SKIPGRAM_CACHE"] = tempfile.mkdtemp()
+atexit.register(shutil.rmtree, os.environ["SKIPGRAM_CACHE"], ignore_errors=True)
 
 
 def real_data(relative):
@@ -76,6 +82,11 @@ class FolderTestCase(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
+
+    def enter(self, context):
+        """`enterContext`, which Python 3.10 lacks."""
+        self.addCleanup(context.__exit__, None, None, None)
+        return context.__enter__()
 
     def write(self, name, content):
         path = self.folder / name

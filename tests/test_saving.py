@@ -1,15 +1,17 @@
 """Saving leaves a file whole or as it was, and never touches an input."""
 
 import gzip
+import itertools
 import os
 import stat
 import subprocess
 import sys
 import unittest
+from pathlib import Path
 from unittest import mock
 
 from skipgram import SkipgramError, io
-from skipgram.files.saving import replacing
+from skipgram.files.saving import recover, replacing, save_or_keep
 from tests.support import ROOT, FolderTestCase, peer
 from tests.vector_files import fasttext_binary, random_record
 
@@ -68,52 +70,117 @@ class Guard(FolderTestCase):
 
 
 class SeveralFiles(FolderTestCase):
+    def setUp(self):
+        super().setUp()
+        self.paths = [self.folder / name for name in "abc"]
+        self.enter(mock.patch("skipgram.files.saving._MOMENT", 0))
+        for maker in ("symlink", "link"):
+            self.enter(mock.patch(f"os.{maker}", side_effect=AssertionError))
+        self.write_all(b"old")
+
     def write_all(self, content):
-        with replacing([self.folder / name for name in "abc"]) as drafts:
+        with replacing(self.paths) as drafts:
             for draft in drafts:
                 draft.write(content)
 
     def found(self):
-        paths = [self.folder / name for name in "abc"]
-        return {path.read_bytes() if path.exists() else None for path in paths}
+        return [path.read_bytes() for path in self.paths if path.exists()]
 
-    @needs_posix
-    def test_at_every_rename_they_are_all_old_or_all_new(self):
-        seen, replace = [], os.replace
+    def failing(self, turns, error):
+        """Makes the renames with these numbers fail."""
+        replace, numbers = os.replace, itertools.count()
+
+        def rename(*names):
+            if next(numbers) in turns:
+                raise error
+            replace(*names)
+
+        return mock.patch("os.replace", rename)
+
+    def test_old_and_new_files_are_never_found_together(self):
+        seen, replace = set(), os.replace
 
         def watched(*names):
             replace(*names)
-            seen.append(self.found())
+            seen.add(frozenset(self.found()))
 
         with mock.patch("os.replace", watched):
-            self.write_all(b"old")
             self.write_all(b"new")
-        self.assertEqual(
-            set(map(frozenset, seen)), set(map(frozenset, [[None], [b"old"], [b"new"]]))
-        )
+        self.assertEqual(seen, set(map(frozenset, [[], [b"old"], [b"new"]])))
         self.assertEqual(sorted(os.listdir(self.folder)), list("abc"))
 
-    @needs_posix
-    def test_a_run_that_stops_at_any_rename_is_whole_and_can_be_run_again(self):
-        replace = os.replace
-        for allowed in range(7):
-            self.write_all(b"old")
-            self.assertFalse(any((self.folder / name).is_symlink() for name in "abc"))
-            turns = iter(range(allowed))
-
-            def stopping(*names, turns=turns):
-                if next(turns, None) is None:
-                    raise KeyboardInterrupt
-                replace(*names)
-
-            with mock.patch("os.replace", stopping), self.assertRaises(KeyboardInterrupt):
+    def test_ctrl_c_at_any_rename_leaves_the_old_set_and_no_draft(self):
+        for turn in range(7):
+            with self.failing([turn], KeyboardInterrupt), self.assertRaises(KeyboardInterrupt):
                 self.write_all(b"new")
-            self.assertEqual(self.found(), {b"old" if allowed < 4 else b"new"})
+            self.assertEqual((self.found(), len(os.listdir(self.folder))), ([b"old"] * 3, 3))
 
-    def test_a_disk_without_links(self):
-        with mock.patch("os.symlink", side_effect=OSError):
+    def test_after_a_kill_at_any_rename_a_whole_set_is_recovered(self):
+        for turn in range(7):
+            self.write_all(b"old")
+            with self.failing(range(turn, 99), SystemExit), self.assertRaises(SystemExit):
+                self.write_all(b"new")
+            recover(self.folder)
+            self.assertEqual(self.found(), [b"new" if turn else b"old"] * 3)
+            self.assertEqual(len(os.listdir(self.folder)), 3)
+
+    def test_what_a_kill_left_does_not_come_back_over_a_later_file(self):
+        with self.failing(range(2, 99), SystemExit), self.assertRaises(SystemExit):
             self.write_all(b"new")
-        self.assertEqual((self.found(), len(os.listdir(self.folder))), ({b"new"}, 3))
+        with replacing(self.paths[:1]) as (draft,):
+            draft.write(b"later")
+        recover(self.folder)
+        self.assertEqual(self.found(), [b"later", b"new", b"new"])
+
+    def test_a_file_that_cannot_be_moved_leaves_the_old_set_and_keeps_the_new(self):
+        for turn in range(7):
+            locked = self.failing([turn, turn + 1], PermissionError(13, "in use"))
+            with locked, self.assertRaisesRegex(SkipgramError, "in use.*kept in") as caught:
+                self.write_all(b"new")
+            recover(self.folder)
+            self.assertEqual(self.found(), [b"old"] * 3)
+            self.assertEqual([p.read_bytes() for p in kept(caught).iterdir()], [b"new"] * 3)
+
+    def test_a_file_that_is_held_for_a_moment_is_waited_for(self):
+        with self.failing([2], PermissionError(13, "in use")):
+            self.write_all(b"new")
+        self.assertEqual(self.found(), [b"new"] * 3)
+
+    @unittest.skipUnless(os.name == "nt", "only Windows refuses to move an open file")
+    def test_a_file_that_is_really_open(self):
+        with open(self.paths[1], "rb"), self.assertRaises(SkipgramError) as caught:
+            self.write_all(b"new")
+        self.assertEqual(self.found(), [b"old"] * 3)
+        self.assertEqual((kept(caught) / "b").read_bytes(), b"new")
+
+
+def kept(caught):
+    return Path(str(caught.exception).partition("The result is kept in ")[2])
+
+
+class FailedSaves(FolderTestCase):
+    def setUp(self):
+        super().setUp()
+        self.enter(mock.patch.dict(os.environ, SKIPGRAM_CACHE=str(self.folder / "cache")))
+
+    def words_kept(self, record, path):
+        with self.assertRaises(SkipgramError) as caught:
+            save_or_keep(lambda path: io.write(record, path), path)
+        self.assertEqual(len(str(caught.exception).splitlines()), 1)
+        return io.read(kept(caught)).words
+
+    def test_the_folder_has_gone(self):
+        record = random_record()
+        self.assertEqual(self.words_kept(record, self.folder / "gone/m.vec"), record.words)
+
+    def test_the_format_cannot_hold_the_model(self):
+        record = random_record(1)._replace(words=["New York"])
+        self.assertEqual(self.words_kept(record, self.folder / "m.vec"), ["New York"])
+
+    def test_no_rename_works(self):
+        with mock.patch("os.replace", side_effect=OSError(5, "broken")):
+            self.assertEqual(len(self.words_kept(random_record(), self.folder / "m.json")), 30)
+        self.assertFalse((self.folder / "cache").exists())  # it is kept once
 
 
 class AtomicSaving(FolderTestCase):
@@ -139,6 +206,15 @@ class AtomicSaving(FolderTestCase):
             self.assertEqual(child.stdout.readline(), "saving\n")
             child.kill()
         self.assertEqual(self.paths[0].read_bytes(), self.before["m.json"])
+
+    @needs_posix
+    def test_sigterm_leaves_the_earlier_files_and_no_draft(self):
+        pause = "os.fsync = lambda file: (print('saving', flush=True), input())"
+        with self.start_saving(pause, self.paths[-1:]) as child:
+            self.assertEqual(child.stdout.readline(), "saving\n")
+            child.terminate()
+            self.assertEqual(child.wait(), 143)
+        self.assertEqual(self.contents(), self.before)
 
     def test_a_full_disk_leaves_the_earlier_files_and_no_draft(self):
         peer("resource")
