@@ -19,11 +19,13 @@ CREDIT = {
     "license": "licence",
     "copyright": "copyright",
 }
-_ELSEWHERE = {*CREDIT, "teacher"}
+_ELSEWHERE = {*CREDIT, "teacher", "sources"}
 # The names that model hubs know. Of several, a model takes the last, which asks the most.
 _LICENCES = {
     "CC0": "cc0-1.0",
     "MIT": "mit",
+    "Apache 2.0": "apache-2.0",
+    "Apache-2.0": "apache-2.0",
     "CC BY 4.0": "cc-by-4.0",
     "CC BY-SA 4.0": "cc-by-sa-4.0",
 }
@@ -82,6 +84,7 @@ def describe(model: ModelSource) -> dict[str, Facts]:
     sections = {
         "Model": overview,
         "Data credit": {label: terms.get(key) for key, label in CREDIT.items()},
+        "Sources": _sources(model),
         "Teacher": {CREDIT.get(key, key): value for key, value in _teacher(model).items()},
         "Settings": record.settings,
         "Corpus": {key: record.corpus[key] for key in record.corpus if key not in _ELSEWHERE},
@@ -134,10 +137,25 @@ def model_card(
 
 
 def _terms(model: WordVectors) -> Mapping[str, Any]:
-    """The catalogue knows a data set's terms better than a model that was saved long ago."""
+    """The catalogue knows a corpus's terms better than a model that was saved long ago.
+
+    Only a taught model itself knows which of a language's sources went into it.
+    """
     corpus = model.record.corpus
     entry = CATALOGUE.get(str(corpus.get("dataset_name")).lower())
-    return {**corpus, **entry.terms()} if entry else corpus
+    return {**corpus, **entry.terms()} if entry and not entry.english else corpus
+
+
+def _sources(model: WordVectors) -> dict[str, str]:
+    """The licence, credit and any copyright of each source that the model records."""
+    sources = model.record.corpus.get("sources")
+    return {
+        name: "; ".join(
+            str(terms[key]) for key in ("license", "source", "copyright") if terms.get(key)
+        )
+        for name, terms in (sources.items() if isinstance(sources, Mapping) else ())
+        if isinstance(terms, Mapping)
+    }
 
 
 def _teacher(model: WordVectors) -> Mapping[str, Any]:

@@ -46,6 +46,16 @@ class InfoTest(FolderTestCase):
         self.assertIn("\nlicense: other\n", card)
         self.assertIn("Copyright 2020, Translators Without Borders – US, Inc.", card)
 
+    def test_each_source_is_shown_with_the_licence_that_the_model_recorded(self):
+        sources = {
+            "NTREX": {"license": "CC BY-SA 4.0", "source": "Federmann et al."},
+            "TICO-19": {"license": "CC0", "source": "Anastasopoulos et al."},
+        }
+        corpus = {"dataset_name": "hausa-english", "license": "CC BY-SA 4.0; CC0"}
+        card = model_card(model_of(ROYALS, corpus={**corpus, "sources": sources}), "m.json")
+        self.assertIn("| NTREX | CC BY-SA 4.0; Federmann et al. |\n| TICO-19 | CC0; Ana", card)
+        self.assertIn("\nlicense: cc-by-sa-4.0\n", card)  # the catalogue has more for Hausa
+
     def test_a_taught_model_inherits_its_teachers_licence(self):
         for teacher, licence, words in [
             ({"name": "cc.vec"}, "other", "teacher, cc.vec.\nThis model is derived"),

@@ -4,7 +4,7 @@ import gzip
 import pickle
 import struct
 
-from skipgram import io
+from skipgram import SkipgramError, io
 from skipgram.neighbors import load
 from tests.support import peer
 from tests.vector_files import WORDS, VectorFileTestCase, fasttext_binary, plain
@@ -80,6 +80,13 @@ class FastText(VectorFileTestCase):
         for content, pattern in faults.items():
             with self.subTest(pattern):
                 self.assert_refused("m.bin", content, pattern)
+
+    def test_the_file_is_free_to_be_replaced_and_then_gives_no_wrong_vectors(self):
+        model = load(self.write("m.bin", fasttext_binary()[0]))
+        self.assertEqual(len(model["unseen"]), 3)
+        self.write("m.bin", fasttext_binary(buckets=12)[0])
+        with self.assertRaisesRegex(SkipgramError, "has gone or changed"):
+            model["other"]
 
     def test_an_endless_word_is_refused(self):
         self.assert_refused("m.bin", fasttext_binary(["a" * 10**7])[0], "too long to be a word")

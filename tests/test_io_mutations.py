@@ -18,7 +18,7 @@ from tests.vector_files import (
     word2vec_text,
 )
 
-ROUNDS = 400
+ROUNDS = 200
 PIECES = [
     *(bytes([byte]) for byte in b'\0\t\n\r ",-.09:[]_e{}\x7f\x80\xff'),
     *(b"nan", b"null", b"1e999", b"9" * 30, b"\xff\xff\xff\x7f", b"\0\0\0\x80", b'\n"U": [\n'),

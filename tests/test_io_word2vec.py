@@ -9,7 +9,7 @@ from math import isfinite
 
 from skipgram import SkipgramError, io
 from skipgram.linalg import CompactMatrix
-from skipgram.neighbors import load
+from skipgram.neighbors import WordVectors, cosine, load
 from skipgram.vectors.record import Record
 from tests.support import peer
 from tests.vector_files import (
@@ -207,6 +207,26 @@ class Writing(VectorFileTestCase):
             rounded = [round(value, 2) for value in record.vectors.values]
             self.assertEqual(loaded, array(loaded.typecode, rounded))
 
+    def test_fewer_digits_never_make_a_larger_file(self):
+        rows = [[12, -3, 0.5, 0.1, 1e-7, -0.004, 99.996, 1 / 3]] * len(WORDS)
+        for record in (Record(WORDS, CompactMatrix.of(rows)), RECORD):
+            for name in ("v.json", "v.vec", "v.bin", "v.tsv"):
+                sizes = [len(self.written(name, record, digits=n)) for n in (1, 2, 6, 17, None)]
+                self.assertEqual(sizes, sorted(sizes), name)
+
+    def test_vectors_whose_lengths_are_weights_are_still_summed_as_they_are(self):
+        taught = RECORD._replace(settings={"sentence_vector": "sum"})
+        expected = WordVectors(taught).sentence_vector("ሰላም cat")
+        for name in ("v.vec", "v.bin.gz", "v.glove"):
+            with self.assertWarnsRegex(UserWarning, "pre_normalize=False") as caught:
+                self.written(name, taught)
+            is_asked_for = "weighted=True" in str(caught.warning)
+            self.assertEqual(is_asked_for, name == "v.glove")
+            copy = WordVectors(io.read(self.folder / name, weighted=is_asked_for))
+            self.assertEqual(copy.sentence_vector("ሰላም cat"), expected)
+        self.written("v.vec")
+        self.assertNotEqual(load(self.folder / "v.vec").sentence_vector("ሰላም cat"), expected)
+
     def test_what_a_format_cannot_hold_is_refused(self):
         spaced = [(name, "New York") for name in ("v.vec", "v.bin", "v.glove")]
         broken = [(name, word) for name in ("v.vec", "v.tsv") for word in ("", "a\nb", "a\tb")]
@@ -222,6 +242,16 @@ class Writing(VectorFileTestCase):
 
 
 class WithGensim(VectorFileTestCase):
+    def test_it_gives_a_taught_models_sentence_vector_when_told_what_we_advise(self):
+        keyed_vectors = peer("gensim.models").KeyedVectors
+        model = WordVectors(RECORD._replace(settings={"sentence_vector": "sum"}))
+        for name in ("v.vec", "v.bin"):
+            with self.assertWarns(UserWarning):
+                model.save(self.folder / name)
+            theirs = keyed_vectors.load_word2vec_format(self.folder / name, binary="bin" in name)
+            mean = theirs.get_mean_vector(WORDS, pre_normalize=False)
+            self.assertGreater(cosine(mean.tolist(), model.sentence_vector(WORDS)), 0.9999)
+
     def test_each_reads_exactly_what_the_other_writes(self):
         keyed_vectors = peer("gensim.models").KeyedVectors
         record = random_record(200, 25, decimals=17)

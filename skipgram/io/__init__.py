@@ -3,27 +3,36 @@
     {"vocabulary": ["cat", "dog"], "word2id": {"cat": 0, "dog": 1},
      "E": [[0.1, 0.9], [0.2, 0.8]], "U": [[0.5, 0.4], [-0.3, 0.1]]}
 
-A file is read by what it holds, whatever its name, and written as its extension says. Each format
-is a module of this package, imported when it is first needed.
+A file is read by what it holds, whatever its name, and written as its extension says.
 """
 
 import os
 import warnings
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from types import ModuleType
 from typing import BinaryIO
 
 from skipgram.errors import SkipgramError, whole_number
-from skipgram.files.saving import FilePath, check_output, replacing, writing
+from skipgram.files.saving import FilePath, check_output, recover, replacing, writing
 from skipgram.files.text import suffix_of
-from skipgram.io import records, streams
+from skipgram.io import json_model, records, streams, word2vec
 from skipgram.io.streams import detect_format, kind_of
 from skipgram.vectors.record import Record
 
 __all__ = ["FORMATS", "check_writable", "dump", "format_for", "output_paths", "read", "write"]
 
-FORMATS = ("json", "word2vec", "word2vec-binary", "glove", "projector")
+_READERS = {
+    "word2vec": word2vec.read_text,
+    "word2vec-binary": word2vec.read_binary,
+    "glove": word2vec.read_glove,
+}
+_WRITERS = {
+    "json": json_model.write,
+    "word2vec": word2vec.write_text,
+    "word2vec-binary": word2vec.write_binary,
+    "glove": word2vec.write_glove,
+    "projector": word2vec.write_projector,
+}
+FORMATS = tuple(_WRITERS)
 _EXTENSIONS = {
     ".json": "json",
     ".vec": "word2vec",
@@ -40,22 +49,32 @@ def read(
     limit: int | None = None,
     also: Callable[[str], bool] | None = None,
     contexts: bool = True,
+    weighted: bool = False,
 ) -> Record:
     """The model in a file, or all but its `contexts`, U.
 
     With `limit`, only its commonest words are kept, and `also` those that a function picks. The
-    numbers of the others are never parsed.
+    numbers of the others are never parsed. `weighted` says what some files cannot: that a vector's
+    length is its word's weight in a text.
     """
     choice = None if limit is None else records.Choice(whole_number("limit", limit, 1), also)
+    if not os.path.exists(path):
+        recover(os.path.dirname(os.path.abspath(path)))
     with streams.reading(path) as file:
         format = detect_format(file.peek(), suffix_of(path))
-        options = {"with_contexts": contexts} if format == "json" else {}
-        record: Record = _module(format).read(file, choice, **options)
+        if format == "json":
+            record = json_model.read(file, choice, contexts)
+        elif format == "fasttext":
+            from skipgram.io import fasttext  # few need it, and every query would wait for it
+
+            record = fasttext.read(file, choice)
+        else:
+            record = _READERS[format](file, choice)
         records.check(record)
     if choice or not contexts or format == "fasttext":
         # Saving this over its file would lose the rest.
         record = record._replace(inputs=[os.path.abspath(path)])
-    record = records.without_repeats(record, path)
+    record = records.without_repeats(records.weighted(record) if weighted else record, path)
     return records.commonest(record, choice, path) if choice else record
 
 
@@ -76,19 +95,27 @@ def write(
             dump(record, file, format, digits)
         if format == "projector":
             with writing(paths[1], drafts[1]) as file:
-                _module(format).write_labels(record, file)
+                word2vec.write_labels(record, file)
     if record.unseen:
         cure = "builds them from known words instead" if format == "json" else "has none"
         warnings.warn(
             f"the vectors that fastText gives unseen words cannot be saved; {path} {cure}",
             stacklevel=2,
         )
+    if records.is_weighted(record) and format not in ("json", "projector"):
+        here = "load it here with `weighted=True`, and " if format == "glove" else ""
+        warnings.warn(
+            f"a text's vector is the plain sum of those in {path}, so {here}give gensim's "
+            "get_mean_vector pre_normalize=False. The file has no vectors for unseen words; "
+            "to keep those, convert the model with `format='model2vec'`",
+            stacklevel=3,
+        )
 
 
 def dump(record: Record, file: BinaryIO, format: str = "json", digits: int | None = None) -> None:
     """Write a model to an open file."""
     records.check(record)
-    _module(format).write(record, file, digits)
+    _WRITERS[format](record, file, digits)
 
 
 def check_writable(
@@ -97,7 +124,7 @@ def check_writable(
     """Refuse, before any long work, a name that `write` would refuse or that is an input."""
     inputs, format = list(inputs), format_for(path, format)
     paths = output_paths(path, format)
-    kinds = _module(format).kinds(*paths) if format == "projector" else [kind_of(format)]
+    kinds = word2vec.projector_kinds(*paths) if format == "projector" else [kind_of(format)]
     for output, kind in zip(paths, kinds):
         check_output(output, inputs, kind=kind)
 
@@ -127,8 +154,3 @@ def output_paths(path: FilePath, format: str) -> list[FilePath]:
     name = os.fspath(path)
     stem = os.path.splitext(name.removesuffix(".gz"))[0]
     return [path, f"{stem}.metadata{name[len(stem) :]}"] if format == "projector" else [path]
-
-
-def _module(format: str) -> ModuleType:
-    name = "json_model" if format == "json" else format.replace("-", "_")
-    return import_module(f"{__name__}.{name}")

@@ -1,13 +1,17 @@
 """fastText's .bin, read only: a dictionary, then a row for each word and each n-gram bucket.
 
-The rows often take gigabytes, so they are mapped into memory, and only those in use are read.
+The rows often take gigabytes, so they are mapped into memory, and only those in use are read. The
+map is closed after each use, since Windows neither replaces nor deletes a file that is mapped.
 """
 
 import mmap
+import os
 import struct
 import warnings
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from io import BufferedReader
 from typing import NamedTuple
 
@@ -19,7 +23,7 @@ from skipgram.linalg import CompactMatrix
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
 
-MAX_NGRAM = 64
+_MAX_NGRAM = 64
 _MOST_NUMBERS_A_WORD = 5 * 10**7  # in the rows of its n-grams
 _SLOW_SIZE = 10**8  # numbers in the words' vectors
 
@@ -31,6 +35,9 @@ _ARCHITECTURES = {1: "fastText CBOW", 2: "fastText skip-gram", 3: "fastText clas
 
 # fastText hashes C chars, which are signed.
 _SIGN_EXTENDED = [byte if byte < 0x80 else byte | 0xFFFFFF00 for byte in range(256)]
+
+_Data = mmap.mmap | bytes
+_Opener = Callable[[], AbstractContextManager[_Data]]
 
 
 class _Header(NamedTuple):
@@ -57,11 +64,16 @@ class _Header(NamedTuple):
 
 
 def read(file: BufferedReader, choice: Choice | None) -> Record:
-    data = _map(file)
+    opener = _opener(file)
+    with opener() as data:
+        return _read(data, opener, choice)
+
+
+def _read(data: _Data, opener: _Opener, choice: Choice | None) -> Record:
     try:
         header, start = _read_header(data)
         spellings, counts, end = _read_dictionary(data, header, start)
-        matrix = _InputMatrix(data, header, _find_rows(data, header, end))
+        matrix = _InputMatrix(opener, header, _find_rows(data, header, end))
     except struct.error:
         raise _damaged(f"it ends too early, at byte {len(data)}") from None
     rows = [row for row in range(header.words) if not choice or choice.takes(row, spellings[row])]
@@ -70,7 +82,7 @@ def read(file: BufferedReader, choice: Choice | None) -> Record:
         warnings.warn(f"building {len(rows):,} fastText vectors {advice}", stacklevel=3)
     words, values = decoded([spellings[row] for row in rows]), array("f")
     for row in rows:
-        values.fromlist(matrix.mean([row, *matrix.ngram_rows(spellings[row])]))
+        values.fromlist(matrix.mean(data, [row, *matrix.ngram_rows(spellings[row])]))
     has_ngrams = header.longest > 0
     return Record(
         words,
@@ -84,10 +96,10 @@ def read(file: BufferedReader, choice: Choice | None) -> Record:
     )
 
 
-def ngram_hashes(word: bytes, shortest: int, longest: int) -> Iterator[int]:
+def _ngram_hashes(word: bytes, shortest: int, longest: int) -> Iterator[int]:
     """The 32-bit FNV-1a hash of each run of letters in `<word>`, repeats included.
 
-    >>> list(ngram_hashes("команда".encode(), 7, 7))[1]
+    >>> list(_ngram_hashes("команда".encode(), 7, 7))[1]
     1725507386
     """
     letters: list[list[int]] = []
@@ -109,14 +121,16 @@ def ngram_hashes(word: bytes, shortest: int, longest: int) -> Iterator[int]:
 class _InputMatrix:
     """The input matrix: a row for each word, then one for each bucket of n-grams."""
 
-    def __init__(self, data: mmap.mmap | bytes, header: _Header, start: int) -> None:
-        self._data = data
+    def __init__(self, opener: _Opener, header: _Header, start: int) -> None:
+        self._opener = opener
         self._header = header
         self._start = start
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         size = 4 * self._header.dim * (self._header.words + self._header.buckets)
-        return _InputMatrix, (self._data[self._start : self._start + size], self._header, 0)
+        with self._opener() as data:
+            rows = data[self._start : self._start + size]
+        return _InputMatrix, (partial(nullcontext, rows), self._header, 0)
 
     def ngram_rows(self, word: bytes) -> list[int]:
         header = self._header
@@ -124,11 +138,11 @@ class _InputMatrix:
             return []
         if len(word) * (header.longest - header.shortest + 1) * header.dim > _MOST_NUMBERS_A_WORD:
             raise SkipgramError(f"{quoted(word)}, of {len(word)} bytes, is too long to be a word")
-        hashes = ngram_hashes(word, header.shortest, header.longest)
+        hashes = _ngram_hashes(word, header.shortest, header.longest)
         return [header.words + value % header.buckets for value in hashes]
 
-    def mean(self, rows: list[int]) -> list[float]:
-        data, size, share = self._data, 4 * self._header.dim, 1 / len(rows)
+    def mean(self, data: _Data, rows: list[int]) -> list[float]:
+        size, share = 4 * self._header.dim, 1 / len(rows)
         starts = [self._start + size * row for row in rows]
         vectors = [swap_if_big_endian(array("f", data[at : at + size])) for at in starts]
         return [total * share for total in map(sum, zip(*vectors))]
@@ -136,25 +150,36 @@ class _InputMatrix:
     def unseen(self, word: str) -> list[float] | None:
         if not (rows := self.ngram_rows(word.encode(errors="replace"))):
             return None
-        vector = array("f", self.mean(rows))
+        with self._opener() as data:
+            vector = array("f", self.mean(data, rows))
         if find_non_finite(vector) is not None:
             raise _damaged(f"the n-grams of {quoted(word)} hold NaN or an infinity")
         return vector.tolist()
 
 
-def _map(file: BufferedReader) -> mmap.mmap:
+def _opener(file: BufferedReader) -> _Opener:
     if file.seekable():
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return partial(_mapped, os.path.realpath(file.name), os.stat(file.name))
     import shutil
     import tempfile
 
-    with tempfile.TemporaryFile() as unpacked:
+    with tempfile.TemporaryFile() as unpacked:  # which has no name, and goes with its map
         shutil.copyfileobj(file, unpacked)
         unpacked.flush()
-        return mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ)
+        data = mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ)
+    return lambda: nullcontext(data)
 
 
-def _read_header(data: mmap.mmap) -> tuple[_Header, int]:
+@contextmanager
+def _mapped(path: str, as_read: os.stat_result) -> Iterator[_Data]:
+    now = os.stat(path) if os.path.exists(path) else None
+    if not now or (now.st_size, now.st_mtime_ns) != (as_read.st_size, as_read.st_mtime_ns):
+        raise SkipgramError(f"{path} has gone or changed, and unseen words need it; load it again")
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        yield data
+
+
+def _read_header(data: _Data) -> tuple[_Header, int]:
     """The header, and where it ends."""
     if data[:4] == FASTTEXT_MAGIC:
         header, end = _Header(*_HEADER.unpack_from(data)), _HEADER.size
@@ -167,8 +192,8 @@ def _read_header(data: mmap.mmap) -> tuple[_Header, int]:
     if not (
         1 <= header.dim <= MAX_DIM
         and 0 <= header.words <= header.entries == header.words + header.labels
-        and 0 <= header.shortest <= MAX_NGRAM
-        and 0 <= header.longest <= MAX_NGRAM
+        and 0 <= header.shortest <= _MAX_NGRAM
+        and 0 <= header.longest <= _MAX_NGRAM
         and header.buckets >= 0
     ):
         raise _damaged("its header holds impossible sizes")
@@ -177,7 +202,7 @@ def _read_header(data: mmap.mmap) -> tuple[_Header, int]:
 
 
 def _read_dictionary(
-    data: mmap.mmap, header: _Header, start: int
+    data: _Data, header: _Header, start: int
 ) -> tuple[list[bytes], list[int], int]:
     """The words and labels, their counts, and where they end."""
     spellings, counts = [], []
@@ -193,7 +218,7 @@ def _read_dictionary(
     return spellings, counts, min(start + 8 * max(header.pruned, 0), len(data))
 
 
-def _find_rows(data: mmap.mmap, header: _Header, start: int) -> int:
+def _find_rows(data: _Data, header: _Header, start: int) -> int:
     """Where the input matrix's numbers start, once both matrices are seen to be whole."""
     flag = 1 if header.version else 0  # a byte before each matrix, which says if it is quantised
     rows, columns = _SHAPE.unpack_from(data, start + flag)
@@ -208,7 +233,7 @@ def _find_rows(data: mmap.mmap, header: _Header, start: int) -> int:
     return start
 
 
-def _skip_rows(data: mmap.mmap, start: int, rows: int, dim: int) -> int:
+def _skip_rows(data: _Data, start: int, rows: int, dim: int) -> int:
     if (found := (len(data) - start) // (4 * dim)) < rows:
         raise _damaged(f"a matrix promises {rows} rows but holds {found}")
     return start + 4 * dim * rows

@@ -1,7 +1,7 @@
-"""The text of a JSON model: a key to a line, and then the two matrices, a row to a line.
+"""The JSON model, the one format that holds everything. docs/formats.md describes its keys.
 
-Any JSON is read. Rows laid out in this way go straight into arrays, so that a large model is never
-held as text or as Python floats.
+We write a key to a line, and then the two matrices, a row to a line. Any JSON is read, but rows
+laid out in this way go straight into arrays, so a large model is never held as text or as floats.
 """
 
 import json
@@ -16,10 +16,73 @@ from skipgram.linalg import CompactMatrix, Vector
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
 
+VERSION = (1, 2, 0)
+
 _OPENINGS = {b'"E": [': "E", b'"U": [': "U"}
+_MAX_SUBWORD_SETTING = 64
+_KIND_NAMES = {str: "a string", int: "a whole number", dict: "an object", list: "a list"}
+_KINDS = {
+    "model_architecture": str,
+    "vocab_size": int,
+    "embedding_dim": int,
+    "hyperparameters": dict,
+    "corpus_metadata": dict,
+    "training_metrics": dict,
+    "subwords": dict,
+    "tokenizer": dict,
+    "vocabulary": list,
+    "counts": list,
+    "word2id": dict,
+}
 
 
-class ParsedMatrix:
+def write(record: Record, file: BinaryIO, digits: int | None) -> None:
+    fields = {
+        "model_format_version": ".".join(map(str, VERSION)),
+        "model_architecture": record.architecture,
+        "vocab_size": len(record.words),
+        "embedding_dim": record.vectors.width,
+        "hyperparameters": dict(record.settings),
+        "corpus_metadata": dict(record.corpus),
+        "training_metrics": dict(record.metrics),
+        "subwords": record.subwords._asdict() if record.subwords else None,
+        "tokenizer": dict(record.tokenizer) if record.tokenizer else None,
+        "vocabulary": list(record.words),
+        "counts": list(record.counts) if record.counts else None,
+        "word2id": {word: row for row, word in enumerate(record.words)},
+    }
+    matrices: dict[str, Any] = {"E": record.vectors}
+    if contexts := record.contexts:
+        matrices["U"] = map(contexts.column, range(contexts.width))
+    present = {key: value for key, value in fields.items() if value is not None}
+    _dump(present, matrices, file, digits)
+
+
+def read(file: BinaryIO, choice: Choice | None, with_contexts: bool = True) -> Record:
+    loaded = _load(file, choice, with_contexts)
+    fields = {key: value for key, value in loaded.items() if value is not None}
+    _check_version(fields.get("model_format_version", "1.0.0"))
+    _check_keys(fields)
+    words, counts = fields["vocabulary"], fields.get("counts")
+    _check_words(words, fields.get("word2id"), counts)
+    vectors = _vectors(fields["E"], words, fields.get("embedding_dim"))
+    rows = fields["E"].chosen or range(len(words))
+    contexts = _contexts(fields["U"], len(words), vectors) if "U" in fields else None
+    return Record(
+        [words[row] for row in rows],
+        vectors,
+        contexts,
+        counts and [counts[row] for row in rows],
+        tokenizer=fields.get("tokenizer"),
+        subwords=_subwords(fields["subwords"]) if "subwords" in fields else None,
+        architecture=fields.get("model_architecture", "Unknown"),
+        settings=fields.get("hyperparameters", {}),
+        corpus=fields.get("corpus_metadata", {}),
+        metrics=fields.get("training_metrics", {}),
+    )
+
+
+class _ParsedMatrix:
     """The matrix E or U as it is read: its numbers, and how many were taken from each row."""
 
     def __init__(self, key: str, chosen: Sequence[int] | None = None) -> None:
@@ -61,10 +124,10 @@ class ParsedMatrix:
         return SkipgramError(f"row {self.rows} of {self.key} is not a list of numbers; correct it")
 
 
-def load(file: BinaryIO, choice: Choice | None, contexts: bool) -> dict[str, Any]:
+def _load(file: BinaryIO, choice: Choice | None, contexts: bool) -> dict[str, Any]:
     """The keys of a model, with E and U as matrices, of which the chosen words may be enough."""
     text = bytearray()  # all but the rows, which leave blank lines to keep the numbering
-    matrices: dict[str, ParsedMatrix] = {}
+    matrices: dict[str, _ParsedMatrix] = {}
     matrix = chosen = None
     for line in file:
         if matrix and line.startswith(b"[") and line[-16:].rstrip().endswith((b"],", b"]")):
@@ -77,7 +140,7 @@ def load(file: BinaryIO, choice: Choice | None, contexts: bool) -> dict[str, Any
         if (key := _OPENINGS.get(line[:16].rstrip())) and key not in matrices:
             if choice and not matrices:
                 chosen = _chosen_words(text, choice)
-            matrix = matrices[key] = ParsedMatrix(key, chosen)
+            matrix = matrices[key] = _ParsedMatrix(key, chosen)
     fields = _parse(text, matrices)
     if not contexts:
         fields.pop("U", None)
@@ -87,22 +150,22 @@ def load(file: BinaryIO, choice: Choice | None, contexts: bool) -> dict[str, Any
             continue
         if not isinstance(rows, list):
             raise SkipgramError(f"{key} is not a list of rows; correct it")
-        matrix = matrices.get(key) or ParsedMatrix(key)
+        matrix = matrices.get(key) or _ParsedMatrix(key)
         if matrix.rows and rows:
             raise SkipgramError(f"the rows of {key} are laid out in two ways; give each one line")
-        fields[key] = matrix = matrix if matrix.rows else ParsedMatrix(key)
+        fields[key] = matrix = matrix if matrix.rows else _ParsedMatrix(key)
         for row in rows:
             matrix.add_list(row)
     return fields
 
 
-def dump(
+def _dump(
     fields: Mapping[str, Any],
     matrices: Mapping[str, Iterable[Vector]],
     file: BinaryIO,
     digits: int | None,
 ) -> None:
-    lines = [f'"{key}": {encode(key, value)}' for key, value in fields.items()]
+    lines = [f'"{key}": {_encode(key, value)}' for key, value in fields.items()]
     file.write(("{\n" + ",\n".join(lines)).encode())
     for key, rows in matrices.items():
         before = f',\n"{key}": [\n'
@@ -113,7 +176,7 @@ def dump(
     file.write(b"\n}\n")
 
 
-def encode(key: str, value: object) -> str:
+def _encode(key: str, value: object) -> str:
     try:
         text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     except (ValueError, RecursionError):
@@ -133,7 +196,7 @@ def _chosen_words(head: bytearray, choice: Choice) -> list[int] | None:
         return None
 
 
-def _parse(text: bytearray, matrices: Mapping[str, ParsedMatrix]) -> dict[str, Any]:
+def _parse(text: bytearray, matrices: Mapping[str, _ParsedMatrix]) -> dict[str, Any]:
     try:
         fields = json.loads(text.decode())
     except UnicodeDecodeError as error:
@@ -151,7 +214,7 @@ def _parse(text: bytearray, matrices: Mapping[str, ParsedMatrix]) -> dict[str, A
     return fields
 
 
-def _cut_short(text: bytearray, line: int, matrices: Mapping[str, ParsedMatrix]) -> SkipgramError:
+def _cut_short(text: bytearray, line: int, matrices: Mapping[str, _ParsedMatrix]) -> SkipgramError:
     key = "U" if "U" in matrices else "E"
     size = b"embedding_dim" if key == "U" else b"vocab_size"
     promise = re.search(rb'"%b": (\d{1,20}),' % size, text)
@@ -159,74 +222,6 @@ def _cut_short(text: bytearray, line: int, matrices: Mapping[str, ParsedMatrix])
     if promise and key in matrices:
         rows = f", with {matrices[key].rows} of the {int(promise[1])} rows of {key}"
     return SkipgramError(f"the JSON is cut short at line {line}{rows}; copy it again")
-
-
-# JOINED
-# The JSON model, the one format that holds everything. docs/formats.md describes its keys.
-
-VERSION = (1, 2, 0)
-
-_MAX_SUBWORD_SETTING = 64
-_KIND_NAMES = {str: "a string", int: "a whole number", dict: "an object", list: "a list"}
-_KINDS = {
-    "model_architecture": str,
-    "vocab_size": int,
-    "embedding_dim": int,
-    "hyperparameters": dict,
-    "corpus_metadata": dict,
-    "training_metrics": dict,
-    "subwords": dict,
-    "tokenizer": dict,
-    "vocabulary": list,
-    "counts": list,
-    "word2id": dict,
-}
-
-
-def write(record: Record, file: BinaryIO, digits: int | None) -> None:
-    fields = {
-        "model_format_version": ".".join(map(str, VERSION)),
-        "model_architecture": record.architecture,
-        "vocab_size": len(record.words),
-        "embedding_dim": record.vectors.width,
-        "hyperparameters": dict(record.settings),
-        "corpus_metadata": dict(record.corpus),
-        "training_metrics": dict(record.metrics),
-        "subwords": record.subwords._asdict() if record.subwords else None,
-        "tokenizer": dict(record.tokenizer) if record.tokenizer else None,
-        "vocabulary": list(record.words),
-        "counts": list(record.counts) if record.counts else None,
-        "word2id": {word: row for row, word in enumerate(record.words)},
-    }
-    matrices: dict[str, Any] = {"E": record.vectors}
-    if contexts := record.contexts:
-        matrices["U"] = map(contexts.column, range(contexts.width))
-    present = {key: value for key, value in fields.items() if value is not None}
-    dump(present, matrices, file, digits)
-
-
-def read(file: BinaryIO, choice: Choice | None, with_contexts: bool = True) -> Record:
-    loaded = load(file, choice, with_contexts)
-    fields = {key: value for key, value in loaded.items() if value is not None}
-    _check_version(fields.get("model_format_version", "1.0.0"))
-    _check_keys(fields)
-    words, counts = fields["vocabulary"], fields.get("counts")
-    _check_words(words, fields.get("word2id"), counts)
-    vectors = _vectors(fields["E"], words, fields.get("embedding_dim"))
-    rows = fields["E"].chosen or range(len(words))
-    contexts = _contexts(fields["U"], len(words), vectors) if "U" in fields else None
-    return Record(
-        [words[row] for row in rows],
-        vectors,
-        contexts,
-        counts and [counts[row] for row in rows],
-        tokenizer=fields.get("tokenizer"),
-        subwords=_subwords(fields["subwords"]) if "subwords" in fields else None,
-        architecture=fields.get("model_architecture", "Unknown"),
-        settings=fields.get("hyperparameters", {}),
-        corpus=fields.get("corpus_metadata", {}),
-        metrics=fields.get("training_metrics", {}),
-    )
 
 
 def _check_version(version: object) -> None:
@@ -248,7 +243,7 @@ def _check_keys(fields: dict[str, Any]) -> None:
         if key in fields and type(fields[key]) is not kind:
             raise SkipgramError(f"{key} is {quoted(fields[key])}; make it {_KIND_NAMES[kind]}")
     for key in ("hyperparameters", "corpus_metadata", "training_metrics", "subwords"):
-        encode(key, fields.get(key))  # what is loaded must be fit to save
+        _encode(key, fields.get(key))  # what is loaded must be fit to save
     found = len(fields["vocabulary"])
     if (promised := fields.get("vocab_size", found)) != found:
         raise _at_odds(f"vocab_size is {quoted(promised)} but vocabulary has {found} words")
@@ -272,7 +267,7 @@ def _check_words(words: list[Any], ids: dict[str, Any] | None, counts: list[Any]
         raise _at_odds(f"vocabulary has {quoted(min(missing))} but word2id does not")
 
 
-def _vectors(matrix: ParsedMatrix, words: list[str], dim: int | None) -> CompactMatrix:
+def _vectors(matrix: _ParsedMatrix, words: list[str], dim: int | None) -> CompactMatrix:
     if matrix.rows != len(words):
         raise _at_odds(f"vocabulary has {len(words)} words but E has {matrix.rows} rows")
     if not matrix.values:
@@ -284,7 +279,7 @@ def _vectors(matrix: ParsedMatrix, words: list[str], dim: int | None) -> Compact
     return CompactMatrix(matrix.values, width)
 
 
-def _contexts(matrix: ParsedMatrix, size: int, vectors: CompactMatrix) -> CompactMatrix:
+def _contexts(matrix: _ParsedMatrix, size: int, vectors: CompactMatrix) -> CompactMatrix:
     """The transpose of U, for as many of the `size` words as have vectors."""
     dim, kept = vectors.width, len(vectors)
     if matrix.rows != dim:
@@ -299,7 +294,7 @@ def _contexts(matrix: ParsedMatrix, size: int, vectors: CompactMatrix) -> Compac
     return CompactMatrix(values, dim)
 
 
-def _check_lengths(matrix: ParsedMatrix, width: int) -> None:
+def _check_lengths(matrix: _ParsedMatrix, width: int) -> None:
     for row, length in enumerate(matrix.lengths, 1):
         if length != width:
             raise SkipgramError(

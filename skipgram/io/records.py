@@ -1,4 +1,4 @@
-"""Numbers to and from text and bytes, quickly.
+"""What all the formats share: converting numbers, checking a model, and choosing its rows.
 
 Trained vectors are rounded, so millions of numbers take only some thousands of values. Looking one
 up is over twice as fast as converting it again.
@@ -24,24 +24,27 @@ from skipgram.vectors.record import Record
 Number = TypeVar("Number", int, float)
 
 _MEMO_SIZE = 2**16  # with more distinct values than this, looking up no longer pays
-_STRETCH = 2**16
+_STRETCH = 2**16  # numbers that are checked at a time
+_FEW_GARBLED = 10  # more than this, and than 1 word in 20, means another encoding
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def spell_rows(
     rows: Iterable[Vector], separator: str, digits: int | None, *, exact: bool = False
 ) -> Iterator[str]:
-    """Each row as text: with `digits` decimals, or else exactly, or else as a 4-byte float needs.
+    """Each row as text, exactly or as a 4-byte float needs, and first rounded to any `digits`.
 
     >>> [*spell_rows([[0.25, 1 / 3]], " ", None), *spell_rows([[0.25, 1 / 3]], ",", 3)]
-    ['0.25 0.333333333', '0.250,0.333']
+    ['0.25 0.333333333', '0.25,0.333']
     """
-    pattern = f"%.{digits}f" if digits else "%r" if exact else "%.9g"
-    memo: Memo[float, str] = Memo(pattern.__mod__)
+    pattern = "%r" if exact else "%.9g"
+    memo: Memo[float, str] = Memo(lambda x: pattern % (round(x, digits) + 0.0 if digits else x))
     for row in rows:
         if len(memo) < _MEMO_SIZE:
             yield separator.join(map(memo.__getitem__, row))
         else:
-            yield separator.join([pattern] * len(row)) % tuple(row)
+            numbers = [round(x, digits) + 0.0 for x in row] if digits else row  # + 0.0 ends "-0"
+            yield separator.join([pattern] * len(row)) % tuple(numbers)
 
 
 class NumberReader:
@@ -105,13 +108,6 @@ def find_non_finite(values: "array[float]") -> int | None:
                 if not isfinite(value):
                     return index
     return None
-
-
-# JOINED
-# What is done to a model on its way into or out of any format: checking it, and choosing rows.
-
-_FEW_GARBLED = 10  # more than this, and than 1 word in 20, means another encoding
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Choice(NamedTuple):
@@ -184,6 +180,15 @@ def check(record: Record) -> None:
                 f"the {name} of word {row + 1}, {quoted(record.words[row])}, holds {fault}; "
                 "remove the word or train again"
             )
+
+
+def is_weighted(record: Record) -> bool:
+    """Whether a vector's length is its word's weight in a text, as in a taught model."""
+    return record.settings.get("sentence_vector") == "sum"
+
+
+def weighted(record: Record) -> Record:
+    return record._replace(settings={**record.settings, "sentence_vector": "sum"})
 
 
 def warn_if_coarse(record: Record, digits: int) -> None:

@@ -1,6 +1,7 @@
-"""Opening vector files, gzipped or not.
+"""Opening vector files, gzipped or not, and telling their formats from their first bytes.
 
-The formats see only a stream of bytes. The file's name is added here to what they complain of.
+A name cannot tell, since .bin and .txt each stand for several formats. The readers see only a
+stream of bytes, and the file's name is added here to what they complain of.
 """
 
 import codecs
@@ -16,10 +17,28 @@ from skipgram.files.saving import FilePath, Kind
 from skipgram.io.records import count_final_numbers
 
 BLOCK = 2**20
+FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*(?:\n|\Z)")
+EXPLORER_PAGE = Kind("an explorer page", lambda start: b'<script id="contents" type' in start)
 
 # Real vectors unpack to between one and ten times their gzipped size.
 _MOST_GROWTH = 100
 _GROWTH_ALLOWANCE = 2**25
+
+# Before its magic number, fastText began with 4-byte settings, of which loss and model are small.
+_EARLY_FASTTEXT = re.compile(rb"(?s)(..\0\0){2}.{16}[\1-\4]\0{3}[\1-\3]\0{3}")
+_MODEL_KEYS = re.compile(
+    rb'(?s)\s*\{\s*"model_format_version"|\s*\{(?=.*"vocabulary"\s*:).*"E"\s*:'
+)
+_JSON = re.compile(rb'\s*\{\s*(?:["}]|\Z)')
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_NEAR_MISSES = {
+    (b"\xff\xfe", b"\xfe\xff"): "this is UTF-16 text; save it as UTF-8",
+    (b"PK\x03\x04", b"\xfd7zXZ", b"BZh9"): "this is a zip, xz or bzip2 archive; unpack it first",
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): (
+        "this is a pickle, which is unsafe to open; export it with gensim's save_word2vec_format"
+    ),
+}
 
 
 @contextmanager
@@ -64,29 +83,6 @@ class _Unpacker(RawIOBase):
                 f"it unpacks to over {_MOST_GROWTH} times its size; unpack it first if you trust it"
             )
         return size
-
-
-# JOINED
-# Telling a file's format from its first bytes, since .bin and .txt each stand for several.
-
-FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
-HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*(?:\n|\Z)")
-EXPLORER_PAGE = Kind("an explorer page", lambda start: b'<script id="contents" type' in start)
-
-# Before its magic number, fastText began with 4-byte settings, of which loss and model are small.
-_EARLY_FASTTEXT = re.compile(rb"(?s)(..\0\0){2}.{16}[\1-\4]\0{3}[\1-\3]\0{3}")
-_MODEL_KEYS = re.compile(
-    rb'(?s)\s*\{\s*"model_format_version"|\s*\{(?=.*"vocabulary"\s*:).*"E"\s*:'
-)
-_JSON = re.compile(rb'\s*\{\s*(?:["}]|\Z)')
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_NEAR_MISSES = {
-    (b"\xff\xfe", b"\xfe\xff"): "this is UTF-16 text; save it as UTF-8",
-    (b"PK\x03\x04", b"\xfd7zXZ", b"BZh9"): "this is a zip, xz or bzip2 archive; unpack it first",
-    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): (
-        "this is a pickle, which is unsafe to open; export it with gensim's save_word2vec_format"
-    ),
-}
 
 
 def detect_format(start: bytes, extension: str) -> str:
