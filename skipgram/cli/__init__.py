@@ -29,8 +29,10 @@ TASKS = {
     },
     "teaching": {
         "teach": "learn word vectors from sentences and their translations",
-        "fetch": "list or download open corpora",
         "align": "put two languages in one space",
+    },
+    "fetching": {
+        "fetch": "list or download open data",
     },
     "pairs": {
         "dictionary": "write a bilingual dictionary as a table",

@@ -61,6 +61,14 @@ def add_file_options(parser: "argparse._ActionsContainer") -> None:
     )
 
 
+def add_letters(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument(
+        "--letters",
+        metavar="SYMBOLS",
+        help="symbols that the language writes as letters, such as +",
+    )
+
+
 def add_text_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading text")
     group.add_argument(
@@ -69,6 +77,7 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
         help="an ISO 639 code or a name, such as ti, am, km, tn, nso, yo or its "
         "(default: the rules of each script)",
     )
+    add_letters(group)
     add_file_options(group)
     group.add_argument("--keep-case", action="store_true", help='keep "US" apart from "us"')
     group.add_argument(
@@ -86,8 +95,8 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
 
 def text_options(options: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments for `Corpus`."""
-    names = ("language", "column", "encoding", "keep_case", "tokenized", "words", "sentencepiece")
-    return {name: getattr(options, name) for name in names}
+    names = "language letters column encoding keep_case tokenized words sentencepiece"
+    return {name: getattr(options, name) for name in names.split()}
 
 
 # JOINED

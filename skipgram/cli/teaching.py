@@ -10,7 +10,6 @@ from skipgram.bilingual.aligning import METHODS, align
 from skipgram.bilingual.alignment import check_folder
 from skipgram.cli import scoring
 from skipgram.cli.options import LEXICON, PAIRS, TEXT, add_columns, add_limit, columns_given
-from skipgram.corpus.datasets import CATALOGUE, cache_path, fetch, find_entry, is_cached
 from skipgram.corpus.training_text import SAMPLE_MODEL
 from skipgram.files.saving import SOURCE, check_output
 from skipgram.progress import Meter
@@ -115,29 +114,3 @@ def run_align(options: argparse.Namespace) -> None:
         results = {"lexicon": [{"file": "held out", **alignment.held_out._asdict()}]}
         print(*map(scoring.aligned, scoring.tables(results)))
     print(f"wrote {options.output}", file=sys.stderr)
-
-
-def define_fetch(parser: argparse.ArgumentParser) -> None:
-    """Download an open corpus, check its hashes, and show each file's path, licence and credit.
-
-    With no name, list the corpora. Files are kept in $SKIPGRAM_CACHE (default:
-    ~/.cache/skipgram). To use a mirror, set SKIPGRAM_BASE_URL.
-
-    examples:
-      skipgram fetch
-      skipgram fetch tigrinya
-    """
-    parser.add_argument("name", nargs="?", metavar="NAME", help=", ".join(CATALOGUE))
-
-
-def run_fetch(options: argparse.Namespace) -> None:
-    if options.name is None:
-        for name, entry in CATALOGUE.items():
-            state = " (downloaded)" if all(map(is_cached, entry.files)) else ""
-            print(f"{name:18}{entry.summary}{state}")
-        return
-    fetch(options.name, progress=Meter())
-    for remote in find_entry(options.name).files:
-        print(f"{cache_path(remote)}\n  licence: {remote.licence}\n  credit: {remote.credit}")
-        if remote.copyright:
-            print(f"  {remote.copyright}")

@@ -53,6 +53,21 @@ class Spellings:
         counts = self._counts
         return max(rows, key=lambda row: counts[row] if counts else -row, default=None)
 
+    def row_with_any_marks(self, word: str) -> int | None:
+        """`row`, `row_but_for_marks`, or else the first word that has only some of the marks typed.
+
+        >>> Spellings(Tokenizer(), ["ọmọ", "ìmọ̀"], None).row_with_any_marks("ọmọ́")
+        0
+        """
+        if (row := self.row(word)) is not None or (row := self.row_but_for_marks(word)) is not None:
+            return row
+        key = self._loose_fold(_glued(word))
+        bare, typed = strip_diacritics(key), diacritics(key)
+        rows = [self._loose_rows[bare]] if bare in self._loose_rows else []
+        marked = self._marked_rows.get(bare, ())
+        rows += [row for row in marked if diacritics(self._loose_keys[row]) < typed]
+        return min(rows, default=None)
+
     def near(self, word: str) -> list[int]:
         """Up to three words that `word` may be a slip for."""
         from difflib import get_close_matches
@@ -141,6 +156,8 @@ class WordTable:
             return self.vectors[row].tolist()
         if self.record.unseen:
             return self.record.unseen(word)
+        if (parts := self.record.parts) and (subwords := self.record.subwords):
+            return parts.vector(self.tokenizer.fold(word), subwords, self.dim)
         return self._unseen(self.tokenizer.fold(word)) if self._unseen else None
 
     def get_vector(self, word: str, norm: bool = False) -> Vector:

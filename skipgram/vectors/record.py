@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from skipgram.linalg import CompactMatrix, Vector
+from skipgram.vectors.parts import Parts
 from skipgram.vectors.subwords import Subwords
 
 
@@ -35,6 +36,7 @@ class Record(NamedTuple):
     corpus: Mapping[str, Any] = _Nothing()
     metrics: Mapping[str, Any] = _Nothing()
     unseen: Callable[[str], Vector | None] | None = None  # a file's own rule for unseen words
+    parts: Parts | None = None  # a taught model builds unseen words from these instead
     inputs: Sequence[str] = ()  # the files it came from, which saving must not overwrite; not saved
 
     def __repr__(self) -> str:
