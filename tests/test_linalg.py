@@ -24,7 +24,6 @@ from skipgram.linalg import (
 from skipgram.linalg.fixed import Directions
 from skipgram.linalg.lanes import Lanes
 from skipgram.linalg.shared import SharedMatrix, directions_of_product, gram, product
-from skipgram.linalg.sparse import pruned
 from skipgram.workers import Workers
 
 SIZES = [1, 2, 3, 7, 40]
@@ -150,10 +149,6 @@ class Fixed(MatrixTestCase):
                 bound *= sparse.growth
                 self.assert_near(fixed, expected, 1e-4 * bound)
 
-    def test_pruning_leaves_no_row_empty(self):
-        self.assertEqual(pruned([(1, [0]), (3, [1])], 2), [(3, [1])])
-        self.assertEqual(pruned([(1, [0])], 2), [(1, [0])])
-
     def test_weights_beyond_a_lane_are_refused(self):
         with self.assertRaises(OverflowError):
             SparseMatrix([[(2**29, [0])]]) @ FixedMatrix.of([[1.0]])
@@ -181,7 +176,7 @@ class UnitRows(MatrixTestCase):
             self.assert_near([first.cosines(second)], [list(map(dot, x, y))], 1e-3)
             weights = [random.choice([0, 0.3, 12]) for _ in x]
             mixed = [unit([a + w * b for a, b in zip(*rows)]) for w, *rows in zip(weights, x, y)]
-            self.assert_near(first.plus(weights, second).compact(), mixed, 1e-3)
+            self.assert_near(first.mixed(weights, second).compact(), mixed, 1e-3)
             self.assert_near(first.centred().compact(), normalised(x), 1e-3)
 
     def test_the_mean_of_many_like_rows_does_not_overflow(self):
@@ -189,11 +184,7 @@ class UnitRows(MatrixTestCase):
         many = rows.taken([0] * 250_000 + [1] * 250_000)
         self.assertEqual(many.mean(), [5000, 5000])
 
-    def test_columns_are_brought_to_one_step(self):
-        large = SparseMatrix([[(2**10, [0])]]) @ FixedMatrix.of([[4.0, 0.5]])
-        uneven = SparseMatrix([[(2**10, [0])]]) @ large
-        self.assertNotEqual(*uneven.steps)
-        self.assert_near(Directions.of_rows(uneven).compact(), [unit([8, 1])], 2e-4)
+    def test_columns_of_different_steps_are_refused(self):
         with self.assertRaises(ValueError):
             Directions.of_rows(FixedMatrix([1], [1.0, 0.3]))
 

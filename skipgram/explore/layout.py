@@ -88,9 +88,8 @@ def _find_neighbors(
     share = min(_NEIGHBORS, 2 + len(rows) // 100) // (max(languages) + 1) or 1
     tasks = [(rows.taken(others), rows.taken(group), share + 1) for group, others in searches]
     found: list[list[dict[int, float]]] = [[{} for _ in cells] for _ in range(max(languages) + 1)]
-    for (group, others), answers in zip(
-        searches, workers.map(QuantisedRows.nearest_to_each, tasks)
-    ):
+    nearest = workers.map(QuantisedRows.nearest_to_each, tasks)
+    for (group, others), answers in zip(searches, nearest):
         scores = found[languages[others[0]]]
         for row, best in zip(group, answers):
             scores[row].update([(others[place], cosine) for place, cosine in best])

@@ -1,33 +1,43 @@
-"""Tall matrices that stay packed from one product to the next."""
+"""Tall matrices in fixed point, which stay packed from one product to the next.
+
+A lane has room for FULL bits. Before a product the entries are cut back, by the size that they
+really have, until the result must fit. So a long chain of products neither overflows nor fades.
+"""
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import starmap
-from math import hypot, isqrt, ldexp, log2
+from math import hypot, isqrt, ldexp, sqrt
 from operator import add, mul
 from typing import TypeVar
 
-from skipgram.linalg.lanes import UNIT_DIGITS, Lanes, quantise, step_for, to_steps
+from skipgram.linalg.lanes import UNIT_DIGITS, Lanes, step_for, to_steps
 from skipgram.linalg.rows import CompactMatrix, Matrix, Rows, total
 
 Fixed = TypeVar("Fixed", bound="FixedMatrix")
 
-_FULL = 30  # no entry is above 2**_FULL in size, which leaves room in a lane to round it
+FULL = 30  # no entry is above 2**FULL in size, which leaves room in a lane to round it
+HALF = FULL // 2  # two entries of so many bits can be multiplied
 _BAND = 20  # columns whose dot products are worked out on rows cut to the same length
+
+_UNIT = 10**UNIT_DIGITS  # steps in a length of 1, which is below 2**_UNIT_BITS
+_UNIT_BITS = 14
+_ROOM = 2 ** (FULL - _UNIT_BITS)  # so many rows can be added up
+_WEIGHT_UNIT = 2**12  # steps in a weight of 1
+_HEAVIEST = _ROOM // _WEIGHT_UNIT - 1  # a greater weight counts as this
 
 
 class FixedMatrix:
     """A matrix in fixed point: entry (i, j) is lane j of rows[i] times steps[j].
 
-    No lane is above 2**bits in size. Before a product, each column gives up as many of its low
-    bits as it must for the result to fit.
+    No lane is above 2**bits in size.
 
     >>> [[round(x, 2) for x in row] for row in FixedMatrix.of([[1, 2], [3, 4]]) @ [[1], [-2]]]
     [[-3.0], [-5.0]]
     """
 
-    def __init__(self, rows: list[int], steps: list[float], bits: int = _FULL) -> None:
+    def __init__(self, rows: list[int], steps: list[float], bits: int = FULL) -> None:
         self.rows = rows
         self.steps = steps
         self.bits = bits
@@ -46,10 +56,16 @@ class FixedMatrix:
         noise = (random_bits(width * lanes.bits) & lanes.ones for _ in range(height))
         return cls([2 * row - lanes.ones for row in noise], [height**-0.5] * width, 0)
 
+    @property
+    def step(self) -> float:
+        """That of all the columns. Only a dense product gives each its own."""
+        if len(set(self.steps)) > 1:
+            raise ValueError("the columns of a matrix have different scales")
+        return self.steps[0]
+
     @cached_property
-    def masked_rows(self) -> list[int]:
-        mask = Lanes(self.width).mask
-        return [row & mask for row in self.rows]
+    def wrapped_rows(self) -> list[int]:
+        return Lanes(self.width).wrapped(self.rows)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -74,30 +90,58 @@ class FixedMatrix:
             rows[start :: len(parts)] = part.rows
         return cls(rows, parts[0].steps, max(part.bits for part in parts))
 
+    def columns(self, first: int, end: int) -> "FixedMatrix":
+        every, kept = Lanes(self.width), Lanes(end - first)
+        raised = ((row + every.signs) >> first * every.bits for row in self.rows)
+        rows = [(row & kept.mask) - kept.signs for row in raised]
+        return FixedMatrix(rows, self.steps[first:end], self.bits)
+
+    def beside(self, right: "FixedMatrix") -> "FixedMatrix":
+        """These columns, and then those of `right`, at one step."""
+        shift, width = self.width * Lanes(self.width).bits, self.width + right.width
+        moved = FixedMatrix([row << shift for row in right.rows], [right.step] * width, right.bits)
+        return FixedMatrix(self.rows, [self.step] * width, self.bits).plus(1, moved)
+
+    def at_bits(self, bits: int) -> "FixedMatrix":
+        """Nearly the same matrix, all its steps scaled alike so that it just fills so many bits."""
+        if bits == self.bits:
+            return self
+        rows, steps = self.rescaled(bits)
+        return FixedMatrix(list(rows), steps, bits)
+
+    def rescaled(self, bits: int) -> tuple[Iterator[int], list[float]]:
+        """The rows and steps of `at_bits`, for those who need not keep the rows."""
+        lanes = Lanes(self.width)
+        spare = 0 if bits == self.bits else bits - lanes.most_bits(self.rows)
+        rescale = lanes.divider(-spare) if spare < 0 else lambda row: row << spare
+        return map(rescale, self.rows), [ldexp(step, -spare) for step in self.steps]
+
     def with_room_for(self, growth: int) -> "FixedMatrix":
         """Nearly the same matrix, whose entries will still fit when `growth` times as large."""
-        bits = _FULL - max(growth - 1, 0).bit_length()
-        if bits < 4:
-            raise OverflowError("the weights of a product are too large for fixed point")
+        return self.at_bits(min(self.bits, bits_with_room_for(growth)))
+
+    def plus(self, weight: float, other: "FixedMatrix") -> "FixedMatrix":
+        """self + weight * other, at HALF bits."""
+        x, y = self.at_bits(HALF), other.at_bits(HALF)
+        # A matrix of zeros must not set the scale.
+        x_step, y_step = x.step * any(x.rows), weight * y.step * any(y.rows)
+        step = step_for(abs(x_step) + abs(y_step), 2**HALF - 1)
+        a, b = round(x_step / step), round(y_step / step)
+        rows = [a * p + b * q for p, q in zip(x.rows, y.rows)]
+        return FixedMatrix(rows, [step] * self.width).at_bits(HALF)
+
+    def for_dense_product(self) -> "FixedMatrix":
+        """Nearly the same matrix, in which no row is longer than 2**HALF.
+
+        So few bits are left that each column gives up only as many as it must.
+        """
+        bits = bits_with_room_for((isqrt(self.width - 1) + 1) << HALF)
         if self.bits <= bits:
             return self
         lanes = Lanes(self.width)
         shifts = [max(used - bits, 0) for used in lanes.bits_used(self.rows)]
         steps = list(map(ldexp, self.steps, shifts))
         return FixedMatrix(lanes.shifted(self.rows, shifts), steps, bits)
-
-    def with_one_step(self) -> "FixedMatrix":
-        """Nearly the same matrix, at its coarsest step. Its steps must differ by powers of two."""
-        coarsest = max(self.steps)
-        shifts = [round(log2(coarsest / step)) for step in self.steps]
-        if list(map(ldexp, self.steps, shifts)) != [coarsest] * self.width:
-            raise ValueError("the columns of a matrix have unrelated scales")
-        rows = Lanes(self.width).shifted(self.rows, shifts) if any(shifts) else self.rows
-        return FixedMatrix(rows, [coarsest] * self.width, self.bits)
-
-    def for_dense_product(self) -> "FixedMatrix":
-        """Nearly the same matrix, in which no row is longer than 2**(_FULL / 2)."""
-        return self.with_room_for((isqrt(self.width - 1) + 1) << _FULL // 2)
 
     def __matmul__(self, right: Matrix) -> "FixedMatrix":
         return self.times(right)
@@ -108,7 +152,8 @@ class FixedMatrix:
             raise ValueError(f"a matrix of {len(right)} rows where {self.width} were expected")
         left = self.for_dense_product()
         columns = [list(map(mul, left.steps, column)) for column in zip(*right)]
-        steps = [quantise(column, 1 << _FULL // 2)[1] for column in columns]
+        length = 2**HALF - sqrt(self.width)  # rounding may lengthen a column
+        steps = [step_for(hypot(*column), length) for column in columns]
         if one_step:
             steps = [max(steps)] * len(steps)
         packed = list(map(Lanes(len(columns)).pack, zip(*map(to_steps, columns, steps))))
@@ -118,7 +163,7 @@ class FixedMatrix:
         """The dot product of each column with each."""
         matrix, width = self.for_dense_product(), self.width
         lower = [[0] * (j + 1) for j in range(width)]  # the rest follows by symmetry
-        height = 1 << (_FULL - 2 * matrix.bits)  # so many products can be summed in a lane
+        height = 1 << (FULL - 2 * matrix.bits)  # so many products can be summed in a lane
         for top in range(0, len(self), height):
             strip = matrix[top : top + height]
             columns = list(zip(*strip._unpacked()))
@@ -135,36 +180,26 @@ class FixedMatrix:
         return map(Lanes(self.width).unpack, self.rows)
 
 
-# JOINED
-# Rows of length 1 that stay packed while they are centred, compared and mixed.
-
-_UNIT = 10**UNIT_DIGITS  # steps in a length of 1, which is below 2**_BITS
-_BITS = 14
-_ROOM = 2 ** (_FULL - _BITS)  # so many rows can be added up
-_WEIGHT_UNIT = 2**12  # steps in a weight of 1
-_HEAVIEST = _ROOM // _WEIGHT_UNIT - 1  # a greater weight counts as this
-
-
 class Directions(FixedMatrix):
-    """Each row has length 1, to UNIT_DIGITS decimals, or is all zeros.
+    """Rows of length 1, to UNIT_DIGITS decimals, or of zeros, to be centred, compared and mixed.
 
     >>> x, y = (Directions.of_rows(FixedMatrix.of([row])) for row in ([3, 0], [0, 0.5]))
-    >>> list(x.plus([0.75], y).compact())
+    >>> list(x.mixed([0.75], y).compact())
     [array('d', [0.8, 0.6])]
     """
 
-    def __init__(self, rows: list[int], steps: list[float], bits: int = _BITS) -> None:
+    def __init__(self, rows: list[int], steps: list[float], bits: int = _UNIT_BITS) -> None:
         super().__init__(rows, steps, bits)
         self._lanes = Lanes(self.width)
         self.lengths: list[float] = []  # that the rows had before `of_rows`
 
     @classmethod
     def of_rows(cls, matrix: FixedMatrix) -> "Directions":
-        """The directions of the rows of a matrix whose steps differ only by powers of two."""
-        matrix = matrix.with_one_step()
+        """The directions of the rows of a matrix whose columns all have one step."""
         level, lengths = levelled(matrix)
         directions = cls(level.rows, [1 / _UNIT] * matrix.width)
-        directions.lengths = [length * matrix.steps[0] for length in lengths]
+        step = matrix.step
+        directions.lengths = [length * step for length in lengths]
         return directions
 
     @classmethod
@@ -185,7 +220,7 @@ class Directions(FixedMatrix):
         mean = self._lanes.pack(self.mean())
         return self._normalised([row and row - mean for row in self.rows])
 
-    def plus(self, weights: Iterable[float], others: "Directions") -> "Directions":
+    def mixed(self, weights: Iterable[float], others: "Directions") -> "Directions":
         """The direction of each row plus its weight times the row of `others`."""
         shares = (round(_WEIGHT_UNIT * min(weight, _HEAVIEST)) for weight in weights)
         sums = {
@@ -218,12 +253,20 @@ class Directions(FixedMatrix):
 
 def levelled(matrix: FixedMatrix) -> tuple[FixedMatrix, list[float]]:
     """The matrix with each row scaled until it is _UNIT steps long, and how long each was."""
-    lanes, half = Lanes(matrix.width), _FULL // 2
-    dividers = [lanes.divider(shift) for shift in range(_FULL)]
+    lanes, half = Lanes(matrix.width), HALF
+    dividers = [lanes.divider(shift) for shift in range(FULL)]
     lengths = [hypot(*entries) for entries in matrix._unpacked()]
     rows = []
     for row, length in zip(matrix.rows, lengths):
         excess = max(int(length).bit_length() - half, 0)  # bits that would leave no room to scale
         factor = round(_UNIT * 2 ** (half + excess) / (length or 1))
         rows.append(dividers[half](factor * (dividers[excess](row) if excess else row)))
-    return FixedMatrix(rows, matrix.steps, _BITS), lengths
+    return FixedMatrix(rows, matrix.steps, _UNIT_BITS), lengths
+
+
+def bits_with_room_for(growth: int) -> int:
+    """How many bits a number may have, if it must still fit a lane when `growth` times as large."""
+    bits = FULL - max(growth - 1, 0).bit_length()
+    if bits < 4:
+        raise OverflowError("the weights of a product are too large for fixed point")
+    return bits

@@ -10,7 +10,7 @@ import struct
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import hypot, isfinite, sqrt
+from math import hypot, isfinite
 from typing import Any
 
 from skipgram.errors import SkipgramError
@@ -25,6 +25,7 @@ _SIGNED_BYTES = [value % 256 for value in range(127, -129, -1)]  # from the high
 # Floats near this number are one apart, and their low bits are those of (float - ROUNDER). So
 # one addition rounds to the nearest integer, several times faster than round().
 _ROUNDER = 1.5 * 2**52
+_STEPS = 2**36  # in the largest of the summands. That keeps 11 digits, and room for 2**27 terms
 
 
 class Lanes:
@@ -76,12 +77,23 @@ class Lanes:
             band.sort(reverse=True)
             yield from band
 
-    def signed(self, masked: int) -> int:
-        """The packed vector, given a sum of multiples of `packed & mask`.
+    def wrapped(self, vectors: Iterable[int]) -> list[int]:
+        """With a further lane of 1 on top, as positive integers add faster. `signed` undoes it."""
+        wrap = self.mask + 1
+        return [packed + wrap for packed in vectors]
 
-        Masking drops any further lanes, and makes the integer positive, which adds faster.
-        """
-        return ((masked + self.signs) & self.mask) - self.signs
+    def signed(self, wrapped: int) -> int:
+        """The packed vector, given an integer that has further lanes above its own."""
+        return ((wrapped + self.signs) & self.mask) - self.signs
+
+    def most_bits(self, vectors: Iterable[int]) -> int:
+        """The least n for which adding 2**n to every lane leaves it within n + 1 bits."""
+        used, offset, higher_bits = 0, self.ones, self.mask - self.ones
+        for packed in vectors:
+            while (packed + offset) & higher_bits:
+                used, offset = used + 1, 2 * offset
+                higher_bits -= offset
+        return used
 
     def bits_used(self, vectors: Iterable[int]) -> list[int]:
         """For each lane, a small n such that no vector has more than 2**n in size there."""
@@ -94,7 +106,7 @@ class Lanes:
         return [max(lane.bit_length() - 1, 0) for lane in lanes]
 
     def divider(self, shift: int) -> Callable[[int], int]:
-        """A function that divides every lane by 2**shift, to the nearest integer."""
+        """A function that divides each lane by 2**shift, rounding, and drops any further ones."""
         before = self.signs + self.ones * ((1 << shift) >> 1)  # so that no lane is negative
         mask, after = self.ones * (2**self.bits - 2**shift), self.signs >> shift
         return lambda packed: (((packed + before) & mask) >> shift) - after
@@ -138,21 +150,10 @@ def step_for(size: float, steps: float) -> float:
     return max(size / steps, sys.float_info.min)
 
 
-def quantise(vector: Vector, length: int) -> tuple["array[int]", float]:
-    """Integers of norm at most `length`, and the step that scales them back to `vector`."""
-    rounding = sqrt(len(vector)) / 2 + 1
-    step = step_for(hypot(*vector), length - rounding)
-    return to_steps(vector, step), step
-
-
-# JOINED
-# Adding up the same vectors in many combinations, as the words of many texts are.
-
-_STEPS = 2**36  # in the largest value. That keeps 11 digits, and room for 2**27 terms in a sum
-
-
 class Summands:
-    """Packs vectors as integers that plain `sum` adds. No value may be far above `largest`.
+    """Packs vectors as integers that plain `sum` adds, as the words of many texts must be.
+
+    No value may be far above `largest`.
 
     >>> summands = Summands(2, largest=10)
     >>> x, y = summands.pack([1, 2]), summands.pack([1, 1], weight=2)

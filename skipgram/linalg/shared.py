@@ -6,13 +6,13 @@ the number of workers cannot change a result.
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from itertools import repeat
+from itertools import islice, repeat
 from operator import attrgetter, matmul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skipgram.linalg.fixed import Directions, FixedMatrix, levelled
 from skipgram.linalg.rows import Matrix, Rows, total
-from skipgram.linalg.sparse import SparseMatrix, multiply, narrowed, pruned
+from skipgram.linalg.sparse import SparseMatrix, SparseRow
 from skipgram.workers import Resident, Workers
 
 if TYPE_CHECKING:
@@ -53,25 +53,25 @@ class SharedMatrix(NamedTuple):
             parts = workers.keep("matrix", copy, zip(parts))
         return cls(workers, parts, height, max(workers.map(attrgetter("growth"), zip(parts))))
 
-    def narrowed(self, width: int, least: int) -> "SharedMatrix":
-        """The first `width` columns, pruned of weights below `least`. It replaces any such copy."""
-        tasks = [(part, width, least) for part in self.parts]
-        parts = self.workers.keep("narrow", _narrowed, tasks)
+    def narrowed(self, width: int, least: int, height: int | None = None) -> "SharedMatrix":
+        """The first `height` rows and `width` columns, pruned of weights below `least`."""
+        height = self.height if height is None else height
+        tasks = [(part, len(rows), width, least) for part, rows in zip(self.parts, _dealt(height))]
+        parts = self.workers.keep(f"pruned to {least}", _narrowed, tasks)
         growth = max(self.workers.map(attrgetter("growth"), zip(parts)))
-        return self._replace(parts=parts, growth=growth)
+        return SharedMatrix(self.workers, parts, height, growth)
 
     def discard(self) -> None:
-        """Free the memory of the matrix, and of its narrowed copy."""
-        for name in ("matrix", "narrow"):
-            self.workers.keep(name, SparseMatrix, [[()]] * PARTS)
+        """Free its memory."""
+        self.workers.keep(self.parts[0].name, SparseMatrix, [[()]] * PARTS)
 
     def times(
-        self, right: FixedMatrix, *, height: int | None = None, least: int = 1, shift: int = 0
+        self, right: FixedMatrix, *, height: int | None = None, shift: int = 0
     ) -> FixedMatrix:
-        """The first `height` rows of (M + shift I) right, where M has no weights below `least`."""
+        """The first `height` rows of (M + shift I) right."""
         right = right.with_room_for(self.growth + abs(shift))
         shares = zip(self.parts, _dealt(self.height if height is None else height))
-        tasks = [(part, rows, least, shift, right) for part, rows in shares]
+        tasks = [(part, rows, shift, right) for part, rows in shares]
         return FixedMatrix.gathered(self.workers.map(_product, tasks))
 
 
@@ -106,15 +106,22 @@ def _parts(matrix: FixedMatrix) -> list[FixedMatrix]:
     return matrix.for_dense_product().dealt(4 if len(matrix) > 1000 else 1)
 
 
-def _narrowed(part: SparseMatrix, width: int, least: int) -> SparseMatrix:
-    return SparseMatrix(narrowed(pruned(row, least), width) for row in part)
+def _narrowed(part: SparseMatrix, height: int, width: int, least: int) -> SparseMatrix:
+    return SparseMatrix(_narrowed_row(row, width, least) for row in islice(part, height))
 
 
-def _product(
-    part: SparseMatrix, numbers: range, least: int, shift: int, right: FixedMatrix
-) -> FixedMatrix:
-    rows = (
-        pruned(row, least) + ([(shift, [number])] if shift else [])
-        for number, row in zip(numbers, part)
-    )
-    return multiply(rows, right)
+def _narrowed_row(row: SparseRow, width: int, least: int) -> SparseRow:
+    """No row is left empty: it keeps its weak entries, or is wrapped round into the columns.
+
+    Wrapping hashes its columns, so such rows are still alike if their entries were.
+    """
+    row = [run for run in row if run[0] >= least] or row
+    runs: SparseRow = [(w, kept) for w, own in row if (kept := [j for j in own if j < width])]
+    return runs or [(weight, [j % width for j in columns]) for weight, columns in row]
+
+
+def _product(part: SparseMatrix, numbers: range, shift: int, right: FixedMatrix) -> FixedMatrix:
+    product = part.times(right, len(numbers))
+    if shift:
+        product.rows = [x + shift * right.rows[n] for x, n in zip(product.rows, numbers)]
+    return product

@@ -50,9 +50,10 @@ def factorise(matrix: SharedMatrix, width: int, task: Task, ticks: Iterator[None
     basis = FixedMatrix.random(size, min(dim, size), Random(task.settings.seed).getrandbits)
     shift = 0
     for least in rounds:
+        pruned = core if least == min(rounds) else core.narrowed(size, least, size)
         # (M + shift)(M - shift) is Chebyshev's polynomial: it damps weak directions the most.
         for diagonal in (-shift, shift):
-            basis = core.times(basis, height=size, least=least, shift=diagonal)
+            basis = pruned.times(basis, height=size, shift=diagonal)
             next(ticks)
         transform, lengths = orthonormaliser(gram(basis, workers))
         basis = product(basis, transform, workers)
@@ -60,6 +61,7 @@ def factorise(matrix: SharedMatrix, width: int, task: Task, ticks: Iterator[None
         weakest = lengths[basis.width // 20] + shift**2  # near the least eigenvalue, squared
         shift = round(sqrt(weakest / 2))
     basis = core.times(basis, height=width)
+    core.discard()
     next(ticks)
     basis = matrix.times(basis)
     next(ticks)
@@ -158,7 +160,7 @@ def _blended(vectors: Directions, sums: FixedMatrix, weights: list[float]) -> Di
         weight * agreement(cosine) * length / (length + _DAMPING * _DENOMINATOR)
         for weight, cosine, length in zip(weights, vectors.cosines(towards), towards.lengths)
     ]
-    return vectors.plus(shares, towards)
+    return vectors.mixed(shares, towards)
 
 
 # JOINED
@@ -216,7 +218,7 @@ def _word_vectors(rows: Directions, stems: Stems, task: Task) -> Directions:
         _STEM_PRIOR / count * claim**2 * agreement(cosine)
         for count, claim, cosine in zip(task.vocabulary.counts, claims, own.cosines(pooled))
     )
-    return own.plus(weights, pooled)
+    return own.mixed(weights, pooled)
 
 
 def _check_blanks(words: list[str], task: Task) -> None:
