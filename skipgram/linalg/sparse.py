@@ -43,7 +43,7 @@ class SparseMatrix:
         for row in rows:
             growth = 0
             for weight, columns in row:
-                self._columns.extend(columns)
+                self._columns += array("I", columns)
                 self._weights.append(weight)
                 self._ends.append(len(self._columns))
                 growth += abs(weight) * len(columns)
@@ -56,7 +56,7 @@ class SparseMatrix:
         """Row i is scales[i] times the count of each column in rows[i]."""
         matrix = cls((), scales)
         for row in rows:
-            matrix._columns.extend(row)
+            matrix._columns += array("I", row)
             matrix._ends.append(len(matrix._columns))
         matrix._growths = array("q", map(sub, matrix._ends[1:], matrix._ends))
         matrix._weights = matrix._runs = array("i", [1]) * len(matrix._growths)
