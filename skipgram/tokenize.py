@@ -21,16 +21,17 @@ from skipgram.errors import SkipgramError
 from skipgram.languages.phrases import GLUE, Phrases
 from skipgram.languages.profiles import find_profile
 from skipgram.languages.rules import LONGEST_SENTENCE, GivenRules, PilotRules, Rules
+from skipgram.languages.scripts import is_unspaced
 from skipgram.languages.sentencepiece import PieceRules
 from skipgram.languages.spelling import FirstOrthography, Orthography
-from skipgram.languages.unspaced import WordList
+from skipgram.languages.unspaced import WordList, learn_words, needs_cutting
 
 __all__ = ["LONGEST_SENTENCE", "Tokenizer"]
 
 # The version of the settings rises when the same text would give other words. Settings that need
 # nothing of a later version keep the earlier one, so that an earlier release can read them.
 _FIRST_VERSION, _PLAIN_VERSION, _VERSION = 1, 2, 3
-_CHECKED_TEXTS = 1000  # spread over all of them
+_TO_JUDGE, _TO_LEARN = 100_000, 1_000_000  # characters, from texts spread over all that there are
 
 
 class Tokenizer:
@@ -126,8 +127,25 @@ class Tokenizer:
 
     def check(self, texts: Sequence[str], name: str) -> None:
         """Refuse texts that have no spaces, or a symbol inside many words. `name` is theirs."""
-        sample = "\n".join(texts[:: len(texts) // _CHECKED_TEXTS + 1])
-        list(self.rules.checked([sample], lambda: name))
+        list(self.rules.checked(["\n".join(_sample(texts, _TO_JUDGE))], lambda: name))
+
+    def suited_to(self, texts: Iterable[str]) -> "Tokenizer":
+        """This tokenizer or, if the texts have no spaces, one with a word list learned from them.
+
+        >>> texts = ["我们学习", "他们学习", "我们说", "他们说", *"一二三四五六七八九十"]
+        >>> Tokenizer().suited_to(texts).tokens("他说")
+        ['他', '说']
+        """
+        if type(self.rules) is not Rules or self.rules.words:
+            return self
+        distinct = list(dict.fromkeys(texts))
+        if not needs_cutting(_sample(distinct, _TO_JUDGE)):
+            return self
+        words = (self.rules.rewrite(text).split() for text in _sample(distinct, _TO_LEARN))
+        runs = {tuple(run for run in own if is_unspaced(run[0])) for own in words}
+        if not (counts := learn_words(runs)):
+            return self
+        return self.from_settings({**self.settings(), "words": counts})
 
     def join_phrases(self, words: list[str]) -> list[str]:
         """Join the phrases in a sentence that is already cut into words."""
@@ -244,6 +262,10 @@ def _declared(letters: str | None) -> str:
             f"`letters` takes a string of symbols such as '+', but no full stop; got {letters!r}"
         )
     return "".join(sorted({c for c in letters or "" if not (c.isalpha() or c.isspace())}))
+
+
+def _sample(texts: Sequence[str], characters: int) -> Sequence[str]:
+    return texts[:: sum(map(len, texts)) // characters + 1]
 
 
 def _saved_rules(orthography: Orthography, settings: dict[str, Any]) -> Rules:

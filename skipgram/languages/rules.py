@@ -14,7 +14,7 @@ from skipgram.languages.memo import Memo
 from skipgram.languages.profiles import GENERAL
 from skipgram.languages.scripts import ACCENTS, reattach_accents
 from skipgram.languages.spelling import Orthography
-from skipgram.languages.unspaced import MOSTLY, WordList, unspaced_length
+from skipgram.languages.unspaced import MOSTLY, NOTICEABLE, WordList, unspaced_length
 
 LONGEST_SENTENCE = 10_000  # words; a longer one goes on as a new sentence
 
@@ -57,7 +57,6 @@ _CLOSING = re.compile(
 
 # Whether the rules suit a text is judged by its start, and by this much of each later block.
 _START, _SAMPLE = 50_000, 4000  # characters
-_WORTH_A_WARNING = 0.02  # of the text, if it has no spaces
 # Some alphabets take a sign from the typewriter for a letter. In other text a sign is inside one
 # word in a thousand at most, but for the slash of "he/she" and the stop with no space after it.
 _LETTER_SHARE, _FEWEST_WORDS = 0.05, 3
@@ -132,7 +131,7 @@ class Rules:
                 held.clear()
         survey.judge(name())
         yield from held
-        if survey.unspaced > _WORTH_A_WARNING * survey.length:
+        if survey.unspaced > NOTICEABLE * survey.length:
             share = f"about {survey.unspaced / survey.length:.0%} of the text"
             warnings.warn(f"{name()}: {share} has {_NO_SPACES}", stacklevel=2)
 
