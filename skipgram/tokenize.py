@@ -18,6 +18,7 @@ from itertools import chain
 from typing import Any
 
 from skipgram.errors import SkipgramError
+from skipgram.languages.names import find_language
 from skipgram.languages.phrases import GLUE, Phrases
 from skipgram.languages.profiles import find_profile
 from skipgram.languages.rules import LONGEST_SENTENCE, GivenRules, PilotRules, Rules
@@ -59,9 +60,9 @@ class Tokenizer:
         tokenized: bool = False,
     ) -> None:
         profile = find_profile(language)
-        if profile.code and not profile.names:
+        if language and len(profile.code or "") == 2 and not find_language(language):
             warnings.warn(
-                f"`language` {language!r} has no profile, so only the rules of its script apply",
+                f"`language` {language!r} is no ISO 639 code, so only general rules apply",
                 stacklevel=1,  # from this line, Python shows it once however many tokenizers ask
             )
         cutters = {"words": words, "sentencepiece": sentencepiece, "tokenized": tokenized or None}
@@ -145,7 +146,9 @@ class Tokenizer:
         runs = {tuple(run for run in own if is_unspaced(run[0])) for own in words}
         if not (counts := learn_words(runs)):
             return self
-        return self.from_settings({**self.settings(), "words": counts})
+        tokenizer = Tokenizer()
+        tokenizer.rules = Rules(self.rules.orthography, WordList(counts, learned=True))
+        return tokenizer.with_phrases(self.phrases)
 
     def join_phrases(self, words: list[str]) -> list[str]:
         """Join the phrases in a sentence that is already cut into words."""
@@ -198,15 +201,11 @@ class Tokenizer:
     def settings(self) -> dict[str, Any]:
         """Plain data, complete in itself, from which `from_settings` makes the same tokenizer."""
         options = {"keep_case": self.keep_case, "letters": self.letters, "phrases": self.phrases}
-        version = _VERSION if self.letters else _PLAIN_VERSION
+        own = self.rules.settings() | {name: value for name, value in options.items() if value}
+        version = _VERSION if own.keys() & {"letters", "learned"} else _PLAIN_VERSION
         if isinstance(self.rules.orthography, FirstOrthography):
             version = _FIRST_VERSION
-        return {
-            "version": version,
-            "language": self.language,
-            **self.rules.settings(),
-            **{name: value for name, value in options.items() if value},
-        }
+        return {"version": version, "language": self.language, **own}
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Tokenizer":
@@ -273,8 +272,8 @@ def _saved_rules(orthography: Orthography, settings: dict[str, Any]) -> Rules:
         return PilotRules(orthography)
     if settings == {"tokenized": True}:
         return GivenRules(orthography)
-    if settings.keys() == {"words"}:
-        return Rules(orthography, WordList(settings["words"]))
+    if settings.keys() - {"learned"} == {"words"}:
+        return Rules(orthography, WordList(settings["words"], learned="learned" in settings))
     if settings.keys() == {"sentencepiece"}:
         return PieceRules.unpack(orthography, settings["sentencepiece"])
     if settings:

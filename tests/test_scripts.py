@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 
 import skipgram
+from skipgram.errors import SkipgramError
 from skipgram.languages.scripts import diacritics, shape, split_syllables, strip_diacritics
 from skipgram.languages.unspaced import WordList
 from skipgram.tokenize import Tokenizer
@@ -83,12 +84,18 @@ class Scripts(unittest.TestCase):
         self.assertEqual(shape("\u0870\u0c3c\U0001e290\U00031350"), "amak")
         self.assert_tokens(None, "\ua7c0\U00010570", "\ua7c1\U00010597")
 
-    def test_a_language_with_no_profile_says_so_once_and_not_when_loaded(self):
-        with self.assertWarnsRegex(UserWarning, "'zu' has no profile"):
-            settings = Tokenizer("zu").settings()
+    def test_only_a_code_that_cannot_be_real_warns_and_not_when_loaded(self):
+        with self.assertWarnsRegex(UserWarning, "'zz' is no ISO 639 code"):
+            settings = Tokenizer("zz").settings()
         with warnings.catch_warnings():
             warnings.simplefilter("error")
-            self.assertEqual(Tokenizer.from_settings(settings).language, "zu")
+            self.assertEqual(Tokenizer.from_settings(settings).language, "zz")
+            names = ("zu", "Bambara", "bam_Latn", "Sorani", "aaa")
+            codes = [Tokenizer(name).language for name in names]
+        self.assertEqual(codes, ["zu", "bm", "bm", "ckb", "aaa"])
+        self.assertEqual(Tokenizer("Sorani").fold("ك"), "ک")
+        with self.assertRaisesRegex(SkipgramError, "Did you mean Tigrinya"):
+            Tokenizer("Tigrinia")
 
     def test_real_news_loses_no_letter(self):
         header, *rows = (

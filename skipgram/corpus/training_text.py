@@ -19,6 +19,7 @@ from skipgram.corpus.formats import CHAT
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import Kind
 from skipgram.languages.phrases import GLUE, joined_where
+from skipgram.languages.profiles import RELATIVES, find_profile
 from skipgram.progress import Progress, Reporter, silent
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.record import Record
@@ -204,8 +205,9 @@ class TrainingText:
 
 
 def _refuse_other_rules(fixed: Tokenizer, reading: dict[str, Any], owner: str) -> None:
+    code = find_profile(reading.get("language")).code
     agrees = {
-        "language": Tokenizer(reading.get("language")).language == fixed.language,
+        "language": fixed.language in (code, RELATIVES.get(code or "", code)),
         "letters": Tokenizer(letters=reading.get("letters")).letters == fixed.letters,
         "keep_case": fixed.keep_case,
         "tokenized": fixed.tokenized,

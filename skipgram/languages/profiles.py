@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
+from skipgram.languages.names import find_language, near_names
 from skipgram.languages.scripts import same_rows
 
 
@@ -72,25 +73,32 @@ PROFILES = (
     Profile("ml", "malayalam mal"),
     Profile("my", "burmese myanmar mya bur"),
 )
+# These are written by the rules of another.
+RELATIVES = {"prs": "fa", "ckb": "ku", "kmr": "ku", "sdh": "ku", "arb": "ar"}
 
 
 def find_profile(language: str | None) -> Profile:
-    """The profile for a code or a name. A code that has none gets the general rules.
+    """The profile for a code or a name. A language that has none gets the rules of its script.
 
-    >>> [find_profile(language).code for language in ("Tigrinya", "tir", "ti-ER", "sw")]
+    >>> [find_profile(language).code for language in ("Tigrinya", "tir", "ti-ER", "Swahili")]
     ['ti', 'ti', 'ti', 'sw']
     """
     if language is None:
         return GENERAL
+    by_code = {profile.code: profile for profile in PROFILES}
+    code = language if isinstance(language, str) and language in by_code else _code_of(language)
+    return by_code.get(RELATIVES.get(code, code), Profile(code))._replace(code=code)
+
+
+def _code_of(language: object) -> str:
     if isinstance(language, str):
-        name = language.strip().lower().replace(" ", "-")
-        tag = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*", name)
-        for profile in PROFILES:
-            if (tag[1] if tag else name) in (profile.code, *profile.names.split()):
-                return profile
-        if tag:
-            return Profile(tag[1])
-    known = ", ".join(sorted(profile.names.split()[0] for profile in PROFILES))
+        if known := find_language(language):
+            return known.tag
+        # There are some 7,000 codes of three letters, and we list only a few hundred.
+        if tag := re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*", language.strip().lower()):
+            return tag[1]
+    near = " or ".join(near_names(str(language)))
     raise SkipgramError(
-        f"unknown language {language!r}; give its ISO 639 code, or none. Known by name: {known}"
+        f"unknown language {language!r}; give its ISO 639 code, or none"
+        + (f". Did you mean {near}?" if near else "")
     )

@@ -86,7 +86,11 @@ class Rules:
         self._spellings = Memo(self.spell, size=len)
 
     def settings(self) -> dict[str, Any]:
-        return {} if self.words is None else {"words": dict(self.words.counts)}
+        if self.words is None:
+            return {}
+        return {"words": dict(self.words.counts)} | (
+            {"learned": True} if self.words.learned else {}
+        )
 
     def fold(self, word: str) -> str:
         return self.orthography.fold(word)

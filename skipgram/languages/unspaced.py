@@ -69,13 +69,15 @@ class WordList:
     """A unigram model of words, which cuts a run of letters by Viterbi's search.
 
     A stretch that is not in the list costs a fixed amount plus the cost of spelling it, syllable
-    by syllable. So an unknown name is cheaper whole than as a string of rare little words.
+    by syllable. So an unknown name is cheaper whole than as a string of rare little words. But
+    a `learned` list lacks many common words, whose parts say more than a new word would. There,
+    only syllables that it has never seen make an unknown word.
 
     >>> WordList({"ខ្ញុំ": 9, "ស្រឡាញ់": 5, "ភាសា": 4}).cut("ខ្ញុំស្រឡាញ់ភាសាខ្មែរ")
     ['ខ្ញុំ', 'ស្រឡាញ់', 'ភាសា', 'ខ្មែរ']
     """
 
-    def __init__(self, counts: Mapping[str, int]) -> None:
+    def __init__(self, counts: Mapping[str, int], learned: bool = False) -> None:
         if not (
             isinstance(counts, Mapping)
             and set(map(type, counts)) == {str}
@@ -83,7 +85,7 @@ class WordList:
             and min(counts.values()) > 0
         ):
             raise SkipgramError("the tokenizer's word list is damaged; train again")
-        self.counts = counts
+        self.counts, self.learned = counts, learned
         self._keys = Memo(Orthography(GENERAL).fold, size=len)
 
     @classmethod
@@ -145,6 +147,8 @@ class WordList:
         total = math.log(words.total() + 1)
         costs.update({word: total - math.log(count) for word, count in words.items()})
         costs |= dict.fromkeys("ៗๆໆ၌၍၏", 0.0)  # these signs are words in themselves
+        if self.learned:
+            return costs, {}, 2 * total  # dearer than any word
         rare = math.log(seen.total() + 1000)
         return costs, {key: rare - math.log(count) for key, count in seen.items()}, rare
 
