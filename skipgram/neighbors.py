@@ -180,12 +180,16 @@ class WordVectors(WordTable):
             depth *= 4
 
 
-def load(path: FilePath, *, limit: int | None = None, contexts: bool = True) -> WordVectors:
+def load(
+    path: FilePath, *, limit: int | None = None, contexts: bool = True, weighted: bool = False
+) -> WordVectors:
     """Read a model in any known format; with `limit`, only its commonest words.
 
     Without its `contexts`, which only `predict_output_word` needs, JSON loads in half the time.
+    `weighted` says what some files cannot: that a vector's length is its word's weight in a text,
+    as in a taught model.
     """
-    return WordVectors(io.read(path, limit=limit, contexts=contexts))
+    return WordVectors(io.read(path, limit=limit, contexts=contexts, weighted=weighted))
 
 
 ModelSource = WordVectors | FilePath
