@@ -8,7 +8,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from skipgram.corpus.datasets import CATALOGUE
-from skipgram.languages.profiles import find_profile
+from skipgram.languages.names import find_language
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 
 Facts = list[tuple[str, str]]
@@ -95,7 +95,8 @@ def describe(model: ModelSource) -> dict[str, Facts]:
 
 def language_name(model: WordVectors) -> str | None:
     code = model.tokenizer.language
-    return code and (find_profile(code).names.partition(" ")[0].title() or code)
+    language = code and find_language(code)
+    return language.name if language else code
 
 
 def plain_text(model: ModelSource) -> str:

@@ -6,6 +6,7 @@ from array import array
 from skipgram import SkipgramError, io
 from skipgram.io.records import _MEMO_SIZE
 from skipgram.linalg import CompactMatrix
+from skipgram.vectors.parts import Parts
 from skipgram.vectors.record import Record
 from tests.support import ROOT, real_data
 from tests.vector_files import VectorFileTestCase, plain, random_record
@@ -56,6 +57,17 @@ class Saving(JsonTestCase):
         words = ["", " ", "New York", "a\nb", '"E": [', "\\", "\0", "\u2028", "E", "😀"]
         io.write(random_record(len(words))._replace(words=words), self.path)
         self.assertEqual(io.read(self.path).words, words)
+
+    def test_whole_numbers_are_written_as_such(self):
+        io.write(Record(["a"], CompactMatrix.of([[12, -0.0, 10.05, 1e20, -3]])), self.path)
+        self.assertIn("[12,0,10.05,1e+20,-3]", self.path.read_text("utf-8"))
+
+    def test_the_parts_of_unseen_words_come_back_and_are_cut_by_a_limit(self):
+        parts = Parts.of({"<ca": [3, 0], "ats": [1, 12]}, {"obama": [0, 45], "ሰላም": [1, 1]})
+        io.write(self.record._replace(parts=parts), self.path)
+        self.assertEqual(io.read(self.path).parts, parts)
+        cut = io.read(self.path, limit=1).parts
+        self.assertEqual(([*cut.ngrams], [*cut.borrowed]), (["<ca"], ["obama"]))
 
     def test_a_model_without_contexts_has_no_u(self):
         io.write(self.record._replace(contexts=None), self.path)
@@ -124,7 +136,7 @@ class Loading(JsonTestCase):
         source = real_data("pilot/tigrinya_skipgram_model.json")
         io.write(io.read(source), self.path)
         published, saved = (json.loads(path.read_bytes()) for path in (source, self.path))
-        self.assertEqual(saved, {**published, "model_format_version": "1.2.0"})
+        self.assertEqual(saved, {**published, "model_format_version": "1.3.0"})
         with self.assertWarnsRegex(UserWarning, "alphabetical"):
             self.assertEqual(io.read(source, limit=5).words, published["vocabulary"][:5])
 
@@ -157,6 +169,8 @@ class Faults(JsonTestCase):
             ("hyperparameters", [], "hyperparameters is"),
             ("training_metrics", {"loss": float("nan")}, "training_metrics holds NaN"),
             ("subwords", {"longest": 10**9}, "subwords cannot have 'longest'"),
+            ("parts", {"step": 1, "ngrams": {"ab": "P" * 9}, "borrowed": {}}, "parts is damaged"),
+            ("parts", {"step": 1, "ngrams": ["ab"], "borrowed": {}}, "parts is damaged"),
             ("subwords", {"colour": 1}, "subwords cannot have 'colour'"),
         ]
         for key, value, pattern in faults:

@@ -54,7 +54,7 @@ def run_convert(options: argparse.Namespace) -> None:
         "context vectors": record.contexts,
         "counts": record.counts,
         "tokenizer settings": record.tokenizer,
-        "subwords": record.subwords,
+        "subwords, which give unseen words their vectors": record.subwords,
     }
     if format != "json" and (lost := [name for name, kept in extras.items() if kept]):
         print(f"left out, as only .json holds them: {', '.join(lost)}", file=sys.stderr)

@@ -7,16 +7,17 @@ laid out in this way go straight into arrays, so a large model is never held as 
 import json
 import re
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO
 
 from skipgram.errors import SkipgramError
 from skipgram.io.records import Choice, NumberReader, is_falling, quoted, spell_rows
-from skipgram.linalg import CompactMatrix, Vector
+from skipgram.linalg import CompactMatrix
+from skipgram.vectors.parts import Parts
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
 
-VERSION = (1, 2, 0)
+VERSION = (1, 3, 0)
 
 _OPENINGS = {b'"E": [': "E", b'"U": [': "U"}
 _MAX_SUBWORD_SETTING = 64
@@ -29,6 +30,7 @@ _KINDS = {
     "corpus_metadata": dict,
     "training_metrics": dict,
     "subwords": dict,
+    "parts": dict,
     "tokenizer": dict,
     "vocabulary": list,
     "counts": list,
@@ -54,8 +56,19 @@ def write(record: Record, file: BinaryIO, digits: int | None) -> None:
     matrices: dict[str, Any] = {"E": record.vectors}
     if contexts := record.contexts:
         matrices["U"] = map(contexts.column, range(contexts.width))
-    present = {key: value for key, value in fields.items() if value is not None}
-    _dump(present, matrices, file, digits)
+    lines = [
+        f'"{key}": {_encode(key, value)}' for key, value in fields.items() if value is not None
+    ]
+    file.write(("{\n" + ",\n".join(lines)).encode())
+    for key, rows in matrices.items():
+        before = f',\n"{key}": [\n'
+        for numbers in spell_rows(rows, ",", digits, exact=True):
+            file.write(f"{before}[{numbers}]".encode())
+            before = ",\n"
+        file.write(b"\n]")
+    if record.parts:  # last, since it is megabytes on one line
+        file.write(f',\n"parts": {_encode("parts", record.parts._asdict())}'.encode())
+    file.write(b"\n}\n")
 
 
 def read(file: BinaryIO, choice: Choice | None, with_contexts: bool = True) -> Record:
@@ -79,6 +92,7 @@ def read(file: BinaryIO, choice: Choice | None, with_contexts: bool = True) -> R
         settings=fields.get("hyperparameters", {}),
         corpus=fields.get("corpus_metadata", {}),
         metrics=fields.get("training_metrics", {}),
+        parts=_parts(fields["parts"], vectors.width) if "parts" in fields else None,
     )
 
 
@@ -157,23 +171,6 @@ def _load(file: BinaryIO, choice: Choice | None, contexts: bool) -> dict[str, An
         for row in rows:
             matrix.add_list(row)
     return fields
-
-
-def _dump(
-    fields: Mapping[str, Any],
-    matrices: Mapping[str, Iterable[Vector]],
-    file: BinaryIO,
-    digits: int | None,
-) -> None:
-    lines = [f'"{key}": {_encode(key, value)}' for key, value in fields.items()]
-    file.write(("{\n" + ",\n".join(lines)).encode())
-    for key, rows in matrices.items():
-        before = f',\n"{key}": [\n'
-        for numbers in spell_rows(rows, ",", digits, exact=True):
-            file.write(f"{before}[{numbers}]".encode())
-            before = ",\n"
-        file.write(b"\n]")
-    file.write(b"\n}\n")
 
 
 def _encode(key: str, value: object) -> str:
@@ -311,6 +308,15 @@ def _subwords(settings: dict[str, Any]) -> Subwords:
                 f"subwords cannot have {quoted(key)} of {quoted(value)}; correct or remove it"
             )
     return Subwords(**settings)
+
+
+def _parts(fields: dict[str, Any], dim: int) -> Parts:
+    try:
+        parts = Parts(**fields)
+        parts.check(dim)
+    except (ValueError, TypeError):
+        raise SkipgramError("parts is damaged; copy the file again, or teach again") from None
+    return parts
 
 
 def _at_odds(fault: str) -> SkipgramError:

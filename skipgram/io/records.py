@@ -34,17 +34,19 @@ def spell_rows(
 ) -> Iterator[str]:
     """Each row as text, exactly or as a 4-byte float needs, and first rounded to any `digits`.
 
-    >>> [*spell_rows([[0.25, 1 / 3]], " ", None), *spell_rows([[0.25, 1 / 3]], ",", 3)]
-    ['0.25 0.333333333', '0.25,0.333']
+    >>> [*spell_rows([[0.25, 1 / 3]], " ", None), *spell_rows([[2.0, 1 / 3, -1e-9]], ",", 3)]
+    ['0.25 0.333333333', '2,0.333,0']
     """
     pattern = "%r" if exact else "%.9g"
-    memo: Memo[float, str] = Memo(lambda x: pattern % (round(x, digits) + 0.0 if digits else x))
+
+    def spelled(row: Vector) -> str:
+        numbers = [(round(x, digits) if digits else x) + 0.0 for x in row]  # -0.0 + 0.0 is 0.0
+        text = (pattern + separator) * len(row) % tuple(numbers)
+        return text.replace(".0" + separator, separator).removesuffix(separator)
+
+    memo: Memo[float, str] = Memo(lambda number: spelled([number]))
     for row in rows:
-        if len(memo) < _MEMO_SIZE:
-            yield separator.join(map(memo.__getitem__, row))
-        else:
-            numbers = [round(x, digits) + 0.0 for x in row] if digits else row  # + 0.0 ends "-0"
-            yield separator.join([pattern] * len(row)) % tuple(numbers)
+        yield separator.join(map(memo.__getitem__, row)) if len(memo) < _MEMO_SIZE else spelled(row)
 
 
 class NumberReader:
@@ -228,6 +230,7 @@ def by_frequency(record: Record) -> Record:
 def commonest(record: Record, choice: Choice, path: FilePath) -> Record:
     """Keep the chosen words. With no counts, the first are taken for the commonest."""
     words, limit = list(record.words), choice.limit
+    record = record._replace(parts=record.parts and record.parts.first(limit))
     if len(words) <= limit:
         return record
     if not record.counts and len(words) > 20 and words == sorted(words):
