@@ -12,10 +12,9 @@ from xml.sax.saxutils import escape
 from skipgram import SkipgramError
 from skipgram.files.text import TextFile
 from skipgram.tables.header import is_table
-from skipgram.tables.lexicons import as_lexicon, read_word_counts
+from skipgram.tables.lexicons import read_word_counts
 from skipgram.tables.table import Table
 from skipgram.tables.texts import NoTextError, read_labelled, text_rows
-from skipgram.tables.writing import table_kind, write_table
 from tests.support import FolderTestCase, peer
 
 LINES = ['ሰላም, "ዓለም" ኩሉ።', "#Dumela; rra, o kae", "ọ̀rọ̀ kan ni"]
@@ -206,6 +205,18 @@ class NothingLost(FolderTestCase):
             content = json_lines([*({"text": line} for line in early), {"content": LATE}])
             self.assertEqual(texts(content, "t.jsonl"), [*early, LATE])
 
+    def test_a_late_key_with_one_word(self):
+        for early in (MANY, MANY[:2]):
+            records = [{"id": 1, "text": line} for line in early]
+            content = json_lines([*records, {"content": "Thunder."}, {"id": 2, "lang": "tn"}])
+            self.assertEqual(texts(content, "t.jsonl"), [*early, "Thunder."])
+            with self.assertRaisesRegex(SkipgramError, f"line {len(early) + 1}: .*'mafoko'"):
+                texts(json_lines([*records, {"mafoko": "Thunder."}]), "t.jsonl")
+
+    def test_a_word_beside_a_missing_text_is_no_text(self):
+        content = table([["text", "mood"], *([line, "glad"] for line in LINES), ["", "sad"]])
+        self.assertEqual(texts(content), LINES)
+
     def test_a_key_may_be_named_before_it_appears(self):
         content = json_lines([*({"text": line} for line in MANY), {"mafoko": LATE}])
         self.assertEqual(texts(content, "t.jsonl", ["text", "mafoko"]), [*MANY, LATE])
@@ -253,6 +264,31 @@ class NothingLost(FolderTestCase):
         )
 
 
+class BlankRows(FolderTestCase):
+    def rows(self, content, name="t.csv"):
+        return ["".join(cells) for _, cells in text_rows(file(content, name))]
+
+    def test_a_blank_row_keeps_its_place(self):
+        for expected in (["a b", "", "c\nd e"], ["", "a b", "c d", ""], [*MANY, "", "", LATE]):
+            two = [["text", "label"], *([text, "x" * bool(text)] for text in expected)]
+            for name, content in [
+                ("t.csv", table(two)),
+                ("t.tsv", table([["My corpus"], [], *two], "\t") + "\n\n"),
+                ("t.csv", table(row[:1] for row in two)),
+                ("t.csv", table(two).replace("\r\n", "\r\r\n")),
+                ("t.json", json.dumps([{"text": text or None} for text in expected])),
+                ("t.jsonl", json_lines({"text": text} if text else {} for text in expected)),
+            ]:
+                self.assertEqual(self.rows(content, name), expected, content[:80])
+
+    def test_an_empty_line_is_a_blank_row(self):
+        for content in ("text\na b\n\nc d\n\n", "a b\n\nc d\n", "id,text\n1,a b\n\n3,c d\n"):
+            self.assertEqual(self.rows(content), ["a b", "", "c d"], content)
+        self.assertEqual(self.rows("\na b\nc d\n"), ["", "a b", "c d"])
+        content = workbook([["text"], ["a b"], [], ["c d"]])
+        self.assertEqual(self.rows(content, "t.xlsx"), ["a b", "", "c d"])
+
+
 class Labelled(FolderTestCase):
     LABELS = ("news", "talk", "news")
 
@@ -285,11 +321,26 @@ class Labelled(FolderTestCase):
         found = self.read(content, column=["headline", "text"], label_column="desk")
         self.assertEqual(found, (("A day\nWe went out.", "A night\nWe slept."), ("home", "away")))
 
-    def test_missing_labels_are_counted_and_two_are_refused(self):
+    def test_missing_labels_are_counted(self):
         with self.assertWarnsRegex(UserWarning, "line 3: left out, as it has no label"):
             self.assertEqual(self.read("text,label\na b,x\nc d,\n"), (("a b",), ("x",)))
-        with self.assertRaisesRegex(SkipgramError, "line 1: 2 labels"):
-            self.read("__label__a __label__b some text\n")
+
+    def test_several_labels_are_refused_however_they_are_parted(self):
+        for gap in (" ", ",", ", ", ";", "|", ""):
+            with self.assertRaisesRegex(SkipgramError, "line 1: 2 labels"):
+                self.read(f"__label__a{gap}__label__b some text\n")
+        for both in ("a,b", "a; b", "b|a", "['a', 'b']", "__label__c __label__d"):
+            with self.assertRaisesRegex(SkipgramError, "line 4: 2 labels"):
+                self.read(table([["text", "label"], *zip(LINES, ["a", "b", both])]))
+        records = ({"text": a, "labels": b} for a, b in zip(LINES, [["a"], ["b"], ["a", "b"]]))
+        with self.assertRaisesRegex(SkipgramError, "line 3: 2 labels"):
+            self.read(json_lines(records))
+
+    def test_one_label_may_have_a_comma(self):
+        labels = ("Arts, crafts", "Arts", "sport")
+        self.assertEqual(self.read(table([["text", "label"], *zip(LINES, labels)]))[1], labels)
+        found = self.read("__label__a, some text\n__label__b , more text\n")
+        self.assertEqual(found, (("some text", "more text"), ("a", "b")))
 
 
 class WordLists(FolderTestCase):
@@ -313,42 +364,3 @@ class WordLists(FolderTestCase):
         with self.assertRaisesRegex(SkipgramError, "columns 2, 3 .*`count_column`"):
             read_word_counts(path, {"count_column": None})
         self.assertEqual(read_word_counts(path, {"count_column": 3}), {"rain": 3, "coat": 2})
-
-
-class Writing(FolderTestCase):
-    HEADER = ("word", "translation", "confidence", "count", "example")
-    KIND = table_kind("a dictionary", HEADER[:2])
-
-    def test_text_stays_text_and_is_read_back(self):
-        words = [
-            "=1+1",
-            "-ile",
-            "+a",
-            "@b",
-            "#c",
-            "007",
-            "1/2",
-            "'yan",
-            "'=d",
-            '"e',
-            "f,g;=h",
-            "ሰብ",
-        ]
-        entries = list(zip(words, reversed(words)))
-        for name, delimiter in (("d.tsv", "\t"), ("d.csv", ",")):
-            rows = [(*entry, 0.5, 2, 'a "b"\tc\nd') for entry in entries]
-            write_table(path := self.folder / name, self.HEADER, rows, self.KIND)
-            self.assertEqual(as_lexicon(path), entries)
-            self.assertTrue(path.read_bytes().startswith(b"\xef\xbb\xbfword"))
-            with open(path, encoding="utf-8-sig", newline="") as written:
-                cells = [cell for row in csv.reader(written, delimiter=delimiter) for cell in row]
-            self.assertEqual(len(cells), 5 * (len(rows) + 1))
-            self.assertEqual([cell for cell in cells if cell[0] in "=+-@" or cell == "007"], [])
-
-    def test_it_replaces_only_its_own_kind(self):
-        path = self.write("d.tsv", "word\tcount\n")
-        with self.assertRaisesRegex(SkipgramError, "is not a dictionary"):
-            write_table(path, self.HEADER, [], self.KIND)
-        for word in "ab":
-            write_table(path := self.folder / "d.tsv.gz", self.HEADER, [(word, "c")], self.KIND)
-        self.assertEqual(as_lexicon(path), [("b", "c")])

@@ -3,12 +3,13 @@
 import csv
 import io
 import json
+import warnings
 import zipfile
 from unicodedata import normalize
 
 from skipgram import SkipgramError
 from skipgram.tables.lexicons import as_lexicon, facing
-from skipgram.tables.pairs import paths_in, read_pairs
+from skipgram.tables.pairs import NotAligned, paths_in, read_pairs
 from skipgram.tokenize import Tokenizer
 from tests.support import FolderTestCase, real_data
 from tests.test_tables import json_lines, table, workbook
@@ -74,6 +75,58 @@ class Pairs(FolderTestCase):
             self.read(table([("English", "Xitsonga"), *REVERSED]), language="ts"), PAIRS
         )
 
+    def test_a_language_is_found_by_any_of_its_names(self):
+        for french, bambara in [("fr", "bam"), ("French", "BM"), ("fra_Latn", "text_bam_Latn")]:
+            path = self.write("p.csv", table([(french, bambara), *REVERSED]))
+            for name in ("bm", "Bambara", "BAM", "bam_Latn", "bm-ML"):
+                self.assertEqual(read_pairs(path, language=name), PAIRS, (bambara, name))
+                self.assertEqual(read_pairs(path, source_column=name), PAIRS, (bambara, name))
+        for heading, name in [
+            ("tig", "ti"),
+            ("ckb", "Kurdish"),
+            ("Tok Pisin", "tpi"),
+            ("Jaru",) * 2,
+        ]:
+            self.assertEqual(
+                self.read(table([("French", heading), *REVERSED]), language=name), PAIRS
+            )
+        self.assertEqual(self.read(tmx(REVERSED, "fr", "bam"), "p.tmx", language="bm"), PAIRS)
+
+    def test_a_heading_that_happens_to_be_a_code(self):
+        numbered = [(f"doc-{'abc'[n]}", *pair) for n, pair in enumerate(PAIRS)]
+        for rows, language in [
+            ([("id", "source", "target"), *numbered], "id"),
+            ([("no", "text", "English"), *((n, *p) for n, p in enumerate(PAIRS))], "Norwegian"),
+            ([("from", "to"), *PAIRS], "to"),
+            ([("fr", "id"), *REVERSED], "Indonesian"),
+            ([("id", "en", "sn"), *((n, *p) for n, p in enumerate(REVERSED))], "Shona"),
+        ]:
+            self.assertEqual(self.read(table(rows), language=language), PAIRS, rows[0])
+
+    def test_each_pair_has_its_place(self):
+        path = self.write("p.csv", table([("source", "target"), PAIRS[0], (), PAIRS[1]]))
+        pairs = read_pairs(path, language="tn")
+        self.assertEqual(pairs.places, [(str(path), 2), (str(path), 4)])
+        self.assertEqual(pairs.headings, ("tn", "target"))
+
+    def test_what_pair_writes(self):
+        rows = [(*pair, 0.5, "a.txt:1", "b.txt:1") for pair in [*PAIRS, ("Ee.", "")]]
+        header, said = ("source", "target", "score", "source_place", "target_place"), []
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", UserWarning)
+            self.assertEqual(self.read(table([header, *rows]), progress=said.append), PAIRS)
+        self.assertIn("less 1 with no partner", said[0].stage)
+
+    def test_a_break_in_tmx_parts_words_and_a_change_of_font_does_not(self):
+        for segment, text in [
+            ("dog<ph>&lt;br/&gt;</ph>eats", "dog eats"),
+            ('dog<ph type="lb"/><ph x="2"/>eats<ph>{0}</ph>.', "dog eats."),
+            ("dog<ut>\\par</ut>eats", "dog eats"),
+            ("dog<ept>&lt;/p&gt;</ept><bpt>&lt;p&gt;</bpt>eats", "dog eats"),
+            ("<ph>&lt;b&gt;</ph>d<ph>&lt;/b&gt;</ph>o<bpt>{\\i </bpt>g<ept>}</ept>s", "dogs"),
+        ]:
+            self.assertEqual(self.read(tmx([(segment, "x")], "en", "tn"), "p.tmx"), [(text, "x")])
+
     def test_three_languages_are_a_doubt(self):
         rows = [(b, b.upper(), a) for a, b in PAIRS]
         codes = ("en", "zu", "tn")
@@ -111,7 +164,7 @@ class Pairs(FolderTestCase):
             read_pairs([source, target], source_column="zu")
         with self.assertRaisesRegex(SkipgramError, "a.tn has no pairs"):
             read_pairs(source)
-        with self.assertRaisesRegex(SkipgramError, "a.tn has 3 lines and .*b.en has 2"):
+        with self.assertRaisesRegex(NotAligned, "a.tn has 3 lines and .*b.en has 2"):
             read_pairs([source, self.write("b.en", "One.\nTwo.\n")])
 
     def test_a_gap_in_aligned_files_shifts_nothing(self):
@@ -159,6 +212,21 @@ class Pairs(FolderTestCase):
         with open(path := real_data("pilot/kit5k.tsv"), encoding="utf-8", newline="") as file:
             _, *rows = csv.reader(file, delimiter="\t")
         self.assertEqual(read_pairs(path), [tuple(" ".join(c.split()) for c in r) for r in rows])
+
+    def test_published_forms_agree_with_plain_readers(self):
+        def tidy(*texts):
+            return tuple(" ".join(text.split()) for text in texts)
+
+        path = real_data("pairs/bambara/mafand-french.json")
+        records = [json.loads(line)["translation"] for line in path.read_bytes().splitlines()]
+        expected = [tidy(record["bam"], record["fr"]) for record in records]
+        self.assertEqual(read_pairs(path, language="bm"), expected)
+        (path,) = real_data("open/mirror").rglob("en_bm.tsv")
+        rows = [
+            tidy(*normalize("NFC", line).split("\t"))
+            for line in path.read_text("utf-8").splitlines()
+        ]
+        self.assertEqual(as_lexicon(path), list(dict.fromkeys(rows)))
 
     def test_a_first_row_of_real_data_is_not_taken_for_a_header(self):
         for read, name in [
@@ -223,6 +291,10 @@ class Lexicons(FolderTestCase):
     def test_made_up_words_are_neither_ids_nor_headings(self):
         self.assertEqual(self.read("w1\tw2\nw3\tw4\n"), [("w1", "w2"), ("w3", "w4")])
 
+    def test_a_loanword_in_the_first_row_is_no_header(self):
+        for word in ("Bambara", "date"):
+            self.assertEqual(self.read(f"{word}\t{word}\ndog\tchien\n")[0], (word, word))
+
     def test_collections(self):
         self.assertEqual(as_lexicon({"ja": "eat"}), [("ja", "eat")])
         self.assertEqual(as_lexicon({"dog": ["ntša", "mpša"]}), ENTRIES[1:3])
@@ -246,6 +318,57 @@ class Lexicons(FolderTestCase):
         self.assertEqual(found, [("kgomo", "koei"), ("podi", "bok")])
         with self.assertRaisesRegex(SkipgramError, r"no \\gr fields.*ge, gn"):
             self.read(TOOLBOX, translation_column="gr")
+
+    def test_toolbox_senses_and_codes(self):
+        content = r"""\lx kub
+            \lc kuba
+            \sn 1
+            \ge hit
+            \de to strike
+            \sn 2
+            \de to knock
+            \ps n
+            \de a blow
+            \lx ji
+            \ge ***
+            \de a town
+            \lx ro
+            \ge |fv{ro} bird ; fv:roro ; |ired|r hen""".replace("    ", "")
+        self.assertEqual(
+            [f"{word}={gloss}" for word, gloss in self.read(content)],
+            [
+                "kuba=hit",
+                "kuba=to knock",
+                "kuba=a blow",
+                "ji=a town",
+                "ro=ro bird",
+                "ro=roro",
+                "ro=red hen",
+            ],
+        )
+
+    def test_the_languages_asked_for_settle_the_way_round(self):
+        turned = [entry[::-1] for entry in ENTRIES]
+        for header, languages in [
+            (("english", "setswana"), ("setswana", "english")),
+            (("English", "Tswana"), ("tn", None)),
+            (("en", "gloss"), ("source", "translation.eng")),
+            (("zu", "st"), ("Sesotho", "Zulu")),
+            (("Jaru", "Kija"), ("kija", "jaru")),
+        ]:
+            numbered = [("", *header), *((n, *entry) for n, entry in enumerate(ENTRIES))]
+            for rows in ([header, *ENTRIES], numbered):
+                self.assertEqual(self.read(table(rows), languages=languages), turned, rows[0])
+        content, said = table([("en", "zu", "tn"), *((a, "x" + b, b) for a, b in ENTRIES)]), []
+        found = self.read(content, languages=("tn", "en"), progress=said.append)
+        self.assertEqual(found, turned)
+        self.assertRegex(said[0].stage, r"as a table, column 3 \('tn'\) to 1 \('en'\): 4 entries$")
+        self.assertEqual(facing(found, ENTRIES, str.split), turned)
+        found = self.read(content, languages=("tn", "en"), word_column=1, translation_column=3)
+        self.assertEqual(found, ENTRIES)
+        two = LIFT.format('<gloss lang="af"><text>koei</text></gloss>')
+        self.assertEqual(self.read(two, languages=("Afrikaans", "tsn")), [("koei", "kgomo")])
+        self.assertEqual(self.read(TOOLBOX, languages=("en", "tn"))[0], ("cow", "kgomo"))
 
     def test_lift(self):
         self.assertEqual(self.read(LIFT.format("")), [("kgomo", "cow"), ("kgomo", "an ox")])

@@ -1,4 +1,7 @@
-"""Cut lines into cells. Unlike `csv`, it never lets a stray quote swallow the rows that follow."""
+"""The rows of cells in a text file: lines cut at a delimiter, or the records of JSON.
+
+Unlike `csv`, this never lets a stray quote swallow the rows that follow it.
+"""
 
 import json
 import re
@@ -9,7 +12,7 @@ from typing import Any, Literal
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import LONGEST_ROW, TextFile
-from skipgram.tables.names import is_known
+from skipgram.tables.columns import is_known
 
 Line = tuple[int, str]
 Row = tuple[int, list[str]]
@@ -17,10 +20,16 @@ Row = tuple[int, list[str]]
 Holds = Literal["words", "sentences", "prose"]
 
 SAMPLE = 200  # the lines or rows from which a table's layout is judged
-MOST_LINES_IN_A_CELL = 200_000
+_MOST_LINES_IN_A_CELL = 200_000
 MOST_COLUMNS = 1000  # of a workbook, or keys in JSON
 BARS = "|||"  # between a sentence and its translation, as aligners take them
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+
 _OPENED = r' *"([^"]*(?:""[^"]*)*)'
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\n]*"\s*,\s*"')
+_GAP = re.compile(r"[\s,\ufeff]*")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # of an emoji, where a text was cut short
 
 
 def text_start(file: TextFile) -> str:
@@ -42,8 +51,10 @@ def take_sample(lines: Iterator[Line]) -> list[Line]:
     return sample
 
 
-def split_rows(lines: Iterable[Line], delimiter: str, width: int = 0) -> Iterator[Row]:
-    """The stripped cells of each row that has any text. A quoted cell may run over lines.
+def split_rows(
+    lines: Iterable[Line], delimiter: str, width: int = 0, *, keep_blank: bool = False
+) -> Iterator[Row]:
+    """The stripped cells of each row. A quoted cell may run over lines. An empty line has no cells.
 
     A quote is an ordinary character unless it opens a cell and its partner closes the cell.
 
@@ -62,6 +73,8 @@ def split_rows(lines: Iterable[Line], delimiter: str, width: int = 0) -> Iterato
         cells = [cell.strip() for cell in cells]
         if any(cells):
             yield number, list(filter(None, cells)) if delimiter == " " else cells
+        elif keep_blank:
+            yield number, cells if line else []
 
 
 def cell_at(cells: Sequence[str], column: int | None) -> str:
@@ -111,7 +124,7 @@ class _Lookahead:
         taken = []
         for line in self:
             taken.append(line)
-            if '"' in line[1].replace('""', "") or len(taken) == MOST_LINES_IN_A_CELL:
+            if '"' in line[1].replace('""', "") or len(taken) == _MOST_LINES_IN_A_CELL:
                 break
         return taken
 
@@ -119,19 +132,8 @@ class _Lookahead:
         self._returned.extendleft(reversed(lines))
 
 
-# JOINED
-# JSON as a table: a record on each line, or an array of them.
-
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-
-_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
-_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\n]*"\s*,\s*"')
-_GAP = re.compile(r"[\s,\ufeff]*")
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # of an emoji, where a text was cut short
-
-
 def is_json(file: TextFile) -> bool:
-    return file.suffix in JSON_SUFFIXES or bool(_START.match(text_start(file)))
+    return file.suffix in JSON_SUFFIXES or bool(_JSON_START.match(text_start(file)))
 
 
 def json_rows(file: TextFile, header: list[str], holds: Holds) -> Iterator[Row]:
@@ -161,7 +163,7 @@ def json_rows(file: TextFile, header: list[str], holds: Holds) -> Iterator[Row]:
                 rows = [[texts[n % len(texts)] for texts in columns] for n in range(longest)]
             else:
                 rows = [list(map("\n".join, columns))]
-        for cells in filter(any, rows):
+        for cells in rows:
             yield line, [_HALF_CHARACTER.sub("\ufffd", cell) for cell in cells]
 
 

@@ -1,14 +1,18 @@
-"""What a column holds, judged from its name and its first cells."""
+"""The layout of a table, judged from its first lines: its delimiter, its titles and its header.
+
+The delimiter is the one that cuts the lines most evenly, unless it is only their punctuation. The
+header is the first full row, if it has the user's names, usual ones, or ones unlike the data.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile, takewhile
 from string import digits
 from typing import NamedTuple
-from unicodedata import normalize
 
 from skipgram.files.text import TextFile
+from skipgram.languages.names import find_language
 from skipgram.tables.cells import (
     BARS,
     JSON_SUFFIXES,
@@ -19,108 +23,14 @@ from skipgram.tables.cells import (
     is_json,
     split_rows,
 )
-from skipgram.tables.names import ASIDE, LANGUAGES, is_known, plain_name
+from skipgram.tables.columns import Column as Column
+from skipgram.tables.columns import as_number as as_number
+from skipgram.tables.columns import is_known, is_words, language_key, plain_name, values_at
 
-_NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
-_LETTER = re.compile(r"[^\W\d_]")
-# Two words, or a long run in a script that may have no spaces.
-_PHRASE = re.compile(r"[^\W\d][^\w\s]*[\s፡]\W*[^\W\d]|[^\0-\u036f]{12}|[\u3040-\u9fff]{4}")
-# An address, a file, an id such as doc_17, a verse such as MRK 1:1, a time, or Tatoeba's credit.
-_CODE = re.compile(
-    r"(https?://|www\.)\S+|\S+\.(wav|mp3|flac|jpe?g|png|txt|html?)|[!-~]*\d[!-~]*"
-    r"|(\d ?)?[^\W\d]+( [^\W\d]+){0,2}\.? \d+[:.]\d+(-\d+)?|[-\d/.]+,? [\d:.]+ ?[!-~]{0,6}"
-    r"|CC-BY .*"
-)
-_WORD_CLASS = re.compile(
-    r"(?i)(n|v|vt|vi|adj|adv|pro?n?|prep|conj|num|det|noun|verb|adjective|adverb|pronoun)\.?"
-)
-_LONGEST_CATEGORY = 4  # words
-
-
-class Column(NamedTuple):
-    place: int  # from 0
-    heading: str
-    values: list[str]  # of the first rows, without the empty ones
-    rows: int  # how many rows those were
-    variety: int  # the most distinct values that any column of words has in them
-
-    def __str__(self) -> str:
-        return f"{self.place + 1} ({self.heading[:40]!r})" if self.heading else f"{self.place + 1}"
-
-    @property
-    def name(self) -> str:
-        return plain_name(self.heading)
-
-    def has_letters(self) -> bool:
-        return self._share(_LETTER.search) > 1 / 3
-
-    def has_words(self) -> bool:
-        """As against numbers, ids and addresses."""
-        return self._share(is_words) > 1 / 3
-
-    def has_phrases(self) -> bool:
-        return self._share(is_phrase) > 1 / 3
-
-    def has_numbers(self) -> bool:
-        return self._share(lambda value: as_number(value) is not None) >= 1 / 2
-
-    def is_aside(self) -> bool:
-        """Whether its name says that it describes the row, as `id`, `topic` and `notes` do."""
-        return not ASIDE.isdisjoint(self.name.split()) or self.name in ("s n", "unnamed 0")
-
-    def is_sparse(self) -> bool:
-        return 2 * len(self.values) < self.rows
-
-    def is_category(self) -> bool:
-        """Whether it holds a few short values over and over, or parts of speech."""
-        short = all(len(value.split()) <= _LONGEST_CATEGORY for value in self.values)
-        few = 2 * len(set(self.values)) <= min(self.variety, len(self.values))
-        return (short and few) or self._share(_WORD_CLASS.fullmatch) > 1 / 2
-
-    def is_row_number(self) -> bool:
-        numbers = [int(value) for value in self.values if re.fullmatch(r"\d{1,18}", value)]
-        rising = numbers == sorted(set(numbers))
-        return self.place == 0 and len(numbers) == len(self.values) and rising
-
-    def _share(self, test: Callable[[str], object]) -> float:
-        return sum(bool(test(value)) for value in self.values) / (len(self.values) or 1)
-
-
-def columns_of(header: Sequence[str], sample: Sequence[Row]) -> list[Column]:
-    values = [values_at(sample, place) for place in range(len(header))]
-    variety = max((len(set(filter(is_words, column))) for column in values), default=0)
-    return [
-        Column(place, heading, values[place], len(sample), variety)
-        for place, heading in enumerate(header)
-    ]
-
-
-def values_at(rows: Sequence[Row], place: int) -> list[str]:
-    """The start of each cell of a column that is not empty."""
-    return [cells[place][:300] for _, cells in rows if place < len(cells) and cells[place]]
-
-
-def is_words(cell: str) -> bool:
-    return bool(_LETTER.search(cell)) and not (len(cell) <= 300 and _CODE.fullmatch(cell))
-
-
-def is_phrase(cell: str) -> bool:
-    return bool(_PHRASE.search(cell[:300])) and is_words(cell)
-
-
-def as_number(cell: str) -> float | None:
-    """
-    >>> as_number("7,5"), as_number("1e-3"), as_number("nan")
-    (7.5, 0.001, None)
-    """
-    cell = normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
-
-
-# JOINED
-# Tell a table's titles and header from its data.
-
-MOST_TITLES = 20
+SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
+WHOLE_LINE = "\0"  # the delimiter of a table that has one column
+PUNCTUATION = (";", ",", "|")  # delimiters that prose has too
+_MOST_TITLES = 20
 
 # A few words that end no sentence, or a JSON key such as translation.ti.
 _NAME = re.compile(r"#|(?!\d)[^.!?።។]{1,40}|\w+(\.\w+)*\.?")
@@ -135,161 +45,6 @@ class Top(NamedTuple):
     titles: list[Row]
     header: list[str]  # empty if there is none
     data: list[Row]
-
-
-def find_header(rows: list[Row], width: int, named: Sequence[str], *, of_words: bool) -> Top:
-    """The row with the names that the user gave, or else the first full row if it is a header."""
-    for index, (_, cells) in enumerate(rows[:MOST_TITLES]):
-        has_names = all(any(answers_to(cell, name) for cell in cells) for name in named)
-        if named and has_names and (len(cells) > 1 or width == 1):
-            return Top(rows[:index], cells, rows[index + 1 :])
-
-    def heads(index: int) -> bool:
-        cells, below = rows[index][1], rows[index + 1 :]
-        if _is_in_series(cells, below):
-            return False
-        if width == 1:
-            return is_lone_heading(cells[0]) or (not of_words and _is_unlike(cells, below, False))
-        if _filled(cells) < 2:  # beside empty columns, or the row numbers that pandas writes
-            is_numbered = len(cells) == 2 and values_at(below[:1], 0) == ["0"]
-            return not cells[0] and (is_numbered or is_lone_heading("".join(cells)))
-        names_text = not of_words and _are_names(cells) and any(map(is_lone_heading, cells))
-        return (
-            names_text
-            or has_usual_names(cells)
-            or (len(cells) >= width and _is_unlike(cells, below, of_words))
-        )
-
-    for index, (line, cells) in enumerate(rows[:MOST_TITLES]):
-        if of_words and cells[0].startswith(":"):  # it opens a section of analogies
-            return Top(rows[:index], [], rows[index:])
-        if index + 1 < len(rows):
-            next_line, next_cells = rows[index + 1]
-            stands_apart = next_line > line + 1 and width > 1
-            if (stands_apart or _filled(next_cells) > _filled(cells)) and heads(index + 1):
-                continue  # a title, or the upper half of a header of two rows
-        if heads(index):
-            return Top(rows[:index], cells, rows[index + 1 :])
-        if width == 1 or (_filled(cells) > 1 and len(cells) >= width):
-            break
-    titles = list(takewhile(lambda row: not any(row[1][1:]) and width > 1, rows[:MOST_TITLES]))
-    return Top(titles, [], rows[len(titles) :])
-
-
-def answers_to(heading: str, given: str) -> bool:
-    """Whether the user means this heading. Case is free, and `ti` will do for `translation.ti`."""
-    name = plain_name(given).replace(" ", "")
-    forms = (heading, heading.rpartition(".")[2] or heading)
-    return bool(name) and any(plain_name(form).replace(" ", "") == name for form in forms)
-
-
-def is_lone_heading(cell: str) -> bool:
-    """Whether it heads a single column. Few names do, as any word may start a list."""
-    return bool(_LONE_HEADING.fullmatch(plain_name(cell))) or _is_language(cell)
-
-
-def has_usual_names(cells: Sequence[str]) -> bool:
-    """Whether most are usual headings, or one is English and the rest could be languages too."""
-    names = [cell for cell in cells if cell and as_number(cell) is None]
-    numbers = [cell for cell in cells if as_number(cell) is not None]
-    raters = [str(number + 1) for number in range(max(len(numbers), 2))]
-    if numbers and numbers != raters:
-        return False
-    are_codes = all(len(name) <= 3 for name in names)  # else `eng` is a word, as in Setswana
-    english = _ENGLISH if are_codes else ("english",)
-    if any(plain_name(name) in english for name in names) and _are_names(names):
-        return True
-    return 2 * sum(map(is_known, names)) > len(names)
-
-
-def under_one_header(rows: Iterable[Row], header: list[str], *, exact: bool) -> Iterator[Row]:
-    """Follow a header that comes again, as where two exports are joined.
-
-    Later rows are put in the order of `header`, which gains any new names unless `exact`.
-    """
-    spellings = {form for name in header for form in (name, name.lower(), name.title()) if name}
-    places: list[int] = []  # in `header`, of each cell; empty while the order is the first one
-    for line, cells in rows:
-        if not spellings.isdisjoint(cells) and _is_header_again(cells, header, exact):
-            places = [_place_in(header, cell) for cell in cells] if cells != header else []
-        elif places:
-            moved = [""] * len(header)
-            for place, cell in zip(places, cells):
-                moved[place] = moved[place] or cell
-            yield line, moved + cells[len(places) :]
-        else:
-            yield line, cells
-
-
-def _is_header_again(cells: list[str], header: list[str], exact: bool) -> bool:
-    names, first = ({plain_name(cell) for cell in row if cell} for row in (cells, header))
-    if names == first or exact:
-        return names == first
-    return len(names & first) > 1 or (len(names) > 1 and all(map(is_known, names)))
-
-
-def _place_in(header: list[str], heading: str) -> int:
-    names = list(map(plain_name, header))
-    if plain_name(heading) in names:
-        return names.index(plain_name(heading))
-    header.append(heading)
-    return len(names)
-
-
-def _is_unlike(cells: list[str], below: list[Row], of_words: bool) -> bool:
-    """Whether the cells are short names, and one is unlike most of what stands below it."""
-    if not _are_names(cells):
-        return False
-    # A program's keys, above sentences. A word above its longer gloss would look the same.
-    are_keys = not of_words and all(
-        re.fullmatch(r"([a-z_\d#][A-Za-z_\d]*)?", cell) for cell in cells
-    )
-
-    def differs(name: str, value: str) -> bool:
-        is_number = not re.search(r"[^\W\d]", value)
-        other_script = name.isascii() and max(value) >= "\u0370" and not re.search("[a-z]", value)
-        is_sentence = are_keys and len(value.split()) > 2
-        return is_number or other_script or is_sentence
-
-    columns = [(cell, values_at(below, place)) for place, cell in enumerate(cells)]
-    return not any(values.count(name) > 1 + len(values) // 10 for name, values in columns) and any(
-        sum(differs(name, value) for value in values) > 0.7 * len(values)
-        for name, values in columns
-        if not _MISSING.fullmatch(name)
-    )
-
-
-def _is_in_series(cells: list[str], below: list[Row]) -> bool:
-    """Whether the row is like w1, w2 above w3, w4: made-up words, and no headings."""
-    stem = cells[0].rstrip(digits)
-    alike = [value.rstrip(digits) == stem for value in values_at(below, 0) if value != cells[0]]
-    return "" != stem != cells[0] and 2 * sum(alike) > len(alike)
-
-
-def _are_names(cells: Sequence[str]) -> bool:
-    return all(
-        _NAME.fullmatch(cell) and len(cell.split()) <= 3 and as_number(cell) is None
-        for cell in filter(None, cells)
-    )
-
-
-def _is_language(cell: str) -> bool:
-    """Codes and names in lower case, such as `am` and `pedi`, are words as often as not."""
-    name = plain_name(cell)
-    is_proper = len(name) > 3 and not cell.islower()
-    return name in _ENGLISH or (name in LANGUAGES and is_proper)
-
-
-def _filled(cells: Sequence[str]) -> int:
-    return sum(map(bool, cells))
-
-
-# JOINED
-# Tell a table from prose that has commas, and find what stands between its cells.
-
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
-WHOLE_LINE = "\0"  # the delimiter of a table that has one column
-PUNCTUATION = (";", ",", "|")  # delimiters that prose has too
 
 
 def is_table(file: TextFile) -> bool:
@@ -335,11 +90,180 @@ def choose_delimiter(sample: Sequence[Line], holds: Holds, given: Sequence[str])
         rows = list(split_rows(sample, delimiter, width))
         if not find_header(rows, width, names, of_words=False).header:
             first = sample[0][1].strip('" ')
-            is_headed = is_lone_heading(first) or any(answers_to(first, name) for name in names)
+            is_headed = _is_lone_heading(first) or any(answers_to(first, name) for name in names)
             may_be_prose = holds == "prose" and set(given) <= {"1"}
             if is_headed or (may_be_prose and _is_punctuation(sample, delimiter, width)):
                 return WHOLE_LINE, 1
     return delimiter, width
+
+
+def find_header(
+    rows: list[Row],
+    width: int,
+    named: Sequence[str],
+    languages: Sequence[str] = (),
+    *,
+    of_words: bool,
+) -> Top:
+    """The row with the names that the user gave, or else the first full row if it is a header."""
+    for index, (_, cells) in enumerate(rows[:_MOST_TITLES]):
+        has_names = all(any(answers_to(cell, name) for cell in cells) for name in named)
+        if named and has_names and (len(cells) > 1 or width == 1):
+            return Top(rows[:index], cells, rows[index + 1 :])
+
+    def heads(index: int) -> bool:
+        cells, *below = (cells for _, cells in rows[index:])
+        if _is_in_series(cells, below):
+            return False
+        if width == 1:
+            return _is_lone_heading(cells[0]) or (not of_words and _is_unlike(cells, below, False))
+        if _filled(cells) < 2:  # beside empty columns, or the row numbers that pandas writes
+            is_numbered = len(cells) == 2 and values_at(below[:1], 0) == ["0"]
+            return not cells[0] and (is_numbered or _is_lone_heading("".join(cells)))
+        # "Swedish" beside its Tigrinya is a pair like any other.
+        are_names = _are_names(cells) and all(cell.isascii() or is_known(cell) for cell in cells)
+        names_text = not of_words and are_names and any(map(_is_lone_heading, cells))
+        return (
+            names_text
+            or _has_usual_names(cells)
+            or _are_languages(cells, [*named, *languages])
+            or (len(cells) >= width and _is_unlike(cells, below, of_words))
+        )
+
+    for index, (line, cells) in enumerate(rows[:_MOST_TITLES]):
+        if of_words and cells[0].startswith(":"):  # it opens a section of analogies
+            return Top(rows[:index], [], rows[index:])
+        if index + 1 < len(rows):
+            next_line, next_cells = rows[index + 1]
+            stands_apart = next_line > line + 1 and width > 1
+            if (stands_apart or _filled(next_cells) > _filled(cells)) and heads(index + 1):
+                continue  # a title, or the upper half of a header of two rows
+        if heads(index):
+            return Top(rows[:index], cells, rows[index + 1 :])
+        if width == 1 or (_filled(cells) > 1 and len(cells) >= width):
+            break
+    titles = list(takewhile(lambda row: not any(row[1][1:]) and width > 1, rows[:_MOST_TITLES]))
+    return Top(titles, [], rows[len(titles) :])
+
+
+def answers_to(heading: str, given: str) -> bool:
+    """Whether the user means this heading. Case is free, and `ti` will do for `translation.ti`."""
+    name = plain_name(given).replace(" ", "")
+    forms = (heading, heading.rpartition(".")[2] or heading)
+    return bool(name) and any(plain_name(form).replace(" ", "") == name for form in forms)
+
+
+def under_one_header(rows: Iterable[Row], header: list[str], *, exact: bool) -> Iterator[Row]:
+    """Follow a header that comes again, as where two exports are joined.
+
+    Later rows are put in the order of `header`, which gains any new names unless `exact`.
+    """
+    spellings = {form for name in header for form in (name, name.lower(), name.title()) if name}
+    places: list[int] = []  # in `header`, of each cell; empty while the order is the first one
+    for line, cells in rows:
+        if not spellings.isdisjoint(cells) and _is_header_again(cells, header, exact):
+            places = [_place_in(header, cell) for cell in cells] if cells != header else []
+        elif places and cells:
+            moved = [""] * len(header)
+            for place, cell in zip(places, cells):
+                moved[place] = moved[place] or cell
+            yield line, moved + cells[len(places) :]
+        else:
+            yield line, cells
+
+
+def _is_header_again(cells: list[str], header: list[str], exact: bool) -> bool:
+    names, first = ({plain_name(cell) for cell in row if cell} for row in (cells, header))
+    if names == first or exact:
+        return names == first
+    return len(names & first) > 1 or (len(names) > 1 and all(map(is_known, names)))
+
+
+def _place_in(header: list[str], heading: str) -> int:
+    names = list(map(plain_name, header))
+    if plain_name(heading) in names:
+        return names.index(plain_name(heading))
+    header.append(heading)
+    return len(names)
+
+
+def _is_lone_heading(cell: str) -> bool:
+    """Whether it heads a single column. Few names do, as any word may start a list."""
+    return bool(_LONE_HEADING.fullmatch(plain_name(cell))) or _is_language(cell)
+
+
+def _has_usual_names(cells: Sequence[str]) -> bool:
+    """Whether most are usual headings, or one is English and the rest could be languages too."""
+    names = [cell for cell in cells if cell and as_number(cell) is None]
+    numbers = [cell for cell in cells if as_number(cell) is not None]
+    raters = [str(number + 1) for number in range(max(len(numbers), 2))]
+    is_copy = len(names) == 2 and plain_name(names[0]) == plain_name(names[1])  # of a loanword
+    if (numbers and numbers != raters) or (is_copy and not _LONE_HEADING.match(names[0].lower())):
+        return False
+    are_codes = all(len(name) <= 3 for name in names)  # else `eng` is a word, as in Setswana
+    english = _ENGLISH if are_codes else ("english",)
+    if any(plain_name(name) in english for name in names) and _are_names(names):
+        return True
+    return 2 * sum(map(is_known, names)) > len(names)
+
+
+def _is_unlike(cells: list[str], below: list[list[str]], of_words: bool) -> bool:
+    """Whether the cells are short names, and one is unlike most of what stands below it."""
+    if not _are_names(cells):
+        return False
+    # A program's keys, above sentences. A word above its longer gloss would look the same.
+    are_keys = not of_words and all(
+        re.fullmatch(r"([a-z_\d#][A-Za-z_\d]*)?", cell) for cell in cells
+    )
+
+    def differs(name: str, value: str) -> bool:
+        is_number = not re.search(r"[^\W\d]", value)
+        other_script = name.isascii() and max(value) >= "\u0370" and not re.search("[a-z]", value)
+        is_sentence = are_keys and len(value.split()) > 2
+        return is_number or other_script or is_sentence
+
+    columns = [(cell, values_at(below, place)) for place, cell in enumerate(cells)]
+    return not any(values.count(name) > 1 + len(values) // 10 for name, values in columns) and any(
+        sum(differs(name, value) for value in values) > 0.7 * len(values)
+        for name, values in columns
+        if not _MISSING.fullmatch(name)
+    )
+
+
+def _is_in_series(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether the row is like w1, w2 above w3, w4: made-up words, and no headings."""
+    stem = cells[0].rstrip(digits)
+    alike = [value.rstrip(digits) == stem for value in values_at(below, 0) if value != cells[0]]
+    return "" != stem != cells[0] and 2 * sum(alike) > len(alike)
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    return all(
+        _NAME.fullmatch(cell) and len(cell.split()) <= 3 and as_number(cell) is None
+        for cell in filter(None, cells)
+    )
+
+
+def _are_languages(cells: Sequence[str], named: Sequence[str]) -> bool:
+    """Whether all are languages, and one was named: `tn` and `zu` may be words, but for that."""
+    wanted = set(map(language_key, named))
+    keys = [
+        language_key(cell)
+        for cell in cells
+        if cell and (find_language(cell) or plain_name(cell) in wanted)
+    ]
+    return len(keys) == _filled(cells) and not wanted.isdisjoint(keys)
+
+
+def _is_language(cell: str) -> bool:
+    """Codes and names in lower case, such as `am` and `pedi`, are words as often as not."""
+    name = plain_name(cell)
+    is_proper = len(name) > 3 and not cell.islower()
+    return name in _ENGLISH or (is_proper and find_language(name) is not None)
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
 
 
 def _find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:

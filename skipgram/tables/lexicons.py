@@ -1,4 +1,9 @@
-"""A lexicon in the Standard Format of SIL's Toolbox: a backslash and a marker start each field."""
+"""The one reader of lexicons and of word lists.
+
+A lexicon is words or phrases, each with its translations. It may be a table, a collection, SIL
+Toolbox's Standard Format (a backslash and a marker start each field), or LIFT, the XML that
+FieldWorks and WeSay export.
+"""
 
 import os
 import re
@@ -12,12 +17,18 @@ from xml.etree.ElementTree import Element
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import elements, plain_text
 from skipgram.files.text import TextFile, numbered_lines
-from skipgram.progress import ProgressOption
+from skipgram.languages.names import find_language
+from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tables.cells import Row, cell_at, text_start
-from skipgram.tables.header import Column, as_number
-from skipgram.tables.names import names_of_language
+from skipgram.tables.columns import (
+    Column,
+    as_number,
+    in_language,
+    is_known,
+    language_key,
+    plain_name,
+)
 from skipgram.tables.table import (
-    TARGET,
     WORDS,
     ColumnName,
     Content,
@@ -26,135 +37,53 @@ from skipgram.tables.table import (
     Pair,
     Role,
     Table,
+    TwoSided,
     choose,
+    find,
     given_pairs,
-    source_names,
+    two_sides,
 )
+from skipgram.tables.writing import GUESSES, still_guessed
+
+Lexicon = FilePath | Mapping[str, str | Iterable[str]] | Iterable[Sequence[str]]
+Guesses = dict[Pair, float | None]  # each entry's confidence, or None if a person gave it
+Texts = dict[str, list[str]]  # by their marker, or the code of their language
+
+_WORD_NAMES = [r"(head ?)?words?|lexeme|lemma|entry|term|phrase"]
+_TRANSLATION_NAMES = [
+    *(rf"(\w+ )?{name}" for name in ("translations?", "gloss(es)?", "meanings?")),
+    "definition",
+]
+_COUNT_NAMES = [r"(word |raw )?(counts?|freq|frequency|occurrences)|n"]
+# Commas, points or spaces between groups of three digits; counts are whole numbers.
+_GROUPED = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+")
 
 # The gloss and the definition: in English, or else in the national language. FLEx writes g_en.
 _ENGLISH, _NATIONAL = ["ge", "g_en", "g_Eng", "de", "d_en", "d_Eng"], ["gn", "dn"]
-
-
-def is_toolbox(file: TextFile) -> bool:
-    return file.suffix == ".sfm" or bool(re.search(r"(?m)^\s{0,9}\\(lx|_sh)\b", text_start(file)))
-
-
-def toolbox_entries(
-    file: TextFile, word: str | int | None, translation: str | int | None
-) -> Iterator[Row]:
-    """A row for each gloss of each headword and subentry. One with none takes its definitions."""
-    fields = _fields(file)
-    markers = list(dict.fromkeys(marker for _, marker, _ in fields))
-    heads = ["lx", "se"] if word is None else [str(word).lstrip("\\")]
-    meanings = _NATIONAL if {*_NATIONAL} & {*markers} and not {*_ENGLISH} & {*markers} else _ENGLISH
-    meanings = meanings if translation is None else [str(translation).lstrip("\\")]
-    for option, needed in (("word_column", heads), ("translation_column", meanings)):
-        if not {*needed} & {*markers}:
-            raise SkipgramError(
-                f"{file.name} has no \\{needed[0]} fields; "
-                f"choose with `{option}` from {', '.join(markers[:30])}"
-            )
-    entries: list[tuple[int, dict[str, list[str]]]] = []
-    for line, marker, text in fields:
-        if marker in ("lx", "se") or (marker in heads and "lx" not in markers):
-            entries.append((line, {}))
-        if entries and text:
-            entries[-1][1].setdefault(marker, []).append(text)
-    for line, entry in entries:
-        words, texts = (
-            next((entry[marker] for marker in wanted if marker in entry), [""])
-            for wanted in (heads, meanings)
-        )
-        # Semicolons part the glosses of a field, and _ holds the words of one together.
-        glosses = [gloss for text in texts for gloss in text.split(";") if gloss.strip()]
-        yield from ((line, [words[0], gloss.replace("_", " ")]) for gloss in glosses or [""])
-
-
-def _fields(file: TextFile) -> list[tuple[int, str, str]]:
-    """The line, marker and text of each field. A field runs on until the next marker."""
-    fields: list[tuple[int, str, list[str]]] = []
-    for number, line in numbered_lines(file, file.name):
-        if field := re.match(r"\s*\\(\S+)(.*)", line):
-            fields.append((number, field[1], [field[2]]))
-        elif fields:
-            fields[-1][2].append(line)
-    return [(number, marker, " ".join(lines).strip()) for number, marker, lines in fields]
-
-
-# JOINED
-# A lexicon in LIFT, the XML that FieldWorks and WeSay export.
-
-Texts = dict[str, list[str]]  # by the code of their language
-
-
-class _Entry(NamedTuple):
-    line: int
-    forms: Texts
-    senses: list[Texts]
-
-
-def lift_entries(
-    file: TextFile, word: str | int | None, translation: str | int | None
-) -> Iterator[Row]:
-    """A row for each gloss of each sense. A sense with none takes its definition."""
-    entries = [
-        _entry(line, element)
-        for line, element in elements(file, "entry")
-        if not element.get("dateDeleted")
-    ]
-    spelled = (code for entry in entries for code in entry.forms)
-    glossed = (code for entry in entries for sense in entry.senses for code in sense)
-    source = _language(spelled, word, "word_column", file.name)
-    target = _language(glossed, translation, "translation_column", file.name)
-    for line, forms, senses in entries:
-        texts = (text for sense in senses for text in sense.get(target, ()))
-        glosses = [gloss for text in texts for gloss in text.split(";") if gloss.strip()]
-        yield from ((line, [forms.get(source, [""])[0], gloss]) for gloss in glosses or [""])
-
-
-def _entry(line: int, entry: Element) -> _Entry:
-    # A citation form is the whole word, where the lexical unit may be a bare stem.
-    forms = _texts(entry, "lexical-unit/form") | _texts(entry, "citation/form")
-    senses = [*entry.iter("sense"), *entry.iter("subsense")]
-    return _Entry(line, forms, [_texts(s, "definition/form") | _texts(s, "gloss") for s in senses])
-
-
-def _texts(element: Element, path: str) -> Texts:
-    texts: Texts = {}
-    for form in element.findall(path):
-        if text := "".join(part for text in form.findall("text") for part in text.itertext()):
-            texts.setdefault(form.get("lang", ""), []).append(text)
-    return texts
-
-
-def _language(codes: Iterable[str], given: str | int | None, option: str, name: str) -> str:
-    """The code that was asked for, or else the only one that is no transcription or recording."""
-    known = list(dict.fromkeys(codes))
-    if given is None:
-        found = [code for code in known if "-fonipa" not in code and "-audio" not in code] or known
-    else:
-        names = names_of_language(str(given))
-        found = [c for c in known if c == given] or [c for c in known if c in names]
-    if known and len(found) != 1:
-        listed = ", ".join(known[:30])
-        raise SkipgramError(f"{name} has text in {listed}; choose one with `{option}`")
-    return found[0] if found else ""
-
-
-# JOINED
-# The one reading of a lexicon: words or phrases, each with its translations.
-
-Lexicon = FilePath | Mapping[str, str | Iterable[str]] | Iterable[Sequence[str]]
-
-_WORD = r"(head ?)?words?|lexeme|lemma|entry|term|phrase"
-_TRANSLATION = [rf"(\w+ )?{name}" for name in ("translations?", "gloss(es)?", "meanings?")]
+# Changes of font within a field: |fv{word}, fv:word and |bword|r. Stars mean "no gloss".
+_FONT_CODE = re.compile(r"\|\w{1,4}\{([^{}]*)\}|\|[biu]([^|]*)\|r|\b(?:f[venrsbi]|u[cb]):|^\*+$")
 
 
 class Entries(list[Pair]):
+    """A lexicon's distinct (word, translation) pairs, in its order.
+
+    Where it is a dictionary that this library built, `guesses` has the confidence of each entry
+    that no person has touched, and `corrected` has those that one changed or added.
+    """
+
     def __init__(self, entries: Iterable[Pair] = ()) -> None:
         super().__init__(entries)
         self.guesses: dict[Pair, float] = {}
         self.corrected: set[Pair] = set()
+        self.is_headed = False  # by the languages asked for, so that it surely runs the right way
+
+
+class _Entry(NamedTuple):
+    """Of Toolbox or LIFT."""
+
+    line: int
+    forms: Texts
+    senses: list[Texts]
 
 
 def as_lexicon(
@@ -166,45 +95,45 @@ def as_lexicon(
     languages: Sequence[str | None] = (None, None),
     progress: ProgressOption = None,
 ) -> Entries:
-    """The distinct (word, translation) pairs of a table, a Toolbox or LIFT file, or a collection.
+    """The entries of a table, a Toolbox or LIFT file, or a collection.
 
+    `languages` are those of the words and of their translations, and pick the columns so headed.
     An entry that lacks one of its sides is left out, and counted in a warning.
 
     >>> as_lexicon({"ja": "eat", "ntša": ["dog", "hound"]})
     [('ja', 'eat'), ('ntša', 'dog'), ('ntša', 'hound')]
     """
-    if lexicon is None:
-        return Entries()
-    is_file = isinstance(lexicon, str | os.PathLike)
-    if isinstance(lexicon, str | os.PathLike):
-        file = TextFile(lexicon, encoding)
-        rows, left_out = _rows(file, word_column, translation_column), LeftOut(file.name)
-    else:
-        rows, left_out = (
-            given_pairs(_items(lexicon), "the lexicon"),
-            LeftOut("the lexicon", "number"),
-        )
-    entries: dict[Pair, None] = {}
-    for number, cells in rows:
-        word, translation = (" ".join(normalize("NFC", plain_text(c)).split()) for c in cells)
-        if word and translation:
-            entries[word, translation] = None
-        else:
-            left_out.add(number, "an entry needs a word and its translation")
-    left_out.report(of_all="" if entries else "no pairs")
-    if is_file and not entries:
+    if lexicon is None or isinstance(lexicon, Entries):
+        return Entries() if lexicon is None else lexicon
+    if not isinstance(lexicon, str | os.PathLike):
+        entries = _usable(TwoSided("the lexicon", "", given_pairs(_items(lexicon), "the lexicon")))
+        entries.guesses = {_tidy(each[:2]): each[2] for each in getattr(lexicon, "entries", ())}
+        return entries
+    # "source" and "text" name no language.
+    wanted = [name if name and not _is_plain_heading(name) else None for name in languages]
+    found, guesses = _read(TextFile(lexicon, encoding), word_column, translation_column, wanted)
+    entries = _usable(found)
+    if not entries:
         raise SkipgramError(
             f"{lexicon} has no pairs; each row needs a word, a tab and the word's translation"
         )
-    return Entries(entries)
+    entries.is_headed = any(in_language([a], b) for a, b in zip(found.languages, wanted) if b)
+    summary = f"read {found.name} as {found.how}: {len(entries):,} entries"
+    if guesses:
+        entries.guesses = {each: guess for each in entries if (guess := guesses[each]) is not None}
+        entries.corrected = {each for each in entries if guesses[each] is None}
+        summary += f", {len(entries.corrected):,} of them corrected"
+    as_reporter(progress)(Progress(summary))
+    return entries
 
 
 def facing(
-    entries: Entries, pairs: Sequence[Pair], tokens: Callable[[str], Sequence[str]]
+    entries: Sequence[Pair], pairs: Sequence[Pair], tokens: Callable[[str], Sequence[str]]
 ) -> Entries:
-    """The entries, turned round if they plainly run from the pairs' target to their source."""
-    if not entries:
-        return Entries()
+    """The entries, turned round if their words plainly run from the pairs' target to the source."""
+    entries = as_lexicon(entries)
+    if not (entries and pairs) or entries.is_headed:
+        return entries
 
     def vocabularies(rows: Sequence[Pair]) -> list[set[str]]:
         return [set(tokens(" ".join(side))) for side in zip(*rows)]
@@ -212,12 +141,13 @@ def facing(
     (left, right), (source, target) = vocabularies(entries), vocabularies(pairs)
     forward = len(left & source) + len(right & target)
     backward = len(left & target) + len(right & source)
-    if backward > 3 * forward + 1:
-        warnings.warn(
-            "the lexicon runs from target to source, so it is read in reverse", stacklevel=3
-        )
-        return Entries((second, first) for first, second in entries)
-    return entries
+    if backward <= 3 * forward + 1:
+        return entries
+    warnings.warn("the lexicon runs from target to source, so it is read in reverse", stacklevel=3)
+    turned = Entries((second, first) for first, second in entries)
+    turned.guesses = {(b, a): confidence for (a, b), confidence in entries.guesses.items()}
+    turned.corrected = {(b, a) for a, b in entries.corrected}
+    return turned
 
 
 def _items(lexicon: object) -> Iterator[object]:
@@ -236,29 +166,176 @@ def _items(lexicon: object) -> Iterator[object]:
         yield from ((word, translation) for translation in translations)
 
 
-def _rows(
-    file: TextFile, word: ColumnName | None, translation: ColumnName | None
-) -> Iterable[tuple[int, Sequence[str]]]:
-    if file.suffix == ".lift" or "<lift" in text_start(file)[:500]:
-        return lift_entries(file, word, translation)
-    if is_toolbox(file):
-        return toolbox_entries(file, word, translation)
-    table = Table(file, "words", [word, translation])
+def _read(
+    file: TextFile,
+    word: ColumnName | None,
+    translation: ColumnName | None,
+    languages: Sequence[str | None],
+) -> tuple[TwoSided, Guesses]:
+    """Its entries and, if it is a dictionary's table, the confidence of each."""
+    start = text_start(file)
+    if file.suffix == ".lift" or "<lift" in start[:500]:
+        found = _lift(file, word, translation, languages)
+    elif file.suffix == ".sfm" or re.search(r"(?m)^\s{0,9}\\(lx|_sh)\b", start):
+        found = _toolbox(file, word, translation)
+    else:
+        return _table(file, word, translation, languages)
+    return found.facing(languages) if word is None and translation is None else found, {}
+
+
+def _usable(found: TwoSided) -> Entries:
+    left_out = LeftOut(found.name, "line" if found.how else "number")
+    entries: dict[Pair, None] = {}
+    for number, cells in found.rows:
+        if all(entry := _tidy(cells)):
+            entries[entry] = None
+        else:
+            left_out.add(number, "an entry needs a word and its translation")
+    left_out.report(of_all="" if entries else "no pairs")
+    return Entries(entries)
+
+
+def _tidy(cells: Sequence[str]) -> Pair:
+    word, translation = (" ".join(normalize("NFC", plain_text(cell)).split()) for cell in cells)
+    return word, translation
+
+
+def _is_plain_heading(name: str) -> bool:
+    return is_known(name) and not find_language(language_key(name))
+
+
+def _table(
+    file: TextFile,
+    word: ColumnName | None,
+    translation: ColumnName | None,
+    languages: Sequence[str | None],
+) -> tuple[TwoSided, Guesses]:
+    table = Table(file, "words", [word, translation], languages)
     if not table.sample or len(table.columns) < 2:
-        return ()
+        return TwoSided(file.name, "", ()), {}
     roles = [
-        Role("word_column", word, [*source_names(table), _WORD], WORDS),
-        Role("translation_column", translation, [TARGET, *_TRANSLATION, "definition"], WORDS),
+        Role("word_column", word, _WORD_NAMES, WORDS),
+        Role("translation_column", translation, _TRANSLATION_NAMES, WORDS),
     ]
-    return table.select(choose(table, roles))
+    found = two_sides(table, roles, languages)
+    headings = [plain_name(heading) for heading in found.languages]
+    confidence = [column for column in table.columns if column.name == GUESSES[2]]
+    if sorted(headings) != sorted(GUESSES[:2]) or not confidence:
+        return found, {}
+    rows = list(table.select([*(find(table, name) for name in GUESSES[:2]), confidence[0]]))
+    step = 1 if headings == GUESSES[:2] else -1
+    sides = [(line, cells[:2][::step]) for line, cells in rows]
+    guesses: Guesses = {}
+    for (_, cells), guess in zip(sides, still_guessed([cells for _, cells in rows])):
+        if guess is None or _tidy(cells) not in guesses:  # a person's row outranks the same guess
+            guesses[_tidy(cells)] = guess
+    return found._replace(rows=sides), guesses
 
 
-# JOINED
-# Read a list of words with their counts.
+def _toolbox(file: TextFile, word: ColumnName | None, translation: ColumnName | None) -> TwoSided:
+    """A row for each gloss of each sense. A sense with none takes its definition."""
+    fields = _fields(file)
+    markers = list(dict.fromkeys(marker for _, marker, _ in fields))
+    # A citation form is the whole word, where the lexeme may be a bare stem.
+    heads = ["lc", "lx", "se"] if word is None else [str(word).lstrip("\\")]
+    meanings = _NATIONAL if {*_NATIONAL} & {*markers} and not {*_ENGLISH} & {*markers} else _ENGLISH
+    meanings = meanings if translation is None else [str(translation).lstrip("\\")]
+    used = [[f"\\{name}" for name in wanted if name in markers] for wanted in (heads, meanings)]
+    needs = ("word_column", "lx" if word is None else heads[0]), ("translation_column", meanings[0])
+    for (option, needed), found in zip(needs, used):
+        if not found:
+            raise SkipgramError(
+                f"{file.name} has no \\{needed} fields; "
+                f"choose with `{option}` from {', '.join(markers[:30])}"
+            )
+    entries: list[_Entry] = []
+    for line, marker, text in fields:
+        if marker in ("lx", "se") or (marker in heads and "lx" not in markers):
+            entries.append(_Entry(line, {}, [{}]))
+        if entries and marker in ("sn", "ps"):  # a sense's number, or a part of speech
+            entries[-1].senses.append({})
+        if entries and (text := _FONT_CODE.sub(r"\1\2", text)):
+            texts = entries[-1].forms if marker in heads else entries[-1].senses[-1]
+            # _ holds the words of one gloss together.
+            texts.setdefault(marker, []).append(text.replace("_", " "))
+    how = "Toolbox, {} to {}".format(*map(" ".join, used))
+    languages = ("", "en" if meanings[0] in _ENGLISH else "")
+    return TwoSided(file.name, how, _glossed(entries, heads, meanings), languages)
 
-# Commas, points or spaces between groups of three digits; counts are whole numbers.
-_GROUPED = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+")
-_COUNT_NAMES = [r"(word |raw )?(counts?|freq|frequency|occurrences)|n"]
+
+def _glossed(entries: Iterable[_Entry], heads: list[str], meanings: list[str]) -> Iterator[Row]:
+    """Of each kind of text, the first that is there. A semicolon parts two glosses."""
+
+    def first(texts: Texts, keys: list[str]) -> list[str]:
+        return next((texts[key] for key in keys if key in texts), [""])
+
+    for line, forms, senses in entries:
+        texts = (text for sense in senses for text in first(sense, meanings))
+        glosses = [gloss for text in texts for gloss in text.split(";") if gloss.strip()]
+        yield from ((line, [first(forms, heads)[0], gloss]) for gloss in glosses or [""])
+
+
+def _fields(file: TextFile) -> list[tuple[int, str, str]]:
+    """The line, marker and text of each field. A field runs on until the next marker."""
+    fields: list[tuple[int, str, list[str]]] = []
+    for number, line in numbered_lines(file, file.name):
+        if field := re.match(r"\s*\\(\S+)(.*)", line):
+            fields.append((number, field[1], [field[2]]))
+        elif fields:
+            fields[-1][2].append(line)
+    return [(number, marker, " ".join(lines).strip()) for number, marker, lines in fields]
+
+
+def _lift(
+    file: TextFile,
+    word: ColumnName | None,
+    translation: ColumnName | None,
+    languages: Sequence[str | None],
+) -> TwoSided:
+    entries = [_entry(*each) for each in elements(file, "entry") if not each[1].get("dateDeleted")]
+    spelled = (code for entry in entries for code in entry.forms)
+    glossed = (code for entry in entries for sense in entry.senses for code in sense)
+    source = _language(spelled, word, languages, "word_column", file.name)
+    others = [each for each in languages if each and not in_language([source], each)]
+    target = _language(glossed, translation, others, "translation_column", file.name)
+    rows = _glossed(entries, [source], [target])
+    return TwoSided(file.name, f"LIFT, {source} to {target}", rows, (source, target))
+
+
+def _entry(line: int, entry: Element) -> _Entry:
+    forms = _texts(entry, "lexical-unit/form") | _texts(entry, "citation/form")
+    senses = [*entry.iter("sense"), *entry.iter("subsense")]
+    return _Entry(line, forms, [_texts(s, "definition/form") | _texts(s, "gloss") for s in senses])
+
+
+def _texts(element: Element, path: str) -> Texts:
+    texts: Texts = {}
+    for form in element.findall(path):
+        if text := "".join(part for text in form.findall("text") for part in text.itertext()):
+            texts.setdefault(form.get("lang", ""), []).append(text)
+    return texts
+
+
+def _language(
+    codes: Iterable[str],
+    given: ColumnName | None,
+    hints: Sequence[str | None],
+    option: str,
+    name: str,
+) -> str:
+    """The code that was asked for, or else the only one that is no transcription or recording."""
+    known = list(dict.fromkeys(codes))
+    found = [code for code in known if "-fonipa" not in code and "-audio" not in code] or known
+    if given is not None:
+        found = (
+            [str(given)] if given in known else [found[n] for n in in_language(found, str(given))]
+        )
+    else:
+        found = [found[n] for hint in hints if hint for n in in_language(found, hint)] or found
+    if known and len(found) != 1:
+        listed = ", ".join(known[:30])
+        raise SkipgramError(f"{name} has text in {listed}; choose one with `{option}`")
+    return found[0] if found else ""
 
 
 def read_word_counts(

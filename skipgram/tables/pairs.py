@@ -1,4 +1,7 @@
-"""The files that hold sentence pairs: tables, TMX, and two files with a line for each sentence."""
+"""The one reader of sentence pairs: from tables, TMX, two files with a line for each, or tuples.
+
+All the inputs are made to face one way, as far as their headings and names show their languages.
+"""
 
 import os
 import re
@@ -9,30 +12,34 @@ from typing import NamedTuple
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile, files_in, is_note, numbered_lines
+from skipgram.languages.names import find_language
 from skipgram.languages.scripts import is_unspaced
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tables.cells import BARS, SAMPLE, first_lines, text_start
+from skipgram.tables.columns import in_language, language_key, plain_name
 from skipgram.tables.header import is_table
-from skipgram.tables.names import LANGUAGES, names_of_language, plain_name
 from skipgram.tables.table import (
     SENTENCES,
-    TARGET,
     ColumnName,
     FilePath,
     LeftOut,
     Pair,
     Role,
     Table,
-    choose,
-    find,
+    TwoSided,
     given_pairs,
-    is_in_language,
-    source_names,
+    two_sides,
 )
 
-FORMS = "give a sentence, a tab and its translation on each line, or a file for each language"
+__all__ = ["NotAligned", "Pair", "PairSource", "Pairs", "paths_in", "read_pairs"]
 
-_TARGET_NAMES = [TARGET, r"(\w+ )?translat(ion|ed)( text)?"]
+PairSource = FilePath | Iterable[FilePath] | Iterable[Sequence[str]]
+Tokens = Callable[[str], Sequence[str]]
+
+_CHARACTERS_A_WORD = 10  # so that `most_words` bounds text with few spaces too
+_FORMS = "give a sentence, a tab and its translation on each line, or a file for each language"
+_TARGET_NAMES = [r"(\w+ )?translat(ion|ed)( text)?"]
+_PAIRED = ["source", "target", "score"]  # the header of what `pair` writes
 _BESIDE_PAIRS = (".ids", ".xml", ".scores")  # what OPUS packs with two aligned files
 
 
@@ -40,7 +47,7 @@ class NotAligned(SkipgramError):
     """Two files that do not have a line for each other's sentences."""
 
 
-class Sides(NamedTuple):
+class _Sides(NamedTuple):
     """What the user said of the two sides."""
 
     source: ColumnName | None
@@ -48,161 +55,11 @@ class Sides(NamedTuple):
     language: str | None  # of the source
 
 
-class PairFile(NamedTuple):
-    name: str
-    how: str  # it was read
-    rows: Iterable[tuple[int, Sequence[str]]]
-    languages: Sequence[str] = ("", "")  # or whatever else its two sides are called
-
-
-def pair_files(paths: Sequence[str], sides: Sides, encoding: str) -> Iterator[PairFile]:
-    """Each input, with the same language as its source if their headings show that."""
-    order: Sequence[str] = ()
-    if sides.language and "en" not in names_of_language(sides.language):
-        order = (sides.language, "en")
-    for found in _as_they_are(paths, sides, encoding):
-        if sides.source is None and sides.target is None and _runs_against(found.languages, order):
-            rows = ((line, cells[::-1]) for line, cells in found.rows)
-            how = f"{found.how}, turned round so that {order[0]} is the source"
-            found = PairFile(found.name, how, rows, found.languages[::-1])
-        order = order or (found.languages if all(found.languages) else ())
-        yield found
-
-
-def _as_they_are(paths: Sequence[str], sides: Sides, encoding: str) -> Iterator[PairFile]:
-    files = [file for path in paths for file in _files(path, encoding)]
-    plain: list[TextFile] = []
-    for file in files:
-        if _is_tmx(file):
-            yield _from_tmx(file, sides)
-        elif _has_columns(file):
-            yield _from_table(file, sides)
-        else:
-            plain.append(file)
-    # `*.tn *.en` lists a file far from its translation.
-    stems = [_stem(file) for file in plain]
-    if all(stems.count(stem) == 2 for stem in stems):
-        plain.sort(key=lambda file: stems.index(_stem(file)))
-    if len(plain) % 2:
-        raise SkipgramError(f"{plain[-1].name} has no pairs; {FORMS}")
-    for first, second in zip(plain[::2], plain[1::2]):
-        yield _from_aligned(first, second, sides, alone=len(plain) == len(files))
-
-
-def _files(path: str, encoding: str) -> list[TextFile]:
-    files = files_in(path, encoding)
-    notes = [f for f in files if is_note(f.name) or (f.suffix in _BESIDE_PAIRS and not _is_tmx(f))]
-    return [file for file in files if file not in notes] or files
-
-
-def _is_tmx(file: TextFile) -> bool:
-    return file.suffix == ".tmx" or "<tmx" in text_start(file)[:500]
-
-
-def _has_columns(file: TextFile) -> bool:
-    lines = [line.strip() for _, line in first_lines(file)]
-    return 2 * sum("\t" in line or BARS in line for line in lines) > len(lines) or is_table(file)
-
-
-def _from_table(file: TextFile, sides: Sides) -> PairFile:
-    table = Table(file, "sentences", [sides.source, sides.target])
-    if not table.sample:
-        return PairFile(file.name, "", ())
-    source = sides.source
-    if source is None and sides.language:
-        found = [column for column in table.columns if is_in_language(column, sides.language)]
-        if len(found) == 1 and (sides.target is None or find(table, sides.target) != found[0]):
-            source = found[0].place + 1
-    roles = [
-        Role("source_column", source, source_names(table), SENTENCES),
-        Role("target_column", sides.target, _TARGET_NAMES, SENTENCES),
-    ]
-    columns = choose(table, roles)
-    how = f"{table.form}, column {columns[0]} to {columns[1]}"
-    how += f", below {len(table.titles)} title line(s)" if table.titles else ""
-    return PairFile(file.name, how, table.select(columns), [c.heading for c in columns if c])
-
-
-def _from_tmx(file: TextFile, sides: Sides) -> PairFile:
-    from skipgram.tables.tmx import read_tmx  # XML is slow to import
-
-    languages, rows = read_tmx(file, *sides)
-    return PairFile(file.name, "TMX, {} to {}".format(*languages), rows, languages)
-
-
-def _from_aligned(first: TextFile, second: TextFile, sides: Sides, *, alone: bool) -> PairFile:
-    """The first file is the source, unless the user gives the other's number or language."""
-
-    def place(given: ColumnName | None) -> int | None:
-        if given is None:
-            return None
-        for number, file in enumerate((first, second), 1):
-            if str(given) == str(number) or _ending(file) in names_of_language(str(given)):
-                return number
-        if alone:  # else the name is meant for a table beside them
-            raise SkipgramError(
-                f"neither {first.name} nor {second.name} is called {given!r}; give 1 or 2"
-            )
-        return None
-
-    if place(sides.source) == 2 or place(sides.target) == 1:
-        first, second = second, first
-    sources, targets = (
-        [line.strip() for _, line in numbered_lines(file, file.name)] for file in (first, second)
-    )
-    shorter = min(len(sources), len(targets))
-    if any(sources[shorter:] + targets[shorter:]):
-        raise NotAligned(
-            f"{first.name} has {len(sources):,} lines and {second.name} has {len(targets):,}; "
-            "aligned files need a line for each sentence, in the same order"
-        )
-    rows = [(line, pair) for line, pair in enumerate(zip(sources, targets), 1) if any(pair)]
-    languages = [_ending(first), _ending(second)]
-    return PairFile(f"{first.name} and {second.name}", "aligned lines", rows, languages)
-
-
-def _bare_name(file: TextFile) -> str:
-    return re.sub(r"(?i)(\.txt)?(\.gz|\.bz2|\.xz)?$", "", file.name)
-
-
-def _stem(file: TextFile) -> str:
-    return os.path.splitext(_bare_name(file))[0]
-
-
-def _ending(file: TextFile) -> str:
-    """The last word of its name, which is its language in train.tn and in news_tsn.txt."""
-    return plain_name(_bare_name(file)[-100:]).rpartition(" ")[2]
-
-
-def _language_in(heading: str) -> set[str]:
-    """The names of the language in a heading such as `translation.en` or `sentence_eng_Latn`."""
-    known = (word for word in plain_name(heading).split() if word in LANGUAGES)
-    return names_of_language(next(known, heading))
-
-
-def _runs_against(languages: Sequence[str], order: Sequence[str]) -> bool:
-    if not (order and all(languages)):
-        return False
-    source, target, first, second = map(_language_in, [*languages, *order])
-    return source not in (target, first) and (source == second or target == first)
-
-
-# JOINED
-# The one reader of sentence pairs.
-
-__all__ = ["Pair", "PairSource", "paths_in", "read_pairs"]
-
-PairSource = FilePath | Iterable[FilePath] | Iterable[Sequence[str]]
-Tokens = Callable[[str], Sequence[str]]
-
-_CHARACTERS_A_WORD = 10  # so that `most_words` bounds text with few spaces too
-
-
 class Pairs(list[Pair]):
-    """Sentence pairs, with what the first input that names its two sides calls them."""
+    """Sentence pairs, and where they came from."""
 
     def __init__(self) -> None:
-        self.headings: Sequence[str] = ("", "")
+        self.headings: Sequence[str] = ("", "")  # the sides' languages, or other names
         self.places: list[tuple[str, int]] = []  # each pair's file and line, or "" and its number
 
 
@@ -222,7 +79,7 @@ def read_pairs(
     `language` is the source's, and picks the column or file of that name. A pair is left out, and
     counted in a warning, if `tokens` finds no word in a side or more than `most_words`.
     """
-    report, sides = as_reporter(progress), Sides(source_column, target_column, language)
+    report, sides = as_reporter(progress), _Sides(source_column, target_column, language)
     pairs = Pairs()
     for each in _inputs(source, sides, encoding):
         markup: Counter[str] = Counter()
@@ -236,6 +93,8 @@ def read_pairs(
             dropped = "".join(f"; left out {kind}: {count:,}" for kind, count in markup.items())
             how = each.how or "a collection"
             report(Progress(f"read {each.name} as {how}: {len(usable):,} pairs{dropped}"))
+    if language and not find_language(language_key(pairs.headings[0])):
+        pairs.headings = (language, pairs.headings[1])
     return pairs
 
 
@@ -245,7 +104,7 @@ def paths_in(*arguments: object) -> list[str]:
     return [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
 
 
-def _inputs(source: PairSource, sides: Sides, encoding: str) -> Iterable[PairFile]:
+def _inputs(source: PairSource, sides: _Sides, encoding: str) -> Iterable[TwoSided]:
     if hasattr(source, "columns") or not isinstance(source, Iterable | os.PathLike):
         raise SkipgramError(
             f"the pairs are {type(source).__name__}; give paths, or (source, target) tuples "
@@ -254,12 +113,12 @@ def _inputs(source: PairSource, sides: Sides, encoding: str) -> Iterable[PairFil
     items = [source] if isinstance(source, str | os.PathLike) else list(source)
     paths = paths_in(items)
     if paths and len(paths) == len(items):
-        return pair_files(paths, sides, encoding)
-    return [PairFile("the pairs", "", given_pairs(items, "the pairs"))]
+        return _facing_one_way(paths, sides, encoding)
+    return [TwoSided("the pairs", "", given_pairs(items, "the pairs"))]
 
 
 def _usable(
-    found: PairFile, tokens: Tokens | None, most_words: int | None, markup: Counter[str]
+    found: TwoSided, tokens: Tokens | None, most_words: int | None, markup: Counter[str]
 ) -> list[tuple[int, Pair]]:
     usable = []
     left_out = LeftOut(found.name, "line" if found.how else "number")
@@ -283,7 +142,7 @@ def _usable(
 def _check_sides(pairs: Sequence[Pair], name: str, tokens: Tokens | None) -> None:
     cure = "choose with `source_column` and `target_column`"
     if not pairs:
-        raise SkipgramError(f"{name}: no pairs; {FORMS}")
+        raise SkipgramError(f"{name}: no pairs; {_FORMS}")
     if all(source == target for source, target in pairs):
         raise SkipgramError(f"{name}: the two sides are the same; {cure}")
     for side, texts in zip(("source", "target"), zip(*pairs[:SAMPLE])):
@@ -296,3 +155,118 @@ def _check_sides(pairs: Sequence[Pair], name: str, tokens: Tokens | None) -> Non
                 f"{name}: the {side} side has no spaces between its words; "
                 "give a list of words with `words`"
             )
+
+
+def _facing_one_way(paths: Sequence[str], sides: _Sides, encoding: str) -> Iterator[TwoSided]:
+    """Each input, with the same language as its source if their headings show that."""
+    order: Sequence[str] = ()
+    if sides.language and language_key(sides.language) != "eng":
+        order = (sides.language, "en")
+    for found in _as_they_are(paths, sides, encoding):
+        if order and sides.source is None and sides.target is None:
+            found = found.facing(order)
+        order = order or (found.languages if all(found.languages) else ())
+        yield found
+
+
+def _as_they_are(paths: Sequence[str], sides: _Sides, encoding: str) -> Iterator[TwoSided]:
+    files = [file for path in paths for file in _files(path, encoding)]
+    plain: list[TextFile] = []
+    for file in files:
+        if _is_tmx(file):
+            yield _from_tmx(file, sides)
+        elif _has_columns(file):
+            yield _from_table(file, sides)
+        else:
+            plain.append(file)
+    # `*.tn *.en` lists a file far from its translation.
+    stems = [_stem(file) for file in plain]
+    if all(stems.count(stem) == 2 for stem in stems):
+        plain.sort(key=lambda file: stems.index(_stem(file)))
+    if len(plain) % 2:
+        raise SkipgramError(f"{plain[-1].name} has no pairs; {_FORMS}")
+    for first, second in zip(plain[::2], plain[1::2]):
+        yield _from_aligned(first, second, sides, alone=len(plain) == len(files))
+
+
+def _files(path: str, encoding: str) -> list[TextFile]:
+    files = files_in(path, encoding)
+    notes = [f for f in files if is_note(f.name) or (f.suffix in _BESIDE_PAIRS and not _is_tmx(f))]
+    return [file for file in files if file not in notes] or files
+
+
+def _is_tmx(file: TextFile) -> bool:
+    return file.suffix == ".tmx" or "<tmx" in text_start(file)[:500]
+
+
+def _has_columns(file: TextFile) -> bool:
+    lines = [line.strip() for _, line in first_lines(file)]
+    return 2 * sum("\t" in line or BARS in line for line in lines) > len(lines) or is_table(file)
+
+
+def _from_table(file: TextFile, sides: _Sides) -> TwoSided:
+    table = Table(file, "sentences", [sides.source, sides.target], [sides.language])
+    if not table.sample:
+        return TwoSided(file.name, "", ())
+    roles = [
+        Role("source_column", sides.source, (), SENTENCES),
+        Role("target_column", sides.target, _TARGET_NAMES, SENTENCES),
+    ]
+    found = two_sides(table, roles, (sides.language, None))
+    if table.header[:3] != _PAIRED:
+        return found
+    rows = list(found.rows)  # a sentence with no partner is no fault there
+    paired = [row for row in rows if all(row[1])]
+    how = f", less {len(rows) - len(paired):,} with no partner" if len(paired) < len(rows) else ""
+    return found._replace(how=found.how + how, rows=paired)
+
+
+def _from_tmx(file: TextFile, sides: _Sides) -> TwoSided:
+    from skipgram.tables.tmx import read_tmx  # XML is slow to import
+
+    languages, rows = read_tmx(file, *sides)
+    return TwoSided(file.name, "TMX, {} to {}".format(*languages), rows, languages)
+
+
+def _from_aligned(first: TextFile, second: TextFile, sides: _Sides, *, alone: bool) -> TwoSided:
+    """The first file is the source, unless the user gives the other's number or language."""
+
+    def place(given: ColumnName | None) -> int | None:
+        if given is None:
+            return None
+        for number, file in enumerate((first, second), 1):
+            if str(given) == str(number) or in_language([_ending(file)], str(given)):
+                return number
+        if alone:  # else the name is meant for a table beside them
+            raise SkipgramError(
+                f"neither {first.name} nor {second.name} is called {given!r}; give 1 or 2"
+            )
+        return None
+
+    if place(sides.source) == 2 or place(sides.target) == 1:
+        first, second = second, first
+    sources, targets = (
+        [line.strip() for _, line in numbered_lines(file, file.name)] for file in (first, second)
+    )
+    shorter = min(len(sources), len(targets))
+    if any(sources[shorter:] + targets[shorter:]):
+        raise NotAligned(
+            f"{first.name} has {len(sources):,} lines and {second.name} has {len(targets):,}; "
+            "aligned files need a line for each sentence, in the same order"
+        )
+    rows = [(line, pair) for line, pair in enumerate(zip(sources, targets), 1) if any(pair)]
+    languages = [_ending(first), _ending(second)]
+    return TwoSided(f"{first.name} and {second.name}", "aligned lines", rows, languages)
+
+
+def _bare_name(file: TextFile) -> str:
+    return re.sub(r"(?i)(\.txt)?(\.gz|\.bz2|\.xz)?$", "", file.name)
+
+
+def _stem(file: TextFile) -> str:
+    return os.path.splitext(_bare_name(file))[0]
+
+
+def _ending(file: TextFile) -> str:
+    """The last word of its name, which is its language in train.tn and in news_tsn.txt."""
+    return plain_name(_bare_name(file)[-100:]).rpartition(" ")[2]

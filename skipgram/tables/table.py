@@ -1,14 +1,20 @@
-"""A user's table, in whatever form it was saved: its header, its columns and its rows."""
+"""A user's table, in whatever form it was saved, and the one place that says which column is which.
+
+1. A column that the user names wins.
+2. Then a header whose names say what the columns are.
+3. Then the only reading that fits. If several do, the user is asked.
+"""
 
 import os
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise, tee
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import TextFile, numbered_lines
+from skipgram.languages.names import find_language, language_of_heading
 from skipgram.tables.cells import (
     BARS,
     SAMPLE,
@@ -21,52 +27,72 @@ from skipgram.tables.cells import (
     split_rows,
     take_sample,
 )
+from skipgram.tables.columns import (
+    Column,
+    columns_of,
+    in_language,
+    is_aside,
+    is_known,
+    language_key,
+    plain_name,
+)
 from skipgram.tables.header import (
     PUNCTUATION,
     WHOLE_LINE,
-    Column,
     Top,
     answers_to,
     choose_delimiter,
-    columns_of,
     find_header,
     under_one_header,
 )
-from skipgram.tables.names import ASIDE, names_of_language, plain_name
 from skipgram.tables.writing import as_written
 
-_PREAMBLE = re.compile(r"\s*$|# |sep=.$")
+ColumnName = str | int  # a heading, or a number from 1
+Test = Callable[[Column], bool]
+Pair = tuple[str, str]
+FilePath = str | os.PathLike[str]
+
+_TARGET = r"(target|tgt|trg)s?( .*)?"
+_PREAMBLE = re.compile(r"# |sep=.$")
 _COMMENT = re.compile(r'\s*$|\s*(#(?![\t,;]\w)|"# |% )|sep=.$')  # but "#" may head the row numbers
 
 
 class Table:
     """Its first rows are read at once, to judge the columns by. The rows can be read once."""
 
-    def __init__(self, file: TextFile, holds: Holds, given: Iterable[object] = ()) -> None:
-        """`given` are the columns that the user named, which show where the header is."""
+    def __init__(
+        self,
+        file: TextFile,
+        holds: Holds,
+        given: Iterable[object] = (),
+        languages: Iterable[str | None] = (),
+    ) -> None:
+        """The columns that the user named, and any `languages`, show where the header is."""
         self.name, self.holds = file.name, holds
         self.delimiter: str | None = None  # None in JSON and in workbooks
         self.comments = 0  # lines left out so far
+        self.titles: list[Row] = []
+        self.header: list[str] = []
         if is_json(file):
-            top, self._rows, self._width = self._records(file)
+            self.form = "JSON"
+            first, self._rows = _first_rows(json_rows(file, self.header, holds))
+            self.sample, self._width = first, _widest(first)
         else:
             named = [str(column) for column in given if column is not None]
-            top, self._rows, self._width = self._grid(file, named)
-        self.titles, self.header = top.titles, top.header
-        self.sample = list(islice(self._rows, len(top.data)))
+            self._read_grid(file, named, list(filter(None, languages)))
         unnamed = [""] * (self._width - len(self.header))
-        self.columns = columns_of(self.header + unnamed, self.sample)
+        self.columns = columns_of(self.header + unnamed, [cells for _, cells in self.sample])
 
-    def rows(self, *, ragged: bool = False) -> Iterator[Row]:
+    def rows(self, *, ragged: bool = False, keep_blank: bool = False) -> Iterator[Row]:
         """The data rows. One with too many cells is refused, since its text may be cut in two."""
         # After a tab, what follows the words of a row is a note.
         ragged = ragged or self.delimiter is None or (self.delimiter, self.holds) == ("\t", "words")
-        for line, cells in chain(self.sample, self._rows):
+        for line, cells in self._rows:
             if len(cells) > self._width and not ragged:
                 self._check_width(line, cells)
             if len(cells) == 1 < self._width and cells[0].startswith("# "):
                 self.comments += 1
-            else:
+            elif keep_blank or any(cells):
                 yield line, cells
 
     def select(self, columns: Sequence[Column | None]) -> Iterator[Row]:
@@ -75,33 +101,32 @@ class Table:
         for line, cells in self.rows():
             yield line, [as_written(cell_at(cells, place)) for place in places]
 
-    def _records(self, file: TextFile) -> tuple[Top, Iterator[Row], int]:
-        """The top, all the data rows, and the width of a table whose records name their cells."""
-        self.form = "JSON"
-        keys: list[str] = []
-        rows = json_rows(file, keys, self.holds)
-        first = list(islice(rows, SAMPLE))
-        return Top([], keys, first), chain(first, rows), _widest(first)
-
-    def _grid(self, file: TextFile, given: list[str]) -> tuple[Top, Iterator[Row], int]:
-        """The same, of a table that may have titles and a header among its rows."""
+    def _read_grid(self, file: TextFile, given: list[str], languages: list[str]) -> None:
+        """Find the titles and the header, which stand among the rows."""
         rows, width = self._sheet(file) if file.suffix == ".xlsx" else self._cut(file, given)
+        first, rows = _first_rows(rows)
+        self._width = width or _widest(first)
         of_words, names = self.holds == "words", [name for name in given if not name.isdecimal()]
-        top = find_header(list(islice(rows, SAMPLE)), width, names, of_words=of_words)
-        rows = chain(top.data, rows)
+        top = find_header(first, self._width, names, languages, of_words=of_words)
+        self.titles, self.header = top.titles, top.header
+        for above in first[: len(first) - len(top.data)]:
+            next(row for row in rows if row is above)  # past it, and any blank rows before it
         if top.header:
-            _name_row_numbers(top, width)
+            _name_row_numbers(top, self._width)
             rows = under_one_header(rows, top.header, exact=of_words)
             if self.delimiter in (*PUNCTUATION, " "):
-                width = len(top.header)  # any further cell is a piece of a text
-        return top, rows, width
+                self._width = len(top.header)  # any further cell is a piece of a text
+        # Python's `csv` on Windows is apt to put an empty line after every row.
+        is_spaced = len(first) > 2 and all(b[0] > a[0] + 1 for a, b in pairwise(first))
+        self.sample, self._rows = _first_rows(_less_empty_lines(rows, is_spaced), len(top.data))
 
     def _cut(self, file: TextFile, given: list[str]) -> tuple[Iterator[Row], int]:
         body = self._lines(file)
         sample = take_sample(body)
-        self.delimiter, width = choose_delimiter(sample, self.holds, given)
+        filled = [line for line in sample if line[1].strip()]
+        self.delimiter, width = choose_delimiter(filled, self.holds, given)
         self.form = {BARS: "lines cut at |||", WHOLE_LINE: "lines"}.get(self.delimiter, "a table")
-        return split_rows(chain(sample, body), self.delimiter, width), width
+        return split_rows(chain(sample, body), self.delimiter, width, keep_blank=True), width
 
     def _lines(self, file: TextFile) -> Iterator[Line]:
         """Without comments, which a table of words may have anywhere and any other at its top."""
@@ -112,16 +137,14 @@ class Table:
             if comment and comment.match(line):
                 self.comments += "#" in line or "%" in line
             else:
-                comment = _COMMENT if self.holds == "words" else None
+                comment = None if line.strip() and comment is _PREAMBLE else comment
                 yield number, line
 
     def _sheet(self, file: TextFile) -> tuple[Iterator[Row], int]:
         from skipgram.tables.xlsx import sheet_rows  # XML is slow to import
 
         self.form = "a workbook"
-        rows = sheet_rows(file)
-        sample = list(islice(rows, SAMPLE))
-        return chain(sample, rows), _widest(sample)
+        return sheet_rows(file), 0
 
     def _check_width(self, line: int, cells: list[str]) -> None:
         width = max(self._width, len(self.header))
@@ -136,6 +159,24 @@ class Table:
             )
 
 
+def _first_rows(rows: Iterator[Row], count: int = SAMPLE) -> tuple[list[Row], Iterator[Row]]:
+    """The first rows that are not blank, and all the rows again."""
+    ahead, again = tee(rows)
+    return list(islice((row for row in ahead if any(row[1])), count)), again
+
+
+def _less_empty_lines(rows: Iterable[Row], everywhere: bool) -> Iterator[Row]:
+    """An empty line is a blank row, but not at the end, nor in a file that is double-spaced."""
+    empty: list[Row] = []
+    for row in rows:
+        if row[1]:
+            yield from empty
+            yield row
+            empty.clear()
+        elif not everywhere:
+            empty.append(row)
+
+
 def _widest(rows: Iterable[Row]) -> int:
     return max((len(cells) for _, cells in rows), default=0)
 
@@ -144,19 +185,8 @@ def _name_row_numbers(top: Top, width: int) -> None:
     """R writes no heading at all above its row numbers, so the others stand one place early."""
     numbers = [cells[0] for _, cells in top.data if len(cells) == width == len(top.header) + 1]
     is_numbered = numbers == [str(number + 1) for number in range(len(top.data))]
-    if numbers and is_numbered and plain_name(top.header[0]) not in ("", *ASIDE):
+    if numbers and is_numbered and top.header[0].strip("#") and not is_aside(top.header[0]):
         top.header.insert(0, "")
-
-
-# JOINED
-# The one place that decides which column is which.
-#
-# 1. A column that the user names wins.
-# 2. Then a header whose names say what the columns are.
-# 3. Then the only reading that fits. If several do, the user is asked.
-
-ColumnName = str | int  # a heading, or a number from 1
-Test = Callable[[Column], bool]
 
 
 class Content(NamedTuple):
@@ -200,11 +230,12 @@ def choose(table: Table, roles: Sequence[Role]) -> list[Column | None]:
 def find(table: Table, given: ColumnName) -> Column:
     """The column that the user names: by its heading, its number, or its language."""
     text = str(given).strip()
+    in_its_language = _in_language(table, text)
     ways: list[Test] = [
         lambda column: isinstance(given, str) and column.heading == text != "",
         lambda column: str(column.place + 1) == text,
         lambda column: answers_to(column.heading, text),
-        lambda column: is_in_language(column, text),
+        lambda column: column in in_its_language,
     ]
     for matches in ways:
         found = list(filter(matches, table.columns))
@@ -219,12 +250,6 @@ def find(table: Table, given: ColumnName) -> Column:
     )
 
 
-def is_in_language(column: Column, language: str) -> bool:
-    """Whether the heading is that language's name or code, as in `tir_Ethi` or `translation.ti`."""
-    names = names_of_language(language)
-    return not column.is_aside() and not names.isdisjoint(column.name.split())
-
-
 def narrowed(columns: list[Column], preferences: Iterable[Test], needed: int) -> list[Column]:
     """The columns that pass each test in turn. A test that would leave too few is passed over."""
     for prefers in preferences:
@@ -235,6 +260,15 @@ def narrowed(columns: list[Column], preferences: Iterable[Test], needed: int) ->
 
 def listed(columns: Sequence[Column]) -> str:
     return ", ".join(map(str, columns[:30])) or "none"
+
+
+def _in_language(table: Table, language: str) -> list[Column]:
+    """Those headed by that language's name or code, as `tir_Ethi` and `translation.ti` are."""
+    columns = [column for column in table.columns if not column.is_aside()]
+    if found := in_language([column.language for column in columns], language):
+        return [columns[place] for place in found]
+    is_unknown = not find_language(language) and not is_known(language)
+    return [c for c in columns if is_unknown and f" {plain_name(language)} " in f" {c.name} "]
 
 
 def _headed(columns: list[Column], names: Sequence[str]) -> Column | None:
@@ -294,21 +328,47 @@ SENTENCES = Content(
 )
 
 
-# JOINED
-# The two sides of a table of translations, whether of sentences or of words.
+class TwoSided(NamedTuple):
+    """The rows of one input of translations, whether of sentences or of words."""
 
-Pair = tuple[str, str]
-FilePath = str | os.PathLike[str]
+    name: str
+    how: str  # it was read; empty for a collection
+    rows: Iterable[tuple[int, Sequence[str]]]
+    languages: Sequence[str] = ("", "")  # or whatever else its two sides are called
 
-TARGET = r"(target|tgt|trg)s?( .*)?"
+    def facing(self, wanted: Sequence[str | None]) -> "TwoSided":
+        """Turned round if its languages are these, the other way round."""
+        source, target, first, second = (language_key(n or "") for n in (*self.languages, *wanted))
+        is_against = (source and source == second) or (target and target == first)
+        if not is_against or source == target or (source and source == first):
+            return self
+        rows = ((line, cells[::-1]) for line, cells in self.rows)
+        how = f"{self.how}, turned round so that {self.languages[1] or 'the second'} is the source"
+        return TwoSided(self.name, how, rows, self.languages[::-1])
 
 
-def source_names(table: Table) -> list[str]:
-    """Among several columns of words and no "target", "source" may say where a row was found."""
-    has_target = any(re.fullmatch(TARGET, column.name) for column in table.columns)
-    if has_target or sum(column.has_words() for column in table.columns) == 2:
-        return ["(source|src)( .*)?"]
-    return ["src( .*)?|source (text|sentence|word)"]
+def two_sides(table: Table, roles: Sequence[Role], languages: Sequence[str | None]) -> TwoSided:
+    """A source and a target column. One that the user did not name may be known by its language."""
+    taken = [find(table, role.given) for role in roles if role.given is not None]
+    has_target = any(re.fullmatch(_TARGET, column.name) for column in table.columns)
+    # Among several columns of words and no "target", "source" may say where a row was found.
+    is_side = has_target or sum(column.has_words() for column in table.columns) == 2
+    source = "(source|src)( .*)?" if is_side else "src( .*)?|source (text|sentence|word)"
+    settled = []
+    for role, language, name in zip(roles, languages, (source, _TARGET)):
+        found = _in_language(table, language) if language and role.given is None else []
+        if len(found) == 1 and found[0] not in taken:
+            role = role._replace(given=found[0].place + 1)
+            taken += found
+        settled.append(role._replace(names=[name, *role.names]))
+    columns = choose(table, settled)
+    how = f"{table.form}, column {columns[0]} to {columns[1]}"
+    how += f", below {len(table.titles)} title line(s)" if table.titles else ""
+    headings = [
+        "" if language_of_heading(c.heading, doubtful=True) and not c.language else c.heading
+        for c in filter(None, columns)
+    ]  # so that `to` beside `from` is not taken for Tongan later
+    return TwoSided(table.name, how, table.select(columns), headings)
 
 
 def given_pairs(items: Iterable[object], name: str) -> Iterator[tuple[int, Sequence[str]]]:

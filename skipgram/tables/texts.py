@@ -1,17 +1,20 @@
-"""The running text of a table. None of it is lost without a count or a message."""
+"""The texts of a table, alone or with their labels. None is lost without a count or a message.
+
+The columns are chosen from the first rows, and every later row is checked against that choice.
+"""
 
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile, files_in, numbered_lines
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tables.cells import Row, cell_at, text_start
-from skipgram.tables.header import Column, answers_to, is_phrase, is_words
-from skipgram.tables.names import plain_name
+from skipgram.tables.columns import Column, is_phrase, is_words, plain_name
+from skipgram.tables.header import answers_to
 from skipgram.tables.table import (
     ColumnName,
     Content,
@@ -32,6 +35,13 @@ _TEXT_NAME = re.compile(
 _STOPS = tuple(".!?።។。")
 _SHORTEST_SENTENCE = 3  # words; a stray cell with fewer is a name or a label
 
+_MARKED = re.compile(r"(?<!\S)__label__(\S+?)[,;|]?(?!\S)")  # as fastText marks labels
+_LABEL_NAMES = [
+    "labels?",
+    "class|category|topic|sentiment|intent|emotion|polarity|genre|tag|target",
+]
+_NO_LABELS = r"\b(id|split|lang|date|time|year|url)\b"
+
 
 class NoTextError(SkipgramError):
     """A table that has no column of text."""
@@ -40,12 +50,15 @@ class NoTextError(SkipgramError):
 def text_rows(
     file: TextFile, columns: Sequence[ColumnName] | None = None, dropped: Counter[str] | None = None
 ) -> "TextRows":
-    """The line and the text cells of each row: of `columns`, or of the only column of text."""
+    """The line and the text cells of each row: of `columns`, or of the only column of text.
+
+    A blank row has none, and keeps its place.
+    """
     table = Table(file, "prose", columns or ())
     return TextRows(table, columns or (), Counter() if dropped is None else dropped)
 
 
-def text_columns(table: Table, free: Sequence[Column]) -> list[Column]:
+def _text_columns(table: Table, free: Sequence[Column]) -> list[Column]:
     """The column that holds the text, or several if no row has text in more than one of them."""
     named = [column for column in free if _is_named_text(column.heading)]
     others = [c for c in free if c not in named and c.has_words() and not c.is_aside()]
@@ -82,10 +95,13 @@ class TextRows:
         chosen = []
         if table.sample:
             chosen = [find(table, name) for name in given if name not in self._awaited]
-            chosen = chosen or text_columns(table, table.columns)
+            chosen = chosen or _text_columns(table, table.columns)
         self._places = list(dict.fromkeys(column.place for column in chosen))
         # The columns that were left out knowingly, and the values that they started with.
         self._described = {c.place: set(c.values) for c in table.columns if _describes(c)}
+        # Those that were never filled beside a text, so that even one word in them may be a text.
+        filled = [row for _, row in table.sample if any(cell_at(row, n) for n in self._places)]
+        self._beside = {place for cells in filled for place, cell in enumerate(cells) if cell}
         numbers = table.columns[0].values if chosen and 0 not in self._places else []
         self._is_numbered = bool(table.delimiter and numbers) and not any(map(is_words, numbers))
         self.description = table.form
@@ -100,11 +116,11 @@ class TextRows:
             else:
                 self._dropped["titles above a table"] += 1
         keys = len(table.header)
-        for line, cells in table.rows():
+        for line, cells in table.rows(keep_blank=True):
             if self._awaited and len(table.header) > keys:
                 keys = len(table.header)
                 self._look_for_keys()
-            texts = [as_written(text) for text in self._texts(line, cells) if text]
+            texts = [as_written(text) for text in self._texts(line, cells or [""]) if text]
             if not texts:
                 self._dropped["rows with no text"] += 1
             yield line, texts
@@ -126,14 +142,15 @@ class TextRows:
         if len(cells) == 1 and self._table.delimiter and is_words(cells[0]):
             return cells  # prose below a table
         for place, cell in enumerate(cells):
-            if place not in self._places and is_phrase(cell):
+            could_be_text = is_phrase if place in self._beside or any(texts) else is_words
+            if place not in self._places and could_be_text(cell):
                 texts += self._stray_text(line, place, cell, texts)
         if self._is_numbered and is_words(cells[0]):  # prose too, which was cut at its comma
             return [" ".join([cells[0], *texts])]
         return texts
 
     def _stray_text(self, line: int, place: int, cell: str, texts: list[str]) -> list[str]:
-        """A phrase outside the chosen columns: nothing to read, the text renamed, or an error."""
+        """Words outside the chosen columns: nothing to read, the text renamed, or an error."""
         table = self._table
         if place < len(table.columns):
             column = table.columns[place]
@@ -180,14 +197,6 @@ def _has_no_words(column: Column) -> bool:
     return bool(column.values) and not column.has_words()
 
 
-# JOINED
-# Texts with their labels, from a table or from fastText's `__label__` lines.
-
-_MARKED = re.compile(r"(?<!\S)__label__(\S+)")
-_NAMES = ["labels?", "class|category|topic|sentiment|intent|emotion|polarity|genre|tag|target"]
-_NO_LABELS = r"\b(id|split|lang|date|time|year|url)\b"
-
-
 def read_labelled(
     source: FilePath | Iterable[FilePath],
     *,
@@ -205,13 +214,16 @@ def read_labelled(
     for file in (file for path in paths for file in files_in(path, encoding)):
         rows, how = _rows(file, given, label_column)
         left_out, before = LeftOut(file.name), len(texts)
+        lines: dict[str, int] = {}  # on which each label first stands
         for line, (label, *cells) in rows:
             text = plain_text("\n".join(filter(None, cells))).strip()
             if text and label:
                 texts.append(text)
                 labels.append(label.removeprefix("__label__"))
+                lines.setdefault(labels[-1], line)
             else:
                 left_out.add(line, f"it has no {'label' if text else 'text'}")
+        _check_single(lines, file.name, is_json=how.startswith("JSON"))
         left_out.report(of_all="" if len(texts) > before else "no row is usable")
         if len(texts) == before:
             raise SkipgramError(f"{file.name} has no rows; give a text and its label on each")
@@ -224,7 +236,7 @@ def _rows(
 ) -> tuple[Iterable[Row], str]:
     """Rows of a label and then the cells of its text, and how they were read."""
     first = text_start(file).lstrip().partition("\n")[0]
-    if _MARKED.search(first) and not re.match(r"__label__[^\s,]+,\S", first):
+    if _MARKED.search(first) and not re.match(r"__label__[^\s,]+,(?!__label__)\S", first):
         return _marked_lines(file), "__label__ lines"
     table = Table(file, "sentences", [*given, label])
     if not table.sample:
@@ -232,22 +244,33 @@ def _rows(
     texts = [find(table, name) for name in given]
     if not texts:
         named = label is not None and find(table, label)
-        texts = text_columns(table, [column for column in table.columns if column != named])
+        texts = _text_columns(table, [column for column in table.columns if column != named])
     roles = [Role("column", text.place + 1, (), _LABELS) for text in texts]
-    *_, labels = choose(table, [*roles, Role("label_column", label, _NAMES, _LABELS)])
+    *_, labels = choose(table, [*roles, Role("label_column", label, _LABEL_NAMES, _LABELS)])
     how = f"{table.form}, text in column {listed(texts)} and labels in {labels}"
     return table.select([labels, *texts]), how
 
 
 def _marked_lines(file: TextFile) -> Iterator[Row]:
     for number, line in numbered_lines(file, file.name):
-        labels = list(dict.fromkeys(_MARKED.findall(line)))
-        if len(labels) > 1:
-            raise SkipgramError(
-                f"{file.name}, line {number}: {len(labels)} labels; give each text one label"
-            )
         if line.strip():
-            yield number, ["".join(labels), _MARKED.sub("", line).lstrip(" ,")]
+            label = " __label__".join(dict.fromkeys(_MARKED.findall(line)))
+            yield number, [label, _MARKED.sub("", line).lstrip(" ,")]
+
+
+def _check_single(lines: Mapping[str, int], name: str, *, is_json: bool) -> None:
+    """Refuse `food,school` where each is a label too. "Arts, crafts" is one label."""
+    between = r"[,;|\n ]" if is_json else r"[,;|\n]"  # the items of a JSON list come with spaces
+    parts = {
+        label: {part.strip("[]'\" ") for part in re.split(f"__label__|{between}", label)} - {""}
+        for label in lines
+    }
+    alone = set().union(*(each for each in parts.values() if len(each) == 1))
+    for label, each in parts.items():
+        if len(each) > 1 and (each <= alone or "__label__" in label):
+            raise SkipgramError(
+                f"{name}, line {lines[label]}: {len(each)} labels; give each text one label"
+            )
 
 
 def _could_be_labels(column: Column) -> bool:

@@ -1,15 +1,22 @@
-"""Sentence pairs from a translation memory in TMX."""
+"""Sentence pairs in TMX, the format of translation memories: read and written."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 from xml.etree.ElementTree import Element
 
 from skipgram.errors import SkipgramError
-from skipgram.files.markup import elements
+from skipgram.files.markup import elements, plain_text
+from skipgram.files.saving import FilePath, Kind
 from skipgram.files.text import TextFile
 from skipgram.tables.cells import Row
-from skipgram.tables.names import names_of_language
+from skipgram.tables.columns import in_language
+from skipgram.tables.writing import check_unchanged, remembered
 
 _FORMATTING = ("bpt", "ept", "it", "ph", "ut")  # they hold the codes of the original document
+_RTF_BREAK = r"\\(par|line|tab|cell|page|[nrt])\b"
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_KIND = Kind("a memory that this wrote", re.compile(rb'(?s).{0,200}creationtool="skipgram"').match)
 
 
 def read_tmx(
@@ -43,6 +50,41 @@ def read_tmx(
     return [side[0] for side in chosen], rows
 
 
+def check_tmx(path: FilePath, inputs: Iterable[FilePath]) -> None:
+    """Refuse, before any long work, a path that `write_tmx` could not write without loss."""
+    check_unchanged(path, inputs, _KIND)
+
+
+def write_tmx(
+    path: FilePath, languages: Sequence[str], rows: Iterable[tuple[str, str, Mapping[str, str]]]
+) -> None:
+    """TMX 1.4, from rows of a source, a target and properties. An empty side is left out."""
+    source, target = map(_escaped, languages)
+    with remembered(path, _KIND) as file:
+        file.write(
+            '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
+            f'<header creationtool="skipgram" creationtoolversion="1" srclang="{source}" '
+            'segtype="sentence" o-tmf="skipgram" adminlang="en" datatype="plaintext"/>\n'
+            "<body>\n".encode()
+        )
+        for *texts, properties in rows:
+            parts = [
+                f'<prop type="x-{_escaped(key.removeprefix("x-"))}">{_escaped(value)}</prop>'
+                for key, value in properties.items()
+            ]
+            parts += [
+                f'<tuv xml:lang="{code}"><seg>{_escaped(text)}</seg></tuv>'
+                for code, text in zip((source, target), texts)
+                if text
+            ]
+            file.write("\n  ".join(["<tu>", *parts]).encode() + b"\n</tu>\n")
+        file.write(b"</body>\n</tmx>\n")
+
+
+def _escaped(text: str) -> str:
+    return escape(_NOT_IN_XML.sub(" ", text))
+
+
 def _sides(
     codes: list[str], given: Sequence[str | int | None], hints: Sequence[str | None], name: str
 ) -> list[list[str]]:
@@ -74,8 +116,7 @@ def _matching(codes: Sequence[str], given: str) -> list[str]:
     """`en` stands for `en-us` and `en-gb` too, and `en-us` for itself if the file has it."""
     if "-" in _code(given) and _code(given) in codes:
         return [_code(given)]
-    names = names_of_language(given)
-    return [code for code in codes if code.partition("-")[0] in names]
+    return [codes[n] for n in in_language([code.partition("-")[0] for code in codes], given)]
 
 
 def _code(language: str) -> str:
@@ -83,7 +124,17 @@ def _code(language: str) -> str:
 
 
 def _text(segment: Element) -> str:
+    """Without the original's codes. One that may part two words leaves a space between them."""
     for element in segment.iter():
         if element.tag in _FORMATTING:
-            element.text, element[:] = "", []
-    return "".join(segment.itertext())
+            element.text, element[:] = "\0" * _is_gap(element), []
+    return re.sub(r"\0+(?![\0.,;:!?)])", " ", "".join(segment.itertext())).replace("\0", "")
+
+
+def _is_gap(element: Element) -> bool:
+    """A lone placeholder is a break, a picture or a number, unless it is a change of font."""
+    code = element.text or ""
+    shown = plain_text(code)
+    if element.tag == "ph":
+        return not code or shown != ""
+    return "\n" in shown or bool(re.search(_RTF_BREAK, code))
