@@ -1,9 +1,6 @@
 import csv
 import itertools
-import pickle
-import random
 import unittest
-from itertools import chain
 from unittest import mock
 
 from scripts.benchmark_dictionary import first_translations, precisions, word_list
@@ -17,7 +14,7 @@ from skipgram import (
     train_translator,
 )
 from skipgram.dictionary import Dictionary, Entry
-from skipgram.parallel.alignment import PRIOR_COUNT, Affinity, Links
+from skipgram.parallel.alignment import Links
 from skipgram.tables.lexicons import as_lexicon
 from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon import learn_lexicon
@@ -75,7 +72,7 @@ class FromPairs(unittest.TestCase):
         """Three uses link the words as a group. In the rest they go one to one, or not at all."""
         grouped, apart = Links([0, 1], [0, 0], [0.6, 0.6]), Links([0, 1], [0, 1], [0.9, 0.9])
         links = [grouped] * 3 + [apart] * 5 + [Links([], [], [])]
-        with mock.patch("skipgram.dictionary.senses.link_words", return_value=links):
+        with mock.patch("skipgram.parallel.corpus.link_words", return_value=links):
             dictionary = build_dictionary([("hburat mengistat", "United Nations")] * 9)
         first = next(entry for entry in dictionary.entries if " " in entry.word)
         self.assertEqual(first[1:4], ("United Nations", round(5 / 11, 3), 9))
@@ -103,27 +100,6 @@ class FromPairs(unittest.TestCase):
         self.assertEqual(set(whole) - set(build_dictionary(pairs, min_confidence=0.4)), unsure)
         with self.assertRaisesRegex(SkipgramError, "no word has a translation"):
             build_dictionary(pairs, min_count=1000)
-
-    def test_two_processes_give_the_same_entries(self):
-        with mock.patch("skipgram.dictionary.senses._MANY_PAIRS", 0):
-            shared = pickle.loads(pickle.dumps(build_dictionary(PAIRS)))
-        self.assertEqual(shared.entries, self.dictionary.entries)
-
-    def test_affinity_follows_its_formula(self):
-        chance = random.Random(0)
-        sources, targets = (
-            [[*range(6)], *(chance.choices(range(6), k=chance.randint(1, 5)) for _ in range(9))]
-            for _ in range(2)
-        )
-
-        def affinity(s, t):
-            both = sum(s in source and t in target for source, target in zip(sources, targets))
-            ours, theirs = [*chain(*sources)].count(s), [*chain(*targets)].count(t)
-            return both**2 / (ours + PRIOR_COUNT) / (theirs + PRIOR_COUNT)
-
-        for grid, *pair in zip(Affinity(sources, targets).by_meetings(), sources, targets):
-            for found, words in zip(grid, itertools.product(*pair), strict=True):
-                self.assertAlmostEqual(found, affinity(*words), places=5)
 
     def test_real_pairs_give_right_translations_and_a_confidence_that_counts(self):
         data = real_data("pairs")

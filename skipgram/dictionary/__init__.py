@@ -1,8 +1,4 @@
-"""A bilingual dictionary, for people to read and correct.
-
-pairs -> side, stems -> affinity -> links -> phrases -> senses -+-> entries
-a translator or an alignment -> learned ------------------------+
-"""
+"""A bilingual dictionary, for people to read and correct."""
 
 from skipgram.dictionary.building import build_dictionary
 from skipgram.dictionary.entries import Dictionary, Entry

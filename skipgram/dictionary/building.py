@@ -1,4 +1,4 @@
-"""The entries that a translator or an alignment has learned, after those that its user gave."""
+"""Build a dictionary from whatever the user has: sentence pairs, a translator or an alignment."""
 
 import os
 import warnings
@@ -15,20 +15,94 @@ from skipgram.files.saving import ALIGNMENT, TRANSLATOR, FilePath
 from skipgram.io.records import select
 from skipgram.io.streams import kind_of, reading
 from skipgram.neighbors import Ranking, WordVectors
+from skipgram.parallel.corpus import ParallelCorpus, Reading, align_words
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
-from skipgram.tables.pairs import PairSource, paths_in, read_pairs
+from skipgram.tables.pairs import PairSource, paths_in
 from skipgram.tables.table import ColumnName
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.lexicon import LearnedLexicon
 from skipgram.translator.pipeline import Translator, load_translator
 from skipgram.workers import Workers, worker_count
 
-MIN_COUNT = 5  # by default; a rarer word has a poor vector, and each takes a search
-MOST_TARGETS = 15_000  # rarer words are seldom the answer, and would slow every search
+_MIN_COUNT = 5  # by default, for an alignment: a rarer word has a poor vector, and takes a search
+_MOST_TARGETS = 15_000  # rarer words are seldom the answer, and would slow every search
 _BATCH = 250  # words for each process between reports
 
 
-def as_learned(source: object) -> Translator | Alignment | None:
+def build_dictionary(
+    pairs: PairSource | Translator | Alignment | None = None,
+    *,
+    dataset: str | None = None,
+    commercial: bool = False,
+    source_column: ColumnName | None = None,
+    target_column: ColumnName | None = None,
+    language: str | None = None,
+    letters: str | None = None,
+    words: FilePath | None = None,
+    encoding: str = "utf-8",
+    min_count: int | None = None,
+    min_confidence: float = 0.0,
+    topn: int = 3,
+    limit: int | None = None,
+    progress: ProgressOption = None,
+) -> Dictionary:
+    """Up to `topn` translations of each word or phrase that is seen `min_count` times.
+
+    `pairs` is paths or (source, target) tuples, which add to those of a `dataset`; or else a
+    translator, an alignment or the folder of either. The commonest word comes first, and `limit`
+    keeps only so many words. By default `min_count` is 1, or 5 for an alignment.
+
+    >>> pairs = [("ntša e ja", "a dog eats"), ("katse e ja", "a cat eats")] * 2
+    >>> pairs += [("ntša e robala", "a dog sleeps"), ("katse e robala", "a cat sleeps")]
+    >>> build_dictionary(pairs)["katse"]
+    ['cat']
+    """
+    report = as_reporter(progress)
+    min_count = None if min_count is None else whole_number("min_count", min_count, 1)
+    topn = whole_number("topn", topn, 1, 100)
+    min_confidence = real_number("min_confidence", min_confidence, 0, 1)
+    limit = None if limit is None else whole_number("limit", limit, 1)
+    reading = Reading(source_column, target_column, language, letters, words, encoding)
+    if pairs is None and dataset is None:
+        raise SkipgramError("give sentence pairs, a folder that holds models, or `dataset`")
+    if learned := _as_learned(pairs):
+        for name, value in {**reading._asdict(), "dataset": dataset}.items():
+            if value is not None and name != "encoding":
+                raise SkipgramError(f"`{name}` is for sentence pairs, not a folder; leave it out")
+        entries = _learned_entries(learned, min_count, topn, limit, report)
+    else:
+        given = cast("PairSource | None", pairs)
+        corpus = ParallelCorpus.read(
+            given, reading, dataset=dataset, commercial=commercial, progress=report
+        )
+        entries = find_senses(align_words(corpus, report), min_count or 1)
+        entries = _after_given(corpus.lexicon, entries, corpus.source.tokenizer)
+    chosen = islice(_best(entries, topn, min_confidence), limit)
+    dictionary = Dictionary(chain.from_iterable(chosen), paths_in(pairs, words))
+    if not dictionary:
+        raise SkipgramError(
+            "no word has a translation; give more text, or lower `min_count` or `min_confidence`"
+        )
+    return dictionary
+
+
+def _best(entries: Iterable[Entry], topn: int, min_confidence: float) -> Iterator[list[Entry]]:
+    """Each word's entries that are worth a reader's time. Numbers need no translation."""
+    rival_confidence = max(min_confidence, RIVAL_CONFIDENCE)
+    for word, own in groupby(entries, key=lambda entry: entry.word):
+        kept: dict[str, Entry] = {}
+        for entry in own if any(map(str.isalpha, word)) else ():
+            if len(kept) == topn or entry.confidence < (
+                rival_confidence if kept else min_confidence
+            ):
+                break
+            rounded = entry._replace(confidence=round(entry.confidence, 3))
+            kept.setdefault(entry.translation.casefold(), rounded)
+        if kept:
+            yield list(kept.values())
+
+
+def _as_learned(source: object) -> Translator | Alignment | None:
     """What `source` is or names, unless that is sentence pairs."""
     if isinstance(source, list | tuple) and len(source) == 1:
         source = source[0]
@@ -47,7 +121,7 @@ def as_learned(source: object) -> Translator | Alignment | None:
         return load_alignment(source)
     raise SkipgramError(
         f"{source} is not a folder that align, teach or train-translator wrote; "
-        "name one of those, or the files of sentence pairs"
+        "name one of those, files of sentence pairs, or a folder for each language"
     )
 
 
@@ -58,7 +132,7 @@ def _is_model_file(source: object) -> bool:
         return bool(kind_of("json").recognises(file.peek()))
 
 
-def learned_entries(
+def _learned_entries(
     learned: Translator | Alignment,
     min_count: int | None,
     topn: int,
@@ -71,7 +145,8 @@ def learned_entries(
         return _after_given(learned.lexicon, entries, learned.source.tokenizer)
     lexicon = learned.lexicon
     if learned.pairs:
-        entries = find_senses(learned.pairs, lexicon.tokenizer, min_count or 1, progress)
+        corpus = ParallelCorpus.of(learned.pairs, lexicon.tokenizer)
+        entries = find_senses(align_words(corpus, progress), min_count or 1)
     elif min_count not in (None, 1):
         raise SkipgramError("this translator keeps no counts; use `limit` in place of `min_count`")
     else:
@@ -113,7 +188,7 @@ def _nearest_entries(
     """Those that two aligned models suggest. A confidence is a candidate's chance among all."""
     if alignment.warning:
         warnings.warn(alignment.warning, stacklevel=1)
-    record, least = alignment.source.record, min_count or MIN_COUNT
+    record, least = alignment.source.record, min_count or _MIN_COUNT
     counts = {
         record.words[row]: record.counts[row] if record.counts else None
         for row in record.rows_by_frequency()
@@ -142,89 +217,8 @@ def _candidates(alignment: Alignment, words: Sequence[str], topn: int) -> dict[s
 
 def _with_common_targets(alignment: Alignment) -> Alignment:
     record = alignment.target.record
-    if len(record.words) <= MOST_TARGETS:
+    if len(record.words) <= _MOST_TARGETS:
         return alignment
-    common = select(record, record.rows_by_frequency()[:MOST_TARGETS])
+    common = select(record, record.rows_by_frequency()[:_MOST_TARGETS])
     learned = alignment.lexicon, alignment.letters, alignment.weights
     return Alignment(alignment.source, WordVectors(common), *learned)
-
-
-# JOINED
-# Build a dictionary from whatever the user has: sentence pairs, a translator or an alignment.
-
-MOST_WORDS = 250  # in one side of a pair; the work grows with the product of the two lengths
-
-
-def build_dictionary(
-    pairs: PairSource | Translator | Alignment,
-    *,
-    source_column: ColumnName | None = None,
-    target_column: ColumnName | None = None,
-    language: str | None = None,
-    words: FilePath | None = None,
-    encoding: str = "utf-8",
-    min_count: int | None = None,
-    min_confidence: float = 0.0,
-    topn: int = 3,
-    limit: int | None = None,
-    progress: ProgressOption = None,
-) -> Dictionary:
-    """Up to `topn` translations of each word or phrase that is seen `min_count` times.
-
-    `pairs` is paths or (source, target) tuples, or else a translator, an alignment or the folder
-    of either. The commonest word comes first, and `limit` keeps only so many words. By default
-    `min_count` is 1, or 5 for an alignment.
-
-    >>> pairs = [("ntša e ja", "a dog eats"), ("katse e ja", "a cat eats")] * 2
-    >>> pairs += [("ntša e robala", "a dog sleeps"), ("katse e robala", "a cat sleeps")]
-    >>> build_dictionary(pairs)["katse"]
-    ['cat']
-    """
-    report = as_reporter(progress)
-    min_count = None if min_count is None else whole_number("min_count", min_count, 1)
-    topn = whole_number("topn", topn, 1, 100)
-    min_confidence = real_number("min_confidence", min_confidence, 0, 1)
-    limit = None if limit is None else whole_number("limit", limit, 1)
-    reading = {"source_column": source_column, "target_column": target_column, "language": language}
-    entries: Iterable[Entry]
-    if learned := as_learned(pairs):
-        for name, value in {**reading, "words": words}.items():
-            if value is not None:
-                raise SkipgramError(f"`{name}` is for sentence pairs, not a folder; leave it out")
-        entries = learned_entries(learned, min_count, topn, limit, report)
-    else:
-        tokenizer = Tokenizer(language, words=words)
-        texts = read_pairs(
-            cast("PairSource", pairs),
-            source_column=source_column,
-            target_column=target_column,
-            language=language,
-            encoding=encoding,
-            tokens=tokenizer.tokens,
-            most_words=MOST_WORDS,
-            progress=report,
-        )
-        entries = find_senses(texts, tokenizer, min_count or 1, report)
-    chosen = islice(_best(entries, topn, min_confidence), limit)
-    dictionary = Dictionary(chain.from_iterable(chosen), paths_in(pairs, words))
-    if not dictionary:
-        raise SkipgramError(
-            "no word has a translation; give more text, or lower `min_count` or `min_confidence`"
-        )
-    return dictionary
-
-
-def _best(entries: Iterable[Entry], topn: int, min_confidence: float) -> Iterator[list[Entry]]:
-    """Each word's entries that are worth a reader's time. Numbers need no translation."""
-    rival_confidence = max(min_confidence, RIVAL_CONFIDENCE)
-    for word, own in groupby(entries, key=lambda entry: entry.word):
-        kept: dict[str, Entry] = {}
-        for entry in own if any(map(str.isalpha, word)) else ():
-            if len(kept) == topn or entry.confidence < (
-                rival_confidence if kept else min_confidence
-            ):
-                break
-            rounded = entry._replace(confidence=round(entry.confidence, 3))
-            kept.setdefault(entry.translation.casefold(), rounded)
-        if kept:
-            yield list(kept.values())

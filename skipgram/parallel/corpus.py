@@ -1,42 +1,38 @@
-"""Sentences with their translations: read, cut into words, folded, numbered and split.
+"""Sentences with their translations, for all that learns from them: read, split and aligned.
 
->>> corpus = ParallelCorpus.read([("Ntša e ja.", "The dog eats."), ("Katse e ja.", "A cat eats.")])
->>> corpus.source.keys, corpus.source.counts, corpus.source.lines
-(['e', 'ja', 'katse', 'ntša'], [2, 2, 1, 1], [[3, 0, 1], [2, 0, 1]])
+>>> corpus = ParallelCorpus.read([("ntša e ja", "dog eats"), ("ntša e a tla", "dog comes")] * 2)
+>>> learned, held_out = corpus.split(0, seed=1)
+>>> aligned = align_words(learned.with_lexicon([("katse", "cat")]))
+>>> aligned.corpus, aligned.corpus.source.keys
+(<ParallelCorpus: 3 pairs>, ['e', 'ntša', 'a', 'ja', 'katse', 'tla'])
 
-Each text is tokenised once. A corpus is never changed: a part of it is a new one, which shares the
-tokens and numbers its words afresh when asked.
+A corpus is never changed. Each of these steps makes a new one, with its words numbered afresh.
 """
 
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import chain
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from skipgram.corpus.training_text import CREDIT_LINE
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
-from skipgram.languages.scripts import is_unspaced, strip_diacritics
-from skipgram.languages.spelling import tidy
-from skipgram.languages.stems import strip_affixes
-from skipgram.progress import Progress, Reporter, silent
+from skipgram.languages.unspaced import needs_cutting
+from skipgram.parallel.alignment import MOST_WORDS, Links, link_words, tally_links
+from skipgram.parallel.side import Side
+from skipgram.parallel.side import is_capitalised as is_capitalised
+from skipgram.parallel.side import usual_forms as usual_forms
+from skipgram.parallel.side import word_keys as word_keys
+from skipgram.progress import Reporter, silent
 from skipgram.tables.lexicons import facing
 from skipgram.tables.pairs import Pair, Pairs, PairSource, paths_in, read_pairs
-from skipgram.tables.table import ColumnName, LeftOut
+from skipgram.tables.table import ColumnName
 from skipgram.tokenize import Tokenizer
 
-Sentences = list[list[str]]  # those of one text, each as its words
-
-MOST_WORDS = 250  # in one side of a pair; aligning takes the product of the two lengths
 ENTRY_WEIGHT = 3.0  # a lexicon's entry counts as so many pairs
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 500
-# A word with no marks is a slip for the marked one if it is this rare, in all and beside that one.
-_MOST_STRAYS, _STRAY_SHARE = 4, 0.05
-_PLAIN_CASE = 0.2  # a word is no name if this share of its uses are in lower case
 
 
 class Reading(NamedTuple):
@@ -45,7 +41,7 @@ class Reading(NamedTuple):
     source_column: ColumnName | None = None
     target_column: ColumnName | None = None
     language: str | None = None
-    letters: str = ""
+    letters: str | None = None
     words: FilePath | None = None
     encoding: str = "utf-8"
 
@@ -61,101 +57,6 @@ class Place(NamedTuple):
 ENTRY = Place("the lexicon", 0)
 
 
-class Side:
-    """One language's texts. A word's number is its place in `keys`, commonest first.
-
-    `sentences` has the words of each text as they were typed.
-    """
-
-    def __init__(
-        self, texts: Sequence[str], tokenizer: Tokenizer, sentences: list[Sentences] | None = None
-    ) -> None:
-        self.texts, self.tokenizer = texts, tokenizer
-        self.sentences = _cut(texts, tokenizer) if sentences is None else sentences
-
-    def __add__(self, other: "Side") -> "Side":
-        return Side([*self.texts, *other.texts], self.tokenizer, self.sentences + other.sentences)
-
-    def select(self, rows: Sequence[int]) -> "Side":
-        texts, sentences = self.texts, self.sentences
-        return Side([texts[n] for n in rows], self.tokenizer, [sentences[n] for n in rows])
-
-    @cached_property
-    def typed(self) -> list[list[str]]:
-        """The words of each text, with no regard to sentences."""
-        return [own[0] if len(own) == 1 else [*chain(*own)] for own in self.sentences]
-
-    @cached_property
-    def spellings(self) -> Counter[str]:
-        return Counter(chain.from_iterable(self.typed))
-
-    @cached_property
-    def keys(self) -> list[str]:
-        """The folded words."""
-        counts: Counter[str] = Counter()
-        for spelling, key in self._key_of.items():
-            counts[key] += self.spellings[spelling]
-        return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
-
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        """The number of the word that each spelling stands for."""
-        of_key = {key: number for number, key in enumerate(self.keys)}
-        return {spelling: of_key[key] for spelling, key in self._key_of.items()}
-
-    @cached_property
-    def lines(self) -> list[list[int]]:
-        """Each text as the numbers of its words."""
-        number = self.numbers.__getitem__
-        return [list(map(number, words)) for words in self.typed]
-
-    @cached_property
-    def counts(self) -> list[int]:
-        counts = [0] * len(self.keys)
-        for spelling, count in self.spellings.items():
-            counts[self.numbers[spelling]] += count
-        return counts
-
-    @cached_property
-    def words(self) -> list[str]:
-        """Each word as a model shows it: its commonest spelling, in the tokenizer's case."""
-        return list(map(self.tokenizer.rules.spell, self._commonest))
-
-    @cached_property
-    def written(self) -> list[str]:
-        """Each word as a dictionary shows it, with a capital only if it is a name."""
-        forms = usual_forms(list(chain.from_iterable(self.sentences)), rare=0)
-        usual = (forms[tidy(spelling)] for spelling in self._commonest)
-        return [
-            form.lower() if self.spellings[form.lower()] >= _PLAIN_CASE * count else form
-            for form, count in zip(usual, self.counts)
-        ]
-
-    @cached_property
-    def stems(self) -> list[int]:
-        """For each word, the word that is left when the learned affixes are taken off."""
-        shorter = strip_affixes(Counter(dict(zip(self.keys, self.counts))), set(self.keys))
-        number = {key: number for number, key in enumerate(self.keys)}
-
-        def stem(key: str) -> int:
-            while key in shorter:
-                key = shorter[key]
-            return number[key]
-
-        return list(map(stem, self.keys))
-
-    @cached_property
-    def _key_of(self) -> dict[str, str]:
-        return word_keys(self.spellings, self.tokenizer)
-
-    @cached_property
-    def _commonest(self) -> list[str]:
-        spellings = [""] * len(self.keys)
-        for spelling, _ in reversed(self.spellings.most_common()):
-            spellings[self.numbers[spelling]] = spelling
-        return spellings
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class ParallelCorpus:
     """Pairs of texts, each with the place that it came from, and how many pairs it counts as."""
@@ -166,7 +67,7 @@ class ParallelCorpus:
     weights: Sequence[float]
     headings: Sequence[str] = ("", "")  # what the input calls the two sides
     files: Sequence[str] = ()
-    credit: Mapping[str, str] = field(default_factory=dict)  # a data set's name and terms
+    credit: Mapping[str, Any] = field(default_factory=dict)  # a data set's name and terms
     lexicon: Sequence[Pair] = ()  # a data set's own, which `with_lexicon` adds
 
     @classmethod
@@ -184,35 +85,43 @@ class ParallelCorpus:
 
         With neither, the corpus is empty, and can still take a lexicon.
         """
-        credit: dict[str, str] = {}
+        found, credit, lexicon = Pairs(), {}, []
         if dataset is not None:
-            from skipgram.corpus.datasets import fetch  # only this path uses the network
+            from skipgram.corpus.datasets import fetch, find_entry  # only this uses the network
 
-            fetched = fetch(dataset, tests=False, progress=progress)
-            pairs, credit = [path for own in fetched.pairs for path in own], fetched.metadata
-            reading = reading._replace(language=reading.language or fetched.language)
-            progress(Progress(CREDIT_LINE.format_map(credit)))
-        found = Pairs()
+            if not find_entry(dataset).english:
+                raise SkipgramError(
+                    f"the data set {dataset!r} has no translations; name one as LANGUAGE-english"
+                )
+            fetched = fetch(dataset, commercial=commercial, tests=False, progress=progress)
+            credit, lexicon = {**fetched.metadata, "sources": fetched.sources}, fetched.lexicon
+            language, words = reading.language or fetched.language, reading.words or fetched.words
+            reading = reading._replace(language=language, words=words)
+            found += chain.from_iterable(fetched.pairs)
+            found.places = [(dataset, n) for n in range(1, len(found) + 1)]
+            found.headings = fetched.language, "en"
+        elif commercial:
+            raise SkipgramError("`commercial` chooses among a data set's sources; give `dataset`")
         if pairs is not None:
-            found = read_pairs(
-                pairs,
-                source_column=reading.source_column,
-                target_column=reading.target_column,
-                language=reading.language,
-                encoding=reading.encoding,
-                progress=progress,
-            )
-        places = [Place("", n) for n in range(1, len(found) + 1)]
-        sources, targets = [source for source, _ in found], [target for _, target in found]
-        tokenizer = Tokenizer(reading.language, words=reading.words)
-        if target_tokenizer is None:
-            letters = "".join(targets[:100])
-            unspaced = sum(map(is_unspaced, letters)) > len(letters) / 3
-            target_tokenizer = Tokenizer(words=reading.words if unspaced else None)
-        source, target = Side(sources, tokenizer), Side(targets, target_tokenizer)
-        files = paths_in(pairs)
-        corpus = cls(source, target, places, [1.0] * len(found), found.headings, files, credit)
-        return corpus._usable()
+            own = _read(pairs, reading, progress)
+            found += own
+            found.places = [*found.places, *own.places]
+            found.headings = found.headings if dataset else own.headings
+        source, target = _sides(found, lexicon, reading, target_tokenizer)
+        places, files = [Place(*place) for place in found.places], paths_in(pairs, reading.words)
+        weights = [1.0] * len(found)
+        return cls(
+            source, target, places, weights, found.headings, files, credit, lexicon
+        )._usable()
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair], tokenizer: Tokenizer) -> "ParallelCorpus":
+        """Pairs that were read before, with the tokenizer that their source had."""
+        sources, targets = zip(*pairs)
+        sides = Side(sources, tokenizer), Side(targets, Tokenizer().suited_to(targets))
+        return cls(
+            *sides, [Place("", n + 1) for n in range(len(pairs))], [1] * len(pairs)
+        )._usable()
 
     def __len__(self) -> int:
         return len(self.places)
@@ -278,65 +187,65 @@ class ParallelCorpus:
         )
 
     def _usable(self) -> "ParallelCorpus":
-        rows, left_out = [], LeftOut("the pairs", "number")
+        rows, faults = [], dict[str, list[Place]]()
         for row, pair in enumerate(zip(self.source.typed, self.target.typed)):
             if _fits(*pair):
                 rows.append(row)
             else:
                 fault = f"a side is over {MOST_WORDS} words" if all(pair) else "a side has no words"
-                left_out.add(self.places[row].line, fault)
-        left_out.report(of_all="" if rows else "no pair is usable")
+                faults.setdefault(fault, []).append(self.places[row])
+        for fault, (first, *others) in faults.items():
+            where = f"{first} and {len(others):,} more" if others else str(first)
+            if not rows:
+                raise SkipgramError(f"{where}: no pair is usable, as {fault}")
+            warnings.warn(f"{where}: left out, as {fault}", stacklevel=4)
         return self.select(rows)
 
 
-def word_keys(spellings: Mapping[str, int], tokenizer: Tokenizer) -> dict[str, str]:
-    """The folded word that each counted spelling stands for. A stray one gets its marks back.
+class Aligned(NamedTuple):
+    """The pairs that are worth learning from, and the links of each."""
 
-    >>> word_keys({"náà": 532, "Naa": 1, "ọkọ̀": 40, "ọkọ": 9}, Tokenizer())
-    {'náà': 'náà', 'Naa': 'náà', 'ọkọ̀': 'ọkọ̀', 'ọkọ': 'ọkọ'}
-    """
-    keys = {spelling: tokenizer.fold(spelling) for spelling in spellings}
-    counts: Counter[str] = Counter()
-    for spelling, count in spellings.items():
-        counts[keys[spelling]] += count
-    usual = {strip_diacritics(key): key for key, _ in reversed(counts.most_common())}
-    meant = {
-        bare: marked
-        for bare, marked in usual.items()
-        if counts[bare] <= min(_MOST_STRAYS, _STRAY_SHARE * counts[marked])
-    }
-    return {spelling: meant.get(key, key) for spelling, key in keys.items()}
+    corpus: ParallelCorpus
+    links: list[Links]
+
+    def strengths(self) -> list[Mapping[int, float]]:
+        """For each source word, the weighted sum of its links to each target word."""
+        source, target = self.corpus.source, self.corpus.target
+        tally = tally_links(source.lines, target.lines, self.links, self.corpus.weights)
+        return [dict(tally[word]) for word in range(len(source.keys))]
 
 
-def usual_forms(sentences: Sequence[Sequence[str]], rare: int = 2) -> dict[str, str]:
-    """For each tidied word, how it is written when it does not open a sentence."""
-    openers = Counter(sentence[0] for sentence in sentences)
-    inside = Counter(chain.from_iterable(sentence[1:] for sentence in sentences))
-    # Of the words that only open sentences, the rare ones are mostly names, and the others not.
-    forms = {
-        tidy(word): word.lower() if count > rare and is_capitalised(word) else word
-        for word, count in openers.items()
-    }
-    return forms | {tidy(word): word for word, _ in reversed(inside.most_common())}
+def align_words(corpus: ParallelCorpus, progress: Reporter = silent) -> Aligned:
+    sides = corpus.source.stem_lines, corpus.target.stem_lines
+    return Aligned(corpus, link_words(*sides, corpus.weights, progress=progress))
 
 
-def is_capitalised(word: str) -> bool:
-    """Whether it is written as a name is: "Adam", but neither "NASA" nor "I"."""
-    return word[:1].isupper() and not word.isupper()
+def _read(pairs: PairSource, reading: Reading, progress: Reporter) -> Pairs:
+    return read_pairs(
+        pairs,
+        source_column=reading.source_column,
+        target_column=reading.target_column,
+        language=reading.language,
+        encoding=reading.encoding,
+        progress=progress,
+    )
+
+
+def _sides(
+    pairs: Pairs, lexicon: Sequence[Pair], reading: Reading, theirs: Tokenizer | None
+) -> tuple[Side, Side]:
+    """The lexicon only helps to choose the tokenizers."""
+    sources, targets = ([pair[side] for pair in chain(pairs, lexicon)] for side in (0, 1))
+    ours = Tokenizer(reading.language, letters=reading.letters, words=reading.words)
+    ours = ours.suited_to(sources)
+    if theirs is None:
+        words = reading.words if needs_cutting(targets[:100]) else None
+        theirs = Tokenizer(words=words).suited_to(targets)
+    name = (pairs.places[-1][0] if pairs else "") or "the pairs"
+    ours.check(sources, f"{name}, source side")
+    theirs.check(targets, f"{name}, target side")
+    return Side(sources[: len(pairs)], ours), Side(targets[: len(pairs)], theirs)
 
 
 def _fits(source: Sequence[str], target: Sequence[str]) -> bool:
     return 0 < len(source) <= MOST_WORDS and 0 < len(target) <= MOST_WORDS
-
-
-def _cut(texts: Sequence[str], tokenizer: Tokenizer) -> list[Sentences]:
-    """The words keep their case, unless that would hide a phrase. Equal ones are one object."""
-    if not (tokenizer.phrases or tokenizer.tokenized):
-        tokenizer = Tokenizer.from_settings({**tokenizer.settings(), "keep_case": True})
-    shared = {}.setdefault  # type: ignore[var-annotated]
-    with warnings.catch_warnings(record=True) as warned:
-        warnings.simplefilter("always")
-        cut = [[[*map(shared, own, own)] for own in tokenizer.sentences(text)] for text in texts]
-    if warned:  # cut them as one text, which warns once and gives the whole count
-        list(tokenizer.sentences("\n".join(texts)))
-    return cut
