@@ -66,7 +66,8 @@ class FromPairs(unittest.TestCase):
 
     def test_forms_of_one_translation_share_a_row(self):
         mixed = [(a, b.replace("girl", "girls") if n % 2 else b) for n, (a, b) in enumerate(PAIRS)]
-        self.assertEqual(build_dictionary(mixed)["gwalet"], ["girl"])
+        plurals = [(f"{w}a {w}at", f"{w} {w}s") for w in ("book", "tree", "road", "lamp", "door")]
+        self.assertEqual(build_dictionary(mixed + plurals)["gwalet"], ["girl"])
 
     def test_a_phrase_gets_all_that_its_words_are_linked_to(self):
         """Three uses link the words as a group. In the rest they go one to one, or not at all."""
@@ -90,7 +91,7 @@ class FromPairs(unittest.TestCase):
         self.assertCountEqual(build_dictionary(parted)["qedamay"], ["prime", "minister"])
 
     def test_options_cut_the_table_down(self):
-        pairs = [*PAIRS, ("Anbesa 12 yirei.", "The lion sees 12.")]
+        pairs = [*PAIRS, ("Anbesa 12 yirei.", "The lion sees 12."), ("Faras 12.", "Horse 12.")]
         whole = build_dictionary(pairs)
         self.assertEqual(whole["anbesa"], ["lion"])
         self.assertNotIn("12", whole)
