@@ -108,7 +108,7 @@ class Workbooks(FolderTestCase):
             "Book/tabs/One a.xml": sheet(0),
             "B.xml": sheet(1),
         }
-        self.assertEqual(texts(package(parts), "t.xlsx"), ["A café\n here", "ሰ b"])
+        self.assertEqual(texts(package(parts), "t.xlsx"), ["A café  here", "ሰ b"])
         for name in parts:  # no sheet vanishes in silence
             with self.assertRaisesRegex(SkipgramError, "not a whole Excel workbook"):
                 texts(package({k: v for k, v in parts.items() if k != name}), "t.xlsx")

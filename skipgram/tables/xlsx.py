@@ -250,7 +250,7 @@ def _unescaped(text: str) -> str:
     if "_x" in text:
         text = re.sub(r"_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", " ")  # a sheet breaks no line at a lone CR
 
 
 def _place(reference: str) -> tuple[int, int]:
