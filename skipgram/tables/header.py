@@ -136,7 +136,9 @@ def find_header(
         if index + 1 < len(rows):
             next_line, next_cells = rows[index + 1]
             stands_apart = next_line > line + 1 and width > 1
-            if (stands_apart or _filled(next_cells) > _filled(cells)) and heads(index + 1):
+            is_surer = not cells[0] and _has_usual_names(cells) and not _has_usual_names(next_cells)
+            could_be_title = stands_apart or _filled(next_cells) > _filled(cells)
+            if could_be_title and not is_surer and heads(index + 1):
                 continue  # a title, or the upper half of a header of two rows
         if heads(index):
             return Top(rows[:index], cells, rows[index + 1 :])

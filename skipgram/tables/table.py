@@ -54,7 +54,9 @@ FilePath = str | os.PathLike[str]
 
 _TARGET = r"(target|tgt|trg)s?( .*)?"
 _PREAMBLE = re.compile(r"# |sep=.$")
-_COMMENT = re.compile(r'\s*$|\s*(#(?![\t,;]\w)|"# |% )|sep=.$')  # but "#" may head the row numbers
+_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL)!)")  # where a spreadsheet lost a cell
+# "#" may also head the row numbers.
+_COMMENT = re.compile(rf'\s*$|(?!{_ERROR.pattern})\s*(#(?![\t,;]\w)|"# |% )|sep=.$')
 
 
 class Table:
@@ -99,7 +101,8 @@ class Table:
         """The cells of these columns in each data row. A missing one is empty."""
         places = [column and column.place for column in columns]
         for line, cells in self.rows():
-            yield line, [as_written(cell_at(cells, place)) for place in places]
+            texts = (as_written(cell_at(cells, place)) for place in places)
+            yield line, ["" if _ERROR.fullmatch(text) else text for text in texts]
 
     def _read_grid(self, file: TextFile, given: list[str], languages: list[str]) -> None:
         """Find the titles and the header, which stand among the rows."""

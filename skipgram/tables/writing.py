@@ -33,9 +33,10 @@ GUESSES = ["word", "translation", "confidence"]
 
 _ROW_DIGEST = 8  # bytes
 # A spreadsheet would run it as a formula, or take it for a truth value in its own language. To our
-# own readers, # would start a comment.
+# own readers, # would start a comment. Apostrophes may come first, so that every text has a written
+# form of its own.
 _FORMULA_OR_TRUTH = re.compile(
-    r"(?i)\s*([-=+@#＝＋－＠]|(true|false|vrai|faux|wahr|falsch|verdade?i?ro|falso)\s*$)"
+    r"(?i)'*\s*([-=+@#＝＋－＠]|(true|false|vrai|faux|wahr|falsch|verdade?i?ro|falso)\s*$)"
 )
 # Beside digits, these words still make a date, a time, a price or a power of ten.
 _BESIDE_DIGITS = """january february march april may june july august september october november
@@ -43,6 +44,10 @@ _BESIDE_DIGITS = """january february march april may june july august september 
     juin juillet août septembre octobre novembre décembre"""
 _IN_NUMBERS = {word[:end] for word in _BESIDE_DIGITS.split() for end in range(3, 10)}
 _IN_NUMBERS |= {"am", "pm", "a", "p", "e", "t", "r"}
+_NUMBERS = (float, int)
+_DIGIT = re.compile(r"\d")
+# A spreadsheet may cut at semicolons whatever the file is called, and so start a formula.
+_NEEDS_QUOTES = re.compile(r'["\t\r\n]|[;,]\s*[-=+@]')
 _LONGEST_NUMBER = 50  # characters, of a date too
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")  # it is shown as it was written
 
@@ -69,11 +74,11 @@ def write_table(
     with remembered(path, kind) as file:
         file.write("\ufeff".encode())  # without it, Excel garbles every script but Latin
         for row in chain([header], rows):
-            cells = list(map(_marked, row))
+            cells = _marked(row)
             file.write(_line(cells, delimiter).encode())
-            digest.update(_values(cells))
+            digest.update(_packed(values := _values(cells)))
             if has_guesses:
-                guesses.append(_row_digest(cells))
+                guesses.append(_row_digest(values))
     _remember(digest.hexdigest())
     if has_guesses:
         _remember(f"{digest.hexdigest()}.rows", b"".join(sorted(guesses[1:])))
@@ -85,7 +90,7 @@ def table_line(cells: Iterable[object], delimiter: str = "\t") -> str:
     >>> table_line(["=1+1", "007", "'yan", 'a "b", c', -0.5, None], ",")
     '\\'=1+1,\\'007,\\'yan,"a ""b"", c",-0.5,\\n'
     """
-    return _line(map(_marked, cells), delimiter)
+    return _line(_marked(cells), delimiter)
 
 
 def as_written(cell: str) -> str:
@@ -122,7 +127,7 @@ def still_guessed(rows: Sequence[Sequence[str]]) -> list[float | None]:
     Of a table that was not written here, only the confidences can tell: none, or 1, is a person's.
     """
     confidences = [as_number(cells[2]) for cells in rows]
-    digests = [_row_digest([*map(_marked, cells[:2]), cells[2]]) for cells in rows]
+    digests = [_row_digest(_values([*_marked(cells[:2]), cells[2]])) for cells in rows]
     some = digests[:: len(digests) // 20 + 1]
     records = (path.read_bytes() for path in _record("").glob("*.rows"))
     nearest = max(records, key=lambda record: sum(each in record for each in some), default=b"")
@@ -132,22 +137,22 @@ def still_guessed(rows: Sequence[Sequence[str]]) -> list[float | None]:
     return [each if digest in ours else None for each, digest in zip(confidences, digests)]
 
 
-def _marked(cell: object) -> str | float:
-    if isinstance(cell, int | float):
-        return cell
+def _marked(cells: Iterable[object]) -> list[str | float]:
+    return [cell if isinstance(cell, _NUMBERS) else _marked_text(cell) for cell in cells]
+
+
+def _marked_text(cell: object) -> str:
     text = "" if cell is None else str(cell)
     return "'" + text if _needs_mark(text) else text
 
 
 def _needs_mark(text: str) -> bool:
-    """Apostrophes may come first, so that every text has a written form of its own."""
-    if _PLAIN_NUMBER.fullmatch(text):
-        return False
-    text = text.lstrip("'")
     if _FORMULA_OR_TRUTH.match(text):
-        return True
-    could_be_number = len(text) <= _LONGEST_NUMBER and re.search(r"\d", text) is not None
-    return could_be_number and _IN_NUMBERS.issuperset(re.findall(r"[^\W\d]+", text.lower()))
+        return not _PLAIN_NUMBER.fullmatch(text)
+    if len(text.lstrip("'")) > _LONGEST_NUMBER or not _DIGIT.search(text):
+        return False
+    words = re.findall(r"[^\W\d]+", text.lower())
+    return _IN_NUMBERS.issuperset(words) and not _PLAIN_NUMBER.fullmatch(text)
 
 
 def _line(cells: Iterable[str | float], delimiter: str) -> str:
@@ -156,27 +161,32 @@ def _line(cells: Iterable[str | float], delimiter: str) -> str:
 
 
 def _quoted(text: str, delimiter: str) -> str:
-    # A spreadsheet may cut at semicolons whatever the file is called, and so start a formula.
-    if delimiter in text or re.search(r'["\t\r\n]|[;,]\s*[-=+@]', text):
+    if delimiter in text or _NEEDS_QUOTES.search(text):
         return '"' + text.replace('"', '""') + '"'
     return text
 
 
-def _values(cells: Iterable[str | float]) -> bytes:
-    """What a row means, however a spreadsheet writes its numbers, spaces and empty last cells."""
+def _values(cells: Iterable[str | float]) -> list[str | float]:
+    """What a row means, however a spreadsheet writes its numbers and its empty last cells."""
     values = [_value(cell) if isinstance(cell, str) else cell + 0.0 for cell in cells]
     while values and values[-1] == "":
         values.pop()
-    return marshal.dumps(values, 2) if values else b""  # that version depends on the values alone
+    return values
 
 
 def _value(cell: str) -> str | float:
-    number = as_number(cell) if len(cell) <= _LONGEST_NUMBER else None
-    return " ".join(cell.split()) if number is None else number + 0.0  # which makes -0 into 0
+    number = as_number(cell) if cell[-1:].isdigit() else None
+    if number is None:
+        return cell.replace("\r\n", "\n").replace("\r", "\n").strip()
+    return number + 0.0  # which makes -0 into 0
 
 
-def _row_digest(cells: Sequence[str | float]) -> bytes:
-    return sha256(_values(cells[:3])).digest()[:_ROW_DIGEST]
+def _packed(values: list[str | float]) -> bytes:
+    return marshal.dumps(values, 2) if values else b""  # that version depends on the values alone
+
+
+def _row_digest(values: list[str | float]) -> bytes:
+    return sha256(_packed(values[:3])).digest()[:_ROW_DIGEST]
 
 
 def _bytes_digest(path: FilePath) -> str:
@@ -193,7 +203,7 @@ def _cells_digest(path: FilePath) -> str:
         file = TextFile(stream)
         delimiter = next(iter(re.findall("[\t,;]", file.peek())), "\t")
         for _, cells in split_rows(numbered_lines(file, file.name), delimiter, width=-1):
-            digest.update(_values(cells))
+            digest.update(_packed(_values(cells)))
         return digest.hexdigest()
     return "unreadable"
 
