@@ -1,16 +1,16 @@
 """Step five: training. At its simplest, it is the model's one step, taken again and again.
 
-That is `train`, which the sgd solver runs as it stands. Every step there touches the whole
-vocabulary, so the other solvers find short cuts: softmax takes all pairs at once, sgns scores a few
-wrong words in place of all, and spectral skips the epochs and factorises the counts. `fit` goes
-from text to vectors, by whichever suits the text.
+That is `train`, and the sgd solver is no more than that, stopped before it overfits. Every step
+there touches the whole vocabulary, so the other solvers find short cuts: softmax takes all pairs at
+once, sgns scores a few wrong words in place of all, and spectral skips the epochs and factorises
+the counts. `fit` goes from text to vectors, by whichever suits the text.
 """
 
 import time
 import warnings
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from functools import partial
-from importlib import import_module
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -20,18 +20,21 @@ from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
 from skipgram.graph.edges import GraphSource, as_graph
 from skipgram.graph.refinement import solve_with_graph
+from skipgram.linalg import CompactMatrix, transpose
 from skipgram.model import SkipGram
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 from skipgram.progress import ProgressOption, as_reporter, duration
+from skipgram.solvers import sgns, softmax, spectral
 from skipgram.solvers.preparation import prepare
 from skipgram.solvers.settings import asked_for
-from skipgram.solvers.task import Task
+from skipgram.solvers.task import History, Solution, Solver, Task
 from skipgram.vectors.record import Record
 from skipgram.workers import worker_count
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+_MOST_EPOCHS = 20  # when no number is given
 _LONG = 15 * 60  # seconds of training that deserve a warning
 
 
@@ -54,6 +57,48 @@ def train(
         yield epoch
 
 
+def _solve_by_sgd(task: Task) -> Solution:
+    """Measure after each epoch. With no set number, stop once the held-out loss rises."""
+    settings = task.settings
+    pairs, held_out = list(task.pairs(task.sentences)), list(task.pairs(task.held_out))
+    model = SkipGram.random(len(task.vocabulary.words), settings.dim, settings.seed)
+    epochs = settings.epochs or _MOST_EPOCHS
+    history = History(task.report, epochs)
+
+    def measure() -> None:
+        history.add(model.mean_loss(pairs), model.mean_loss(held_out) if held_out else None)
+
+    measure()
+    before, kept = deepcopy(model), None
+    for epoch in train(model, pairs, epochs, settings.learning_rate, settings.seed):
+        measure()
+        overfits = held_out and history.held_out[-1] > history.held_out[-2]
+        if overfits and settings.epochs is None and epoch > 1:
+            model, kept = before, epoch - 1
+            break
+        before = deepcopy(model)
+    counts = {"training_pairs_count": len(pairs), "validation_pairs_count": len(held_out)}
+    vectors, contexts = CompactMatrix.of(model.E), CompactMatrix.of(transpose(model.U))
+    return Solution(vectors, contexts, history.finish(kept), counts)
+
+
+def _seconds_for_sgd(task: Task) -> float:
+    settings = task.settings
+    pairs = 1.5 * settings.window * sum(task.vocabulary.counts)
+    epochs = settings.epochs or _MOST_EPOCHS
+    return 2.5e-7 * epochs * pairs * len(task.vocabulary.words) * settings.dim
+
+
+_SOLVERS = {
+    "sgd": Solver(
+        "Skip-gram (full softmax, stochastic gradient descent)", _seconds_for_sgd, _solve_by_sgd
+    ),
+    "softmax": softmax.SOLVER,
+    "sgns": sgns.SOLVER,
+    "spectral": spectral.SOLVER,
+}
+
+
 def fit(
     corpus: Source | TrainingText | None = None,
     *,
@@ -61,6 +106,7 @@ def fit(
     column: str | int | Sequence[str | int] | None = None,
     encoding: str | None = None,
     language: str | None = None,
+    letters: str | None = None,
     words: FilePath | None = None,
     sentencepiece: FilePath | None = None,
     keep_case: bool | None = None,
@@ -96,6 +142,7 @@ def fit(
 
     How to cut it into words (docs/languages.md):
       language       an ISO 639 code or a name, for its rules of spelling
+      letters        symbols that the language writes as letters, such as "+"
       words          a file of words and counts, for text without spaces
       sentencepiece  a SentencePiece model, to cut the text into its pieces
       keep_case      tell "US" from "us"
@@ -144,8 +191,8 @@ def fit(
     if not isinstance(corpus, TrainingText):
         corpus = TrainingText(
             corpus, dataset=dataset, language=language, column=column, encoding=encoding,
-            words=words, sentencepiece=sentencepiece, keep_case=keep_case, tokenized=tokenized,
-            phrases=phrases, preset=preset, start=earlier, progress=progress,
+            letters=letters, words=words, sentencepiece=sentencepiece, keep_case=keep_case,
+            tokenized=tokenized, phrases=phrases, preset=preset, start=earlier, progress=progress,
         )  # fmt: skip
 
     task, figures = prepare(corpus, asked, earlier, progress)
@@ -160,9 +207,7 @@ def fit(
 
 
 def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVectors:
-    """Every module in solvers/ that is named by a setting has `seconds` and `solve`."""
-    settings = task.settings
-    solver = import_module(f"skipgram.solvers.{settings.solver}")
+    settings, solver = task.settings, _SOLVERS[task.settings.solver]
     if (seconds := solver.seconds(task)) > _LONG:
         cure = "a lower `dim`" if settings.solver == "spectral" else "`solver='spectral'`"
         warnings.warn(
@@ -170,7 +215,7 @@ def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVecto
             f"{cure} or `max_words` would be quicker",
             stacklevel=3,
         )
-    solution = solver.solve(task, train) if settings.solver == "sgd" else solver.solve(task)
+    solution = solver.solve(task)
     record = Record(
         words=task.vocabulary.words,
         counts=task.vocabulary.counts,
@@ -178,7 +223,7 @@ def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVecto
         contexts=solution.contexts,
         tokenizer=text.tokenizer.settings(),
         subwords=solution.subwords if settings.subwords else None,
-        architecture=solver.ARCHITECTURE,
+        architecture=solver.architecture,
         settings={**settings.in_effect(), "language": text.tokenizer.language},
         corpus={**figures, **solution.figures},
         metrics=solution.metrics,

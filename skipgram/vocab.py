@@ -8,8 +8,9 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, pairwise
-from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 
 class Sentences:
@@ -103,15 +104,19 @@ def build_vocabulary(
     listed_as = {fold(word): word for word in reversed(counts)}
     keys = list(map(fold, spellings))
     seen = dict.fromkeys(keys, 0)
-    for number, times in Counter(sentences.tokens).most_common():
-        seen[keys[number]] += times
-        counts[listed_as.setdefault(keys[number], spellings[number])] += times
-    words = [
-        word
-        for rank, (word, times) in enumerate(counts.most_common())
-        if (times >= min_count and rank < (max_words or inf)) or word in (inherited or ())
-    ]
+    uses = Counter(sentences.tokens)
+    for number in _commonest_first(uses, spellings.__getitem__):
+        seen[keys[number]] += uses[number]
+        counts[listed_as.setdefault(keys[number], spellings[number])] += uses[number]
+    frequent = {word: times for word, times in counts.items() if times >= min_count}
+    kept = {*_commonest_first(frequent, str)[:max_words], *(inherited or ())}
+    words = _commonest_first({word: counts[word] for word in kept}, str)
     id_of = {word: place for place, word in enumerate(words)}
     ids = [id_of.get(listed_as.get(key, ""), len(words)) for key in keys]
     totals = [counts[word] for word in words]
     return Vocabulary(words, list(map(fold, words)), totals, ids, keys, seen)
+
+
+def _commonest_first(counts: Mapping[T, int], spelling: Callable[[T], str]) -> list[T]:
+    """Ties go by the alphabet. In the order of the text, rare words would spell out its secrets."""
+    return sorted(sorted(counts, key=spelling), key=counts.__getitem__, reverse=True)

@@ -183,7 +183,7 @@ class AddingWords(FolderTestCase):
         self.assertEqual(len(refine(model, graph)), 300)
         refine(model, graph, add_words=True).save(self.folder / "out.json")
         grown = skipgram.load(self.folder / "out.json")
-        self.assertEqual(grown.words[300:], ["ሰብ", spelled])
+        self.assertEqual(grown.words[300:], [spelled, "ሰብ"])
         self.assertEqual(grown.most_similar("ሰብ")[0][0], WORDS[0])
         self.assertEqual(grown.most_similar(spelled)[0][0], WORDS[9])
         self.assertEqual((grown.record.counts[299:], len(grown.record.contexts)), ([5, 0, 0], 302))
@@ -214,7 +214,7 @@ class AddingWords(FolderTestCase):
         def closeness(vectors):
             return cosine(*(total(map(vectors.get, tokenizer.tokens(x))) for x in WORDS[:2]))
 
-        self.assertEqual(refined.words[len(pieces) :], WORDS[:2])
+        self.assertEqual(refined.words[len(pieces) :], sorted(WORDS[:2]))
         self.assertEqual(refined.tokenizer.tokens(WORDS[0]), tokenizer.tokens(WORDS[0]))
         self.assertGreater(refined.similarity(*WORDS[:2]), 0.8)
         self.assertGreater(closeness(refined), closeness(model))

@@ -3,7 +3,8 @@ from unicodedata import normalize
 
 from skipgram import SkipgramError
 from skipgram.graph import Graph, compound_edges, read_graph
-from skipgram.graph.edges import Group, match, neighbours, split
+from skipgram.graph.coherence import match, neighbours, split
+from skipgram.graph.edges import Group
 from tests.support import FolderTestCase, run_here
 
 WORDS = ["walk", "walked", "walks", "café", "cafés"]

@@ -9,10 +9,9 @@ from random import Random
 
 import skipgram
 from skipgram.graph import read_graph
-from skipgram.linalg import OnlineMatrix, dot, mean, transpose
+from skipgram.linalg import Adam, OnlineMatrix, dot, mean, transpose
 from skipgram.model import SkipGram
 from skipgram.solvers import sgns, softmax
-from skipgram.solvers.regulariser import Adam
 from skipgram.vectors.subwords import Subwords, UnseenWords
 from tests.support import FolderTestCase, topical_sentences
 from tests.test_textbook import slope

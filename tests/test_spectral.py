@@ -15,8 +15,8 @@ from skipgram.linalg import FixedMatrix, SparseMatrix, dot
 from skipgram.linalg.fixed import Directions
 from skipgram.pairs import context_pairs
 from skipgram.solvers.association import Concordance, Layout, Stems, associations
+from skipgram.solvers.preparation import bare_forms
 from skipgram.solvers.spectral import Blend
-from skipgram.solvers.task import bare_forms
 from skipgram.vocab import Sentences, build_vocabulary, number_spellings
 from skipgram.workers import Workers
 

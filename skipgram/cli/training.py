@@ -24,7 +24,7 @@ from skipgram.corpus import Corpus
 from skipgram.corpus.inputs import PLAIN_TEXT
 from skipgram.corpus.training_text import CREDIT_LINE, SAMPLE_MODEL, TrainingText
 from skipgram.errors import SkipgramError
-from skipgram.files.saving import Kind, check_output, write_atomically
+from skipgram.files.saving import Kind, check_output, save_or_keep, write_atomically
 from skipgram.graph import compound_edges, read_graph, refine
 from skipgram.graph.refinement import STRENGTH
 from skipgram.neighbors import WordVectors, load
@@ -35,6 +35,8 @@ from skipgram.tables.lexicons import read_word_counts
 from skipgram.tables.writing import table_line
 from skipgram.tokenize import Tokenizer
 from skipgram.train import fit
+
+_REFINING = ("strength", "generalise", "add_words", "validation", "hold_out", "seed")
 
 
 def define_train(parser: argparse.ArgumentParser) -> None:
@@ -121,11 +123,11 @@ def run_train(options: argparse.Namespace) -> None:
         meter(Progress(CREDIT_LINE.format_map(text.credit)))
     settings |= {"graph": graph, "add_words": options.add_words, "workers": options.workers}
     model = fit(text, start=start, progress=meter, **settings)
-    model.save(options.output)
+    save_or_keep(model.save, options.output)
     _print_losses(model)
     _print_neighbors(model)
     if graph:
-        print_figures(model.record.metrics)
+        _print_figures(model.record.metrics)
     for line in text.corpus.summary():
         print(line)
     if phrases := text.tokenizer.phrases:
@@ -184,7 +186,7 @@ def define_tokenize(parser: argparse.ArgumentParser) -> None:
 
 
 def run_tokenize(options: argparse.Namespace) -> None:
-    for name in ("words", "sentencepiece", "keep_case", "tokenized"):
+    for name in ("letters", "words", "sentencepiece", "keep_case", "tokenized"):
         if options.preset and getattr(options, name):
             raise SkipgramError(f"`preset` brings its own rules for text; leave out `{name}`")
     corpus = Corpus(
@@ -257,9 +259,6 @@ def _letters(word: str) -> int:
 COMPOUNDS = Kind("a list of compounds and their parts", _lists_compounds)
 
 
-_SETTINGS = ("strength", "generalise", "add_words", "validation", "hold_out", "seed")
-
-
 def define_refine(parser: argparse.ArgumentParser) -> None:
     """Pull related words together, by a graph: rows of `word word [weight]`, or a UniMorph table.
 
@@ -306,18 +305,18 @@ def define_refine(parser: argparse.ArgumentParser) -> None:
 def run_refine(options: argparse.Namespace) -> None:
     io.check_writable(options.output, [options.model, options.graph])
     graph = read_graph(options.graph, encoding=options.encoding, **columns_given(options, GRAPH))
-    settings = {name: getattr(options, name) for name in _SETTINGS}
+    settings = {name: getattr(options, name) for name in _REFINING}
     model = refine(load(options.model), graph, progress=Meter(), **settings)
-    model.save(options.output)
+    save_or_keep(model.save, options.output)
     metrics = model.record.metrics
     if options.json:
         print_json({key: metrics[key] for key in metrics if key.startswith("graph_")})
     else:
-        print_figures(metrics)
+        _print_figures(metrics)
         print(f"wrote {options.output}")
 
 
-def print_figures(metrics: Mapping[str, Any]) -> None:
+def _print_figures(metrics: Mapping[str, Any]) -> None:
     """What a graph did, for `train --graph` too."""
     line = "graph: {graph_usable_edges:,} of {graph_edges:,} edges usable"
     if "graph_held_out_edges" in metrics:

@@ -1,4 +1,4 @@
-"""What refining and adding words share: a word's pieces, and writing a direction into a model."""
+"""Give vectors to the words that are in the graph but were not in the corpus."""
 
 from array import array
 from collections import defaultdict
@@ -17,45 +17,8 @@ from skipgram.tokenize import Tokenizer
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
 
-_ROWS_CHECKED = 8
-
-
-def cuts_pieces(tokenizer: Tokenizer) -> bool:
-    return isinstance(tokenizer.rules, PieceRules)
-
-
-def piece_rows(word: str, tokenizer: Tokenizer, row: Callable[[str], int | None]) -> list[int]:
-    """The rows of a word's SentencePiece pieces; none if it is one piece, or there is no model."""
-    pieces = tokenizer.tokens(word.strip("▁")) if cuts_pieces(tokenizer) else []
-    pieces = [piece for piece in pieces if piece != "▁"]
-    return [found for found in map(row, pieces) if found is not None] if pieces[1:] else []
-
-
-def uses_ngrams(record: Record) -> bool:
-    """Any model's words have n-grams, but one trained with `subwords=False` does without them."""
-    return record.settings.get("subwords") is not False
-
-
-def has_bias(record: Record) -> bool:
-    """The softmax solver ends every vector with one constant, which meets the contexts' bias.
-
-    The vectors must show it too: an aligned model names its solver, but has been rotated.
-    """
-    last = {row[-1] for row in record.vectors[:_ROWS_CHECKED]}
-    return record.settings.get("solver") == "softmax" and len(last) == 1
-
-
-def scaled(record: Record, direction: Vector, length: float) -> list[float]:
-    """A vector for this model, with no more decimals than matter, so that it saves compactly."""
-    digits = min(UNIT_DIGITS - round(log10(length)), 22)
-    vector = rounded([length * x for x in unit(direction)], digits)
-    return [*vector[:-1], record.vectors[0][-1]] if has_bias(record) else vector
-
-
-# JOINED
-# Give vectors to the words that are in the graph but were not in the corpus.
-
 _BATCH = 1000  # words between two reports
+_ROWS_CHECKED = 8
 
 
 def add_graph_words(
@@ -127,12 +90,12 @@ def _sum_of(model: WordVectors, rows: Iterable[int]) -> list[float]:
 def _extended(model: WordVectors, graph: Graph, directions: Mapping[str, Vector]) -> WordVectors:
     """New words have a typical length, a count of 0, and a context vector that says nothing."""
     record = model.record
-    words = [word for word, direction in directions.items() if any(direction)]
+    words = sorted(word for word, direction in directions.items() if any(direction))
     length = median(hypot(*vector) for vector in record.vectors) or 1.0
     contexts = record.contexts
     if contexts is not None:
         blank = [0.0] * model.dim
-        if has_bias(record):
+        if _has_bias(record):
             blank[-1] = min(contexts.column(model.dim - 1))
         contexts = _with_rows(contexts, [blank] * len(words))
     vectors = (scaled(record, directions[word], length) for word in words)
@@ -154,3 +117,35 @@ def _with_rows(matrix: CompactMatrix, rows: Iterable[list[float]]) -> CompactMat
     for row in rows:
         values.fromlist(row)
     return CompactMatrix(values, matrix.width)
+
+
+def cuts_pieces(tokenizer: Tokenizer) -> bool:
+    return isinstance(tokenizer.rules, PieceRules)
+
+
+def piece_rows(word: str, tokenizer: Tokenizer, row: Callable[[str], int | None]) -> list[int]:
+    """The rows of a word's SentencePiece pieces; none if it is one piece, or there is no model."""
+    pieces = tokenizer.tokens(word.strip("▁")) if cuts_pieces(tokenizer) else []
+    pieces = [piece for piece in pieces if piece != "▁"]
+    return [found for found in map(row, pieces) if found is not None] if pieces[1:] else []
+
+
+def uses_ngrams(record: Record) -> bool:
+    """Any model's words have n-grams, but one trained with `subwords=False` does without them."""
+    return record.settings.get("subwords") is not False
+
+
+def _has_bias(record: Record) -> bool:
+    """The softmax solver ends every vector with one constant, which meets the contexts' bias.
+
+    The vectors must show it too: an aligned model names its solver, but has been rotated.
+    """
+    last = {row[-1] for row in record.vectors[:_ROWS_CHECKED]}
+    return record.settings.get("solver") == "softmax" and len(last) == 1
+
+
+def scaled(record: Record, direction: Vector, length: float) -> list[float]:
+    """A vector for this model, with no more decimals than matter, so that it saves compactly."""
+    digits = min(UNIT_DIGITS - round(log10(length)), 22)
+    vector = rounded([length * x for x in unit(direction)], digits)
+    return [*vector[:-1], record.vectors[0][-1]] if _has_bias(record) else vector

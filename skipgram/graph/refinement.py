@@ -1,6 +1,8 @@
-"""Carry what the graph shows of a language's affixes over to the words that it does not list.
+"""Draw a graph's related words together, after training or during it.
 
-If many edges are like walk - walked, then jump and jumped are probably related too.
+`refine` descends the graph term of solvers/regulariser.py, while each word holds on to where it
+was. It also carries what the graph shows of a language's affixes over to the words that it does not
+list: if many edges are like walk - walked, then jump and jumped are probably related too.
 """
 
 from array import array
@@ -12,8 +14,8 @@ from operator import eq
 from typing import Any
 
 from skipgram.errors import SkipgramError, check_choice, real_number
-from skipgram.graph.coherence import coherences
-from skipgram.graph.edges import Graph, GraphSource, Match, as_graph, match, neighbours, split
+from skipgram.graph.coherence import Match, coherences, match, neighbours, split
+from skipgram.graph.edges import Graph, GraphSource, as_graph
 from skipgram.graph.new_words import (
     add_graph_words,
     add_pieced_words,
@@ -33,56 +35,13 @@ from skipgram.tokenize import Tokenizer
 from skipgram.vectors.lookup import WordTable
 from skipgram.vectors.record import Record
 
+STRENGTH = 3.0
+_STEPS = 3  # one in each part of the schedule; each goes most of the way, so more add little
+
 _SHORTEST_STEM, _LONGEST_AFFIX = 3, 8  # letters; a Ge'ez syllable counts as two
 _FEWEST_EXAMPLES = 3
 _LEAST_SHARE = 0.1  # of the pairs of words that fit a rule must be edges
-_WEIGHT = 0.25
-
-
-def inferred_edges(
-    edges: Sequence[Edge], keys: Sequence[str], plausible: Callable[[int, int], bool]
-) -> list[Edge]:
-    """Light new edges between `plausible` pairs that differ in an affix as many edges do.
-
-    >>> keys = "walk walked talk talked look looked jump jumped".split()
-    >>> inferred_edges([(0, 1, 1), (2, 3, 1), (4, 5, 1)], keys, lambda i, j: True)
-    [(6, 7, 0.25)]
-    """
-    forwards = list(map(split_syllables, keys))
-    backwards = [letters[::-1] for letters in forwards]  # in which a prefix is an ending
-    pairs = {*_fitting_pairs(edges, forwards), *_fitting_pairs(edges, backwards)}
-    pairs -= {(i, j) for i, j, _ in edges}
-    return [(i, j, _WEIGHT) for i, j in sorted(pairs) if plausible(i, j)]
-
-
-def _fitting_pairs(edges: Sequence[Edge], words: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The pairs that swap one ending for another, by any rule that the edges bear out."""
-    examples: Counter[tuple[str, ...]] = Counter()
-    for i, j, _ in edges:
-        if (stem := sum(takewhile(bool, map(eq, words[i], words[j])))) >= _SHORTEST_STEM:
-            examples[tuple(sorted([words[i][stem:], words[j][stem:]]))] += 1
-    rules = {rule: count for rule, count in examples.items() if count >= _FEWEST_EXAMPLES}
-    if not rules:
-        return
-    endings = {ending for rule in rules for ending in rule}
-    stems: dict[str, dict[str, int]] = defaultdict(dict)  # for each ending, the rows by their stem
-    for row, word in enumerate(words):
-        for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_AFFIX), len(word) + 1):
-            if word[cut:] in endings:
-                stems[word[cut:]].setdefault(word[:cut], row)
-    for (first, second), count in rules.items():
-        shared = stems[first].keys() & stems[second].keys()
-        if first != second and count >= _LEAST_SHARE * len(shared):
-            for common in shared:
-                i, j = stems[first][common], stems[second][common]
-                yield min(i, j), max(i, j)
-
-
-# JOINED
-# Refine a trained model: descend the graph term, while each word holds on to where it was.
-
-STRENGTH = 3.0
-_STEPS = 3  # one in each part of the schedule; each goes most of the way, so more add little
+_INFERRED_WEIGHT = 0.25
 _PLAUSIBLE = 0.2  # an edge is inferred only between words whose cosine is above this already
 
 
@@ -135,7 +94,7 @@ def refine(
         for when, measured in (("before", model), ("after", WordVectors(record))):
             scores = coherences(measured, [edges, held_out], 10, progress)
             for part, score in zip(("trained", "held_out"), scores):
-                figures[f"graph_coherence_{part}_{when}"] = score
+                figures[f"graph_coherence_{part}_{when}"] = float(score)
     refined = WordVectors(record._replace(metrics={**record.metrics, **figures}))
     if add_words:
         refined = add_graph_words(refined, graph, progress=progress)
@@ -144,15 +103,36 @@ def refine(
     return refined
 
 
+def solve_with_graph(
+    solve: Callable[[Task], WordVectors],
+    task: Task,
+    tokenizer: Tokenizer,
+    graph: Graph,
+    add_words: bool,
+) -> WordVectors:
+    """The graph's term joins the loss where it can, and is applied afterwards where it cannot."""
+    settings, report = task.settings, task.report
+    if settings.solver not in ("softmax", "sgns"):
+        _match_untrained(graph, task.vocabulary.words, tokenizer)  # to refuse it before training
+        return refine(solve(task), graph, add_words=add_words, seed=settings.seed, progress=report)
+    regulariser, usable = regulariser_for(
+        graph, task.vocabulary.words, tokenizer, subwords=settings.subwords, seed=settings.seed
+    )
+    record = solve(task._replace(regulariser=regulariser)).record
+    inputs, metrics = [*record.inputs, *graph.inputs], {**record.metrics, **usable}
+    model = WordVectors(record._replace(inputs=inputs, metrics=metrics))
+    return add_graph_words(model, graph, progress=report) if add_words else model
+
+
 def regulariser_for(
     graph: Graph, words: Sequence[str], tokenizer: Tokenizer, *, subwords: bool, seed: int
 ) -> tuple[Regulariser, dict[str, Any]]:
     """The graph term for a solver that is about to train these words, and its figures."""
-    table, found = match_untrained(graph, words, tokenizer)
+    table, found = _match_untrained(graph, words, tokenizer)
     return _regulariser(table, found.edges, subwords, seed), _coverage(found)
 
 
-def match_untrained(
+def _match_untrained(
     graph: Graph, words: Sequence[str], tokenizer: Tokenizer
 ) -> tuple[WordTable, Match]:
     """Find the graph's edges among words that have no vectors yet, or refuse it if it has none."""
@@ -212,26 +192,40 @@ def _no_edges(graph: Graph, found: Match) -> SkipgramError:
     )
 
 
-# JOINED
-# Train with a graph.
+def inferred_edges(
+    edges: Sequence[Edge], keys: Sequence[str], plausible: Callable[[int, int], bool]
+) -> list[Edge]:
+    """Light new edges between `plausible` pairs that differ in an affix as many edges do.
+
+    >>> keys = "walk walked talk talked look looked jump jumped".split()
+    >>> inferred_edges([(0, 1, 1), (2, 3, 1), (4, 5, 1)], keys, lambda i, j: True)
+    [(6, 7, 0.25)]
+    """
+    forwards = list(map(split_syllables, keys))
+    backwards = [letters[::-1] for letters in forwards]  # in which a prefix is an ending
+    pairs = {*_fitting_pairs(edges, forwards), *_fitting_pairs(edges, backwards)}
+    pairs -= {(i, j) for i, j, _ in edges}
+    return [(i, j, _INFERRED_WEIGHT) for i, j in sorted(pairs) if plausible(i, j)]
 
 
-def solve_with_graph(
-    solve: Callable[[Task], WordVectors],
-    task: Task,
-    tokenizer: Tokenizer,
-    graph: Graph,
-    add_words: bool,
-) -> WordVectors:
-    """The graph's term joins the loss where it can, and is applied afterwards where it cannot."""
-    settings, report = task.settings, task.report
-    if settings.solver not in ("softmax", "sgns"):
-        match_untrained(graph, task.vocabulary.words, tokenizer)  # to refuse it before training
-        return refine(solve(task), graph, add_words=add_words, seed=settings.seed, progress=report)
-    regulariser, usable = regulariser_for(
-        graph, task.vocabulary.words, tokenizer, subwords=settings.subwords, seed=settings.seed
-    )
-    record = solve(task._replace(regulariser=regulariser)).record
-    inputs, metrics = [*record.inputs, *graph.inputs], {**record.metrics, **usable}
-    model = WordVectors(record._replace(inputs=inputs, metrics=metrics))
-    return add_graph_words(model, graph, progress=report) if add_words else model
+def _fitting_pairs(edges: Sequence[Edge], words: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The pairs that swap one ending for another, by any rule that the edges bear out."""
+    examples: Counter[tuple[str, ...]] = Counter()
+    for i, j, _ in edges:
+        if (stem := sum(takewhile(bool, map(eq, words[i], words[j])))) >= _SHORTEST_STEM:
+            examples[tuple(sorted([words[i][stem:], words[j][stem:]]))] += 1
+    rules = {rule: count for rule, count in examples.items() if count >= _FEWEST_EXAMPLES}
+    if not rules:
+        return
+    endings = {ending for rule in rules for ending in rule}
+    stems: dict[str, dict[str, int]] = defaultdict(dict)  # for each ending, the rows by their stem
+    for row, word in enumerate(words):
+        for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_AFFIX), len(word) + 1):
+            if word[cut:] in endings:
+                stems[word[cut:]].setdefault(word[:cut], row)
+    for (first, second), count in rules.items():
+        shared = stems[first].keys() & stems[second].keys()
+        if first != second and count >= _LEAST_SHARE * len(shared):
+            for common in shared:
+                i, j = stems[first][common], stems[second][common]
+                yield min(i, j), max(i, j)

@@ -45,10 +45,6 @@ def find_stems(
     return {word: stem(word) for word in counts}
 
 
-def strip_affixes(seen: Counter[str], known: Collection[str]) -> dict[str, str]:
-    return _strip_affixes(seen, known, _SELF_SUFFICIENT)
-
-
 def _strip_affixes(
     seen: Counter[str], known: Collection[str], self_sufficient: float
 ) -> dict[str, str]:

@@ -6,7 +6,7 @@ A matrix is any sequence of rows of floats.
 from skipgram.linalg.dense import DotProducts, eigh, orthonormaliser, svd
 from skipgram.linalg.fixed import FixedMatrix
 from skipgram.linalg.lanes import UNIT_DIGITS, rounded
-from skipgram.linalg.online import MOST_SUMMED, OnlineMatrix, Reading
+from skipgram.linalg.online import MOST_SUMMED, Adam, OnlineMatrix, Reading, clipping_factor
 from skipgram.linalg.quantised import (
     QuantisedRows,
     directions_as_bytes,
@@ -35,6 +35,7 @@ from skipgram.linalg.sparse import SparseMatrix, SparseRow
 __all__ = [
     "MOST_SUMMED",
     "UNIT_DIGITS",
+    "Adam",
     "CompactMatrix",
     "DotProducts",
     "FixedMatrix",
@@ -48,6 +49,7 @@ __all__ = [
     "SparseRow",
     "Vector",
     "centred",
+    "clipping_factor",
     "directions_as_bytes",
     "dot",
     "dot_products",

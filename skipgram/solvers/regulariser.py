@@ -1,57 +1,22 @@
-"""The Adam optimiser (Kingma and Ba, 2015), and gradient clipping."""
+"""The graph term of the loss, which draws related words together. Every solver shares it.
+
+With e for a word's vector and d for its degree, the term is schedule(t) / 2 times
+
+    the sum over edges of  w |e_i - e_j|^2 / sqrt(d_i d_j)                    (Laplacian)
+  + CONSISTENCY times the sum over their words of  |mean of its subwords - e|^2
+
+Its settings are those published with khopilot/khmer-tokenizer-v7.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from math import hypot, sqrt
+from math import sqrt
 from random import Random
 
-from skipgram.linalg import FixedMatrix, Matrix, Rows, SparseMatrix, SparseRow, Vector
+from skipgram.linalg import Adam as Adam
+from skipgram.linalg import FixedMatrix, Matrix, SparseMatrix, SparseRow
+from skipgram.linalg import clipping_factor as clipping_factor
 from skipgram.vectors.subwords import Subwords
-
-
-class Adam:
-    """Moves the rows of `parameters`, in place. Rows that get no gradient cost nothing."""
-
-    def __init__(self, parameters: Rows, *, decays: tuple[float, float] = (0.9, 0.999)) -> None:
-        self.parameters = parameters
-        self.decays = decays
-        self.steps = 0
-        self.means = [[0.0] * len(row) for row in parameters]
-        self.squares = [[0.0] * len(row) for row in parameters]
-
-    def step(self, gradients: Iterable[tuple[int, Vector]], rate: float) -> None:
-        """Take one step, given (row number, gradient) pairs."""
-        self.steps += 1
-        first, second = self.decays
-        # The sums are kept without their factors (1 - decay), which go into the rate instead.
-        rate *= (
-            (1 - first) / (1 - first**self.steps) * sqrt((1 - second**self.steps) / (1 - second))
-        )
-        for i, gradient in gradients:
-            means = self.means[i] = [first * m + g for m, g in zip(self.means[i], gradient)]
-            squares = self.squares[i] = [
-                second * s + g * g for s, g in zip(self.squares[i], gradient)
-            ]
-            self.parameters[i] = [
-                x - rate * m / (sqrt(s) + 1e-8)
-                for x, m, s in zip(self.parameters[i], means, squares)
-            ]
-
-
-def clipping_factor(gradients: Iterable[Vector], limit: float) -> float:
-    """What to multiply the gradients by, so that their joint norm is at most `limit`."""
-    return limit / max(limit, hypot(*(hypot(*gradient) for gradient in gradients)))
-
-
-# JOINED
-# The graph term of the loss, which draws related words together. Every solver shares it.
-#
-# With e for a word's vector and d for its degree, the term is schedule(t) / 2 times
-#
-#     the sum over edges of  w |e_i - e_j|^2 / sqrt(d_i d_j)                    (Laplacian)
-#   + CONSISTENCY times the sum over their words of  |mean of its subwords - e|^2
-#
-# Its settings are those published with khopilot/khmer-tokenizer-v7.
 
 Edge = tuple[int, int, float]  # two rows and a weight
 Mixture = dict[int, float]  # a weighted sum of rows

@@ -21,14 +21,13 @@ from skipgram.linalg import MOST_SUMMED, CompactMatrix, OnlineMatrix, Reading, V
 from skipgram.pairs import keeping_chances, thinned
 from skipgram.progress import Progress, silent
 from skipgram.solvers.regulariser import Regulariser
-from skipgram.solvers.task import History, Solution, Task, diverged
+from skipgram.solvers.task import History, Solution, Solver, Task, diverged
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords, UnseenWords
 
-ARCHITECTURE = "Skip-gram (negative sampling)"
 _GRAPH_STEPS = 40  # in a whole run
 _DIGITS = 5
-NEGATIVES = 5
+_NEGATIVES = 5
 _THINNING = 1e-4  # words above this share of the text are skipped at random
 _BATCH = 32  # centre words to a step
 _POOL = 20  # noise words drawn for a step, from which each centre word takes its own
@@ -79,13 +78,13 @@ def step(
     return loss
 
 
-def seconds(task: Task) -> float:
+def _seconds(task: Task) -> float:
     settings = task.settings
     each = 1e-8 * (settings.window + (15 if settings.subwords else 6)) * (settings.dim + 100)
     return each * len(task.sentences.tokens) * (settings.epochs or 1)
 
 
-def solve(task: Task) -> Solution:
+def _solve(task: Task) -> Solution:
     windows = _Windows(task)
     inputs, outputs, scale = _first_weights(task, windows.rows, windows.ngrams)
     try:
@@ -100,7 +99,7 @@ def solve(task: Task) -> Solution:
 def _train(task: Task, windows: "_Windows", inputs: OnlineMatrix, outputs: OnlineMatrix) -> History:
     epochs = task.settings.epochs or 1
     history = History(silent, epochs, tolerance=1.5)  # steps are capped, so the loss cannot soar
-    history.add(log(1 + NEGATIVES) + NEGATIVES * log(1 + 1 / NEGATIVES))  # with no knowledge
+    history.add(log(1 + _NEGATIVES) + _NEGATIVES * log(1 + 1 / _NEGATIVES))  # with no knowledge
     centres = graph_steps = 0
     for epoch in range(1, epochs + 1):
         loss, pairs = 0.0, 0
@@ -162,11 +161,11 @@ class _Windows:
 
     def __iter__(self) -> Iterator[list[Window]]:
         windows, words = self._around_each_word(), range(len(self.rows))
-        starts = [(n * NEGATIVES + n // 4) % _POOL for n in range(_BATCH)]
+        starts = [(n * _NEGATIVES + n // 4) % _POOL for n in range(_BATCH)]
         while batch := list(islice(windows, _BATCH)):
             pool = 2 * self._random.choices(words, cum_weights=self._noise, k=_POOL)
             yield [
-                Window(self.rows[word], contexts, pool[n : n + NEGATIVES], self._step_share[word])
+                Window(self.rows[word], contexts, pool[n : n + _NEGATIVES], self._step_share[word])
                 for (word, contexts), n in zip(batch, starts)
             ]
 
@@ -222,3 +221,6 @@ def _inherited(task: Task, start: Record) -> tuple[dict[int, Vector], dict[int, 
 
 def _limit(weights: CompactMatrix) -> float:
     return max(_LIMIT, 2 * max(map(abs, weights.values)))
+
+
+SOLVER = Solver("Skip-gram (negative sampling)", _seconds, _solve)

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from math import exp, log
 
 from skipgram.linalg import (
+    Adam,
     CompactMatrix,
     Matrix,
     Rows,
@@ -21,10 +22,8 @@ from skipgram.linalg import (
 )
 from skipgram.model import SkipGram
 from skipgram.pairs import count_pairs
-from skipgram.solvers.regulariser import Adam
-from skipgram.solvers.task import History, Solution, Task
+from skipgram.solvers.task import History, Solution, Solver, Task
 
-ARCHITECTURE = "Skip-gram (full softmax, batched)"
 _MOST_EPOCHS = 60  # when no number is given
 _SETTLED = 2e-3  # training stops once three epochs together gain less than this
 _BATCH = 1000  # centre words at a time, so that memory does not grow as the vocabulary squared
@@ -38,12 +37,12 @@ _CONSTANT = 0.01
 Contexts = list[Counter[int]]  # for each centre word
 
 
-def seconds(task: Task) -> float:
+def _seconds(task: Task) -> float:
     cells = len(task.vocabulary.words) ** 2
     return (task.settings.epochs or _MOST_EPOCHS) * cells * (5e-7 + 1e-8 * task.settings.dim)
 
 
-def solve(task: Task) -> Solution:
+def _solve(task: Task) -> Solution:
     settings, size = task.settings, len(task.vocabulary.words)
     train, held_out = (
         count_pairs(task.pairs(part), size) for part in (task.sentences, task.held_out)
@@ -107,3 +106,6 @@ def losses_and_gradients(
 def _add(gradient: Rows, factor: float, rows: Iterable[tuple[int, Vector]]) -> None:
     for i, row in rows:
         gradient[i] = [slope + factor * x for slope, x in zip(gradient[i], row)]
+
+
+SOLVER = Solver("Skip-gram (full softmax, batched)", _seconds, _solve)

@@ -6,7 +6,8 @@ rounds run on the core alone, and only the last two products take in every word.
 """
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from math import log10, sqrt
 from random import Random
@@ -25,8 +26,9 @@ from skipgram.linalg.shared import (
 )
 from skipgram.progress import Progress
 from skipgram.solvers.association import Layout, Stems, associations, pool_forms
-from skipgram.solvers.task import Solution, Task, claims_on_bare_form
+from skipgram.solvers.task import Solution, Solver, Task
 from skipgram.vectors.subwords import Subwords, is_geez, ngram_weight
+from skipgram.vocab import Vocabulary
 from skipgram.workers import Workers, worker_count
 
 _CORE = 4500  # rows at least,
@@ -169,7 +171,6 @@ def _blended(vectors: Directions, sums: FixedMatrix, weights: list[float]) -> Di
 # Skip-gram with negative sampling implicitly factorises a matrix of pointwise mutual information
 # (Levy and Goldberg, 2014). This solver does so directly, in the steps that `solve` shows.
 
-ARCHITECTURE = "Skip-gram (spectral factorisation of PMI)"
 _SMALL_VOCABULARY = 2_000  # is done in this process alone
 _STEM_PRIOR = 10  # a form seen this often is up to half its stem's
 # For unseen words. In Ge'ez script the consonants alone tell best which words are related, so the
@@ -177,12 +178,12 @@ _STEM_PRIOR = 10  # a form seen this often is up to half its stem's
 _UNSEEN = Subwords(geez_shortest=1, geez_longest=0, root_shortest=3, root_longest=5)
 
 
-def seconds(task: Task) -> float:
+def _seconds(task: Task) -> float:
     tokens, words, dim = len(task.sentences.tokens), len(task.vocabulary.words), task.settings.dim
     return 4e-9 * (tokens * task.settings.window * (dim + 60) + 3 * words * dim**2 + 75 * dim**3)
 
 
-def solve(task: Task) -> Solution:
+def _solve(task: Task) -> Solution:
     vocabulary, settings, ticks = task.vocabulary, task.settings, _progress(task)
     is_small = len(vocabulary.words) <= _SMALL_VOCABULARY
     with Workers(1 if is_small else worker_count(task.workers, PARTS)) as workers:
@@ -213,12 +214,22 @@ def _word_vectors(rows: Directions, stems: Stems, task: Task) -> Directions:
     """
     stem_of = [*range(len(stems.counts)), *stems.of_forms]
     own, pooled = rows.taken(stems.word_rows), rows.taken(stem_of[row] for row in stems.word_rows)
-    claims = claims_on_bare_form(task.vocabulary, task.bare)
+    claims = _claims_on_bare_form(task.vocabulary, task.bare)
     weights = (
         _STEM_PRIOR / count * claim**2 * agreement(cosine)
         for count, claim, cosine in zip(task.vocabulary.counts, claims, own.cosines(pooled))
     )
     return own.mixed(weights, pooled)
+
+
+def _claims_on_bare_form(vocabulary: Vocabulary, bare: Mapping[str, str]) -> list[float]:
+    """For each word, the chance that its bare form, typed for a marked word, means this one."""
+    words = list(zip(vocabulary.keys, vocabulary.counts))
+    marked_uses = Counter[str]()
+    for key, count in words:
+        if key in bare:
+            marked_uses[bare[key]] += count
+    return [count / marked_uses[bare[key]] if key in bare else 1.0 for key, count in words]
 
 
 def _check_blanks(words: list[str], task: Task) -> None:
@@ -239,3 +250,6 @@ def _progress(task: Task) -> Iterator[None]:
     stages = [0, *range(PRODUCTS, 2 * PRODUCTS + 3)]
     for done in stages:
         yield task.report(Progress("training", done, stages[-1]))
+
+
+SOLVER = Solver("Skip-gram (spectral factorisation of PMI)", _seconds, _solve)
