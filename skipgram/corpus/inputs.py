@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from skipgram.corpus.formats import Passage, format_named, format_seen
 from skipgram.errors import SkipgramError
+from skipgram.files.saving import FilePath
 from skipgram.files.text import TextFile, files_in, is_hidden, is_note, numbered_lines
 from skipgram.io.streams import EXPLORER_PAGE, kind_of
 from skipgram.tables.header import SUFFIXES as TABLE_SUFFIXES
@@ -32,10 +33,14 @@ class Contents(NamedTuple):
     is_token_lists: bool = False
 
 
-def sort_out(source: Any) -> Contents:
-    """The files that `source` names, or else the strings and token lists that it holds."""
+def sort_out(source: Any, skip: Iterable[FilePath | None] = ()) -> Contents:
+    """The files that `source` names, or else the strings and token lists that it holds.
+
+    The files in `skip` are passed over where they are only found in a folder.
+    """
+    skipped = [path for path in skip if path and os.path.exists(path)]
     if isinstance(source, str | os.PathLike):
-        return Contents(_find_files(source))
+        return Contents(_find_files(source, skipped))
     if hasattr(source, "read"):
         return Contents([Input(source)])
     if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
@@ -49,7 +54,7 @@ def sort_out(source: Any) -> Contents:
     if head and (_is_path(head[0]) or (isinstance(source, Sequence) and _all_files(source))):
         head += items
         if all(isinstance(item, str | os.PathLike) for item in head):
-            return Contents([file for path in head for file in _find_files(path)])
+            return Contents([file for path in head for file in _find_files(path, skipped)])
     if isinstance(source, Sequence):
         return Contents([], source, not any(isinstance(item, str) for item in source))
     return Contents([], chain(head, items), not any(isinstance(item, str) for item in head))
@@ -68,16 +73,21 @@ def _all_files(items: Iterable[object]) -> bool:
     return all(isinstance(item, str) and os.path.isfile(item) for item in items)
 
 
-def _find_files(path: str | os.PathLike[str]) -> list[Input]:
+def _find_files(path: FilePath, skipped: list[FilePath]) -> list[Input]:
     """The file itself, or the files in and below a folder, in the order of their names."""
     path = os.fspath(path)
     if not os.path.isdir(path):
         if path != "-" and not os.path.exists(path):
             raise SkipgramError(_not_found(path))
         return [Input(path)]
-    if not (files := [Input(file, path) for file in _walk(path, set())]):
+    files = [Input(file, path) for file in _walk(path, set()) if not _is_among(file, skipped)]
+    if not files:
         raise SkipgramError(f"{path} holds no files; put some text in it")
     return files
+
+
+def _is_among(file: str, others: list[FilePath]) -> bool:
+    return any(os.path.exists(file) and os.path.samefile(file, other) for other in others)
 
 
 def _walk(folder: str, visited: set[str]) -> Iterator[str]:

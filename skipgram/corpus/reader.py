@@ -162,17 +162,23 @@ class Document(NamedTuple):
 
 
 def read_documents(
-    source: Source, *, column: Columns = None, encoding: str = "utf-8", keep_blank: bool = False
+    source: Source,
+    *,
+    column: Columns = None,
+    encoding: str = "utf-8",
+    keep_blank: bool = False,
+    skip: Iterable[FilePath | None] = (),
 ) -> Iterator[Document]:
     """Each row of a table, article, message or string, less its markup.
 
     Any other file is one document if it is in a folder, and one for each line or paragraph if it is
     named. Blank lines and rows are passed over, unless `keep_blank`; every string has its place.
+    In a folder, so are the files in `skip`, such as the table that an earlier run wrote there.
 
     >>> list(read_documents(["Tom &amp; Jerry", ""]))
     [Document(text='Tom & Jerry', file='', row=1), Document(text='', file='', row=2)]
     """
-    files, items, _ = sort_out(source)
+    files, items, _ = sort_out(source, skip)
     inputs = Inputs(files, column, encoding)
     for reading in inputs:
         for row, marked_up in _passages(reading):
@@ -187,10 +193,14 @@ def read_documents(
 
 
 def read_passages(
-    source: Source, *, column: Columns = None, encoding: str = "utf-8"
+    source: Source,
+    *,
+    column: Columns = None,
+    encoding: str = "utf-8",
+    skip: Iterable[FilePath | None] = (),
 ) -> Iterator[Document]:
     """Each paragraph, line or row of every file, with its first line. Wrapped lines are joined."""
-    for reading in Inputs(sort_out(source).files, column, encoding):
+    for reading in Inputs(sort_out(source, skip).files, column, encoding):
         name, passages = reading.file.name, reading.passages
         if reading.description == PLAIN_TEXT:
             passages = numbered_lines(Unwrapper(keep_line_numbers=True).stream(reading.file), name)

@@ -1,4 +1,4 @@
-"""Take out of any text what was meant for a browser, a terminal or a translation system."""
+"""Markup: taking it out of any text, and reading XML an element at a time, in little memory."""
 
 import re
 from collections import Counter
@@ -9,11 +9,15 @@ from xml.parsers import expat
 from skipgram.errors import SkipgramError
 from skipgram.files.text import PackedFile
 
+DEEPEST = 200  # elements within one another
+LARGEST_ELEMENT = 1 << 24  # bytes in one paragraph, row or entry, or in one tag
+
 # A lone word in angle brackets may be a quotation, as in <<ሰላም>>, so it must be a known name.
 _NAMES = (
     "a|abbr|b|big|body|br|center|cite|code|dd|del|div|dl|doc|dt|em|font|h[1-6]|head|hr|html|i|img"
     "|ins|li|mark|nowiki|ol|p|pre|q|ref|s|seg|small|span|strike|strong|sub|sup|t[dhrt]|table|tbody"
     "|text|thead|title|u|ul|unk|url|user|wbr|blockquote|article|section|header|footer|nav|main"
+    "|range"  # eBible's mark for a verse that was translated with the one above
 )
 _NAME = r"[a-z][\w:.-]{0,40}"
 _TAG = rf"""(?xai)
@@ -74,13 +78,6 @@ def _gap(tag: re.Match[str]) -> str:
     if re.match(_WITHIN_WORDS, tag[0]):
         return ""
     return "\n" if re.match(_ENDS_LINE, tag[0]) else " "
-
-
-# JOINED
-# XML, an element at a time, so that a large file needs little memory.
-
-DEEPEST = 200  # elements within one another
-LARGEST_ELEMENT = 1 << 24  # bytes in one paragraph, row or entry, or in one tag
 
 
 def elements(file: PackedFile, *tags: str) -> Iterator[tuple[int, Element]]:

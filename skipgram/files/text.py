@@ -1,4 +1,9 @@
-"""The bytes of a file, whatever is packed round them: gzip, bzip2, xz or zip."""
+"""Users' files as text: the one place where bytes are unpacked and decoded.
+
+A `PackedFile` gives a file's bytes from inside gzip, bzip2, xz or zip, and a `TextFile` their text.
+Both give it in blocks, so a file of any size needs little memory. A file is open only while a block
+is read, since Windows cannot replace an open file, and a reader may stop half way.
+"""
 
 import codecs
 import io
@@ -23,10 +28,18 @@ MOST_GROWTH = 200
 FREE_BYTES = 1 << 26  # so much may be unpacked, however well it packs
 MOST_MEMBERS = 200_000
 DEEPEST = 3  # zip files within one another; a .docx is one
+LONGEST_ROW = 1 << 26  # characters in a line of a table; plain text has no limit
 
 _PACKED_NAME = re.compile(r"(?i)\.(gz|bz2|xz)$")
 # Each group is named for the module that unpacks such a file.
 _SIGNATURE = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d(?:1AY|\x17rE))|(?P<lzma>\xfd7zXZ)")
+
+_SAVE_AS_TEXT = "is not plain text; save it as .docx, .xlsx, or text in UTF-8"
+_CURES = {
+    **dict.fromkeys((".xls", ".ods", ".doc", ".odt", ".pdf", ".epub", ".parquet"), _SAVE_AS_TEXT),
+    **dict.fromkeys((".docx", ".xlsx"), "cannot be read here; save it as CSV or text in UTF-8"),
+    **dict.fromkeys((".tar", ".tgz", ".7z", ".rar", ".zst"), "is an archive; unpack it first"),
+}
 
 
 class Member(NamedTuple):
@@ -39,6 +52,7 @@ class Member(NamedTuple):
 
 
 FileSource = str | os.PathLike[str] | IO[Any] | Member
+Passage = tuple[int, str]  # a line, row or paragraph, after the number of its first line
 
 
 class PackedFile:
@@ -85,7 +99,7 @@ class PackedFile:
         with self._explained():
             # A zip file is read from its end, so one that is piped or packed goes into memory.
             if os.path.isfile(self.name) and not _PACKED_NAME.search(self.name):
-                archive, packed = ZipFile(self.name), os.path.getsize(self.name)
+                archive, packed = ZipFile(_Reopened(self.name)), os.path.getsize(self.name)
             else:
                 content = b"".join(cast(Iterator[bytes], self._unpacked()))
                 archive, packed = ZipFile(io.BytesIO(content)), len(content)
@@ -141,9 +155,11 @@ class PackedFile:
             return stack.enter_context(source.archive.open(source.entry))
         if source == "-":
             return getattr(sys.stdin, "buffer", sys.stdin) or io.BytesIO()
-        if isinstance(source, str | os.PathLike):
-            return stack.enter_context(open(source, "rb", buffering=0))
-        return source
+        if not isinstance(source, str | os.PathLike):
+            return source
+        if os.path.isfile(source) and not self.name.startswith("/dev/"):
+            return _Reopened(source)
+        return stack.enter_context(open(source, "rb", buffering=0))  # a pipe can be opened once
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -178,28 +194,27 @@ class _Counted(io.RawIOBase):
         return len(data)
 
 
-def is_hidden(name: str) -> bool:
-    """Whether a system or an editor left this file or folder for its own use."""
-    return name != "." and (name.startswith((".", "~$", "__MACOSX")) or name.endswith("~"))
+class _Reopened(io.RawIOBase):
+    """A file that is opened for each read, and closed again."""
 
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path, self._place, self._status = os.path.abspath(path), 0, os.stat(path)
 
-def is_note(path: str) -> bool:
-    """Whether a file is about the others beside it."""
-    notes = r"(?i)(readme|licen[cs]e|copying|citation|changelog|(md5|sha\d+)sums?)(\.\w+)?"
-    return bool(re.fullmatch(notes, os.path.basename(path)))
+    def seekable(self) -> bool:
+        return True
 
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._place = max(0, offset + (0, self._place, self._status.st_size)[whence])
+        return self._place
 
-# JOINED
-# Files as text: the one place where bytes are decoded.
-
-LONGEST_ROW = 1 << 26  # characters in a line of a table; plain text has no limit
-
-_SAVE_AS_TEXT = "is not plain text; save it as .docx, .xlsx, or text in UTF-8"
-_CURES = {
-    **dict.fromkeys((".xls", ".ods", ".doc", ".odt", ".pdf", ".epub", ".parquet"), _SAVE_AS_TEXT),
-    **dict.fromkeys((".docx", ".xlsx"), "cannot be read here; save it as CSV or text in UTF-8"),
-    **dict.fromkeys((".tar", ".tgz", ".7z", ".rar", ".zst"), "is an archive; unpack it first"),
-}
+    def read(self, size: int = -1) -> bytes:
+        with open(self._path, "rb") as file:
+            if os.stat(self._path).st_ino != self._status.st_ino:
+                raise OSError(0, "it was replaced while it was being read")
+            file.seek(self._place)
+            data = file.read(size)
+        self._place += len(data)
+        return data
 
 
 class TextFile(PackedFile):
@@ -272,6 +287,17 @@ def files_in(source: FileSource, encoding: str = "utf-8") -> list[TextFile]:
     return [inner for member in file.members() for inner in files_in(member, encoding)]
 
 
+def is_hidden(name: str) -> bool:
+    """Whether a system or an editor left this file or folder for its own use."""
+    return name != "." and (name.startswith((".", "~$", "__MACOSX")) or name.endswith("~"))
+
+
+def is_note(path: str) -> bool:
+    """Whether a file is about the others beside it."""
+    notes = r"(?i)(readme|licen[cs]e|copying|citation|changelog|(md5|sha\d+)sums?)(\.\w+)?"
+    return bool(re.fullmatch(notes, os.path.basename(path)))
+
+
 def typed_lines() -> Iterator[str]:
     """Each line of standard input as soon as it is typed."""
     return (line for _, line in numbered_lines(TextFile("-", prompt=True), "standard input"))
@@ -287,7 +313,7 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
     return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
 
 
-def numbered_lines(blocks: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(blocks: Iterable[str], name: str) -> Iterator[Passage]:
     """Every line, without its end."""
     held: list[str] = []
     number, size = 1, 0
