@@ -172,6 +172,11 @@ class Summands:
         scale = weight / self._step
         return self._bits([value * scale + _ROUNDER for value in vector]) - self._zero
 
+    def unpack(self, packed: int, weight: float = 1.0) -> list[float]:
+        """A sum of packed vectors, times `weight`."""
+        scale = weight * self._step
+        return [value * scale for value in self._lanes.unpack(packed)]
+
     def scaled(self, packed: int, weight: float) -> int:
         return self.pack(self._lanes.unpack(packed), weight * self._step)
 
