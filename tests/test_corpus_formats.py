@@ -215,7 +215,7 @@ class Formats(FolderTestCase):
                 {"type": "private_group"},
                 lambda text: {"from": "Asha", "text": [{"text": text}, "!"]},
             ),
-            ({"participants": []}, lambda text: {"sender_name": "Asha", "content": f"{text} Asha"}),
+            ({"participants": []}, lambda text: {"sender_name": "A B", "content": f"{text} a b"}),
             ({"guild": {}}, lambda text: {"author": {"name": "Asha"}, "content": text}),
         ]:
             self.check("a.json", json.dumps({**top, "messages": [*map(message, TWO)]}, indent=1))

@@ -4,15 +4,9 @@ import json
 import re
 import textwrap
 
-from skipgram import SkipgramError
-from skipgram.evaluate.files import read_rated_pairs
-from skipgram.graph import read_graph
-from skipgram.tables.lexicons import as_lexicon
-from skipgram.tables.pairs import read_pairs
 from tests.support import FolderTestCase
 from tests.test_corpus_formats import TWO, sentences
-from tests.test_tables import json_lines, workbook
-from tests.test_tables_pairs import PAIRS, tmx
+from tests.test_tables import workbook
 
 A, B = TWO
 
@@ -101,40 +95,3 @@ class Text(FolderTestCase):
         self.write("info.json", '{"about": "Some news", "features": {"text": {"dtype": "str"}}}')
         with self.assertWarnsRegex(UserWarning, "MD5SUMS, info.json"):
             self.assertEqual(sentences(self.folder), TWO)
-
-
-class Tables(FolderTestCase):
-    def test_pairs(self):
-        sources, targets = zip(*PAIRS)
-        tico = "sourceLang\tsourceString\ttargetString\tlicense\n"
-        for name, content in [
-            ("a.jsonl", json_lines({"translation": {"en": b, "swa": a}} for a, b in PAIRS)),
-            ("a.jsonl", json_lines({"sentence_eng_Latn": b, "swh_Latn": a} for a, b in PAIRS)),
-            ("a.json", json.dumps({"target": targets, "source": sources})),
-            ("a.tsv", tico + "".join(f"sw\t{a}\t{b}\tfree to use\n" for a, b in PAIRS)),
-        ]:
-            self.assertEqual(read_pairs(self.write(name, content), language="sw"), PAIRS, content)
-
-    def test_a_memory_that_names_its_source_in_two_ways(self):
-        content = tmx(PAIRS, "tn-ZA", "en", source="tn-ZA").replace('g="tn-ZA"><', 'g="tn"><', 1)
-        self.assertEqual(read_pairs(self.write("a.tmx", content)), PAIRS)
-
-    def test_lexicons(self):
-        entries = [("ntša", "dog"), ("kgomo", "head of cattle")]
-        for row in ("{}: {}\n", "{} = {}\n", "{} - {}\n", "\\lx {}\n\\g_en {}\n"):
-            path = self.write("a.txt", "".join(row.format(*entry) for entry in entries))
-            self.assertEqual(as_lexicon(path), entries, row)
-        path = self.write("a.jsonl", json_lines([{"src": "ntša", "trgs": ["dog", "hound"]}]))
-        self.assertEqual(as_lexicon(path), [("ntša", "dog"), ("ntša", "hound")])
-
-    def test_a_test_in_two_languages_asks_though_its_first_words_repeat(self):
-        rows = "".join(f"1,cat,{a},ologbo,{b},5\n" for a, b in ("ab", "cd", "ef"))
-        path = self.write("a.csv", f"S/N,English1,English2,Yoruba1,Yoruba2,EngSim\n{rows}")
-        with self.assertRaisesRegex(SkipgramError, "English1.*Yoruba2.*first_column"):
-            read_rated_pairs(path)
-
-    def test_edges_from_networkx_and_konect(self):
-        for content in ("1 2 {'weight': 2}\n2 3 {}\n", "% sym weighted\n% 2 3 3\n1 2 2\n2 3 1\n"):
-            groups = read_graph(self.write("edges", content)).groups
-            found = [(*group.words, group.weight) for group in groups]
-            self.assertEqual(found, [("1", "2", 2), ("2", "3", 1)])

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
-from skipgram.corpus.formats import Passage, format_named, format_seen
+from skipgram.corpus.formats import format_named, format_seen
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
-from skipgram.files.text import TextFile, files_in, is_hidden, is_note, numbered_lines
+from skipgram.files.text import Passage, TextFile, files_in, is_hidden, is_note, numbered_lines
 from skipgram.io.streams import EXPLORER_PAGE, kind_of
 from skipgram.tables.header import SUFFIXES as TABLE_SUFFIXES
 from skipgram.tables.header import is_table

@@ -1,0 +1,232 @@
+"""Chat exports: the messages alone, without times, senders or the program's notices.
+
+Minutes and logs also have a time and a colon on each line. So a file is a chat only if a program
+plainly wrote it or nothing shows that a person did, and only what is surely a notice is left out.
+A sender's name goes from the head of each message. A name of several words goes from the messages
+too, but one of a single word stays there, since it may be an everyday word such as ሰላም, "peace".
+"""
+
+import json
+import os
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+from typing import Any
+from unicodedata import normalize
+
+from skipgram.errors import SkipgramError
+from skipgram.files.text import Passage, TextFile, numbered_lines
+from skipgram.languages.scripts import shape
+
+LARGEST_JSON = 1 << 28  # characters; such an export is read whole
+
+_DATE = r"(?:\d{1,4}[./-]\s?\d\d?(?:[./-]\s?\d{1,4})?\.?|\w+,\s\w+\s\w+,?\s\d{4})"
+_HALF_DAY = r"(?:[^\s\d\]:-]{1,12}(?![^\s\d\]:-])\s?){0,3}"  # PM, p. m., ከሰዓት, in the evening
+_TIME = rf"{_HALF_DAY}\d\d?[:.h]\d\d(?:[:.]\d\d)?\s?{_HALF_DAY}"
+_GAP = r'[\s,،፣;"]{1,4}'  # a spreadsheet that saves a chat again may quote its halves
+_STAMP = rf"(?:{_DATE}{_GAP}{_TIME}|{_TIME}{_GAP}{_DATE})"
+# Its quotation marks are paired, unlike those of: Asha changed the subject to "Us: all"
+_SENDER = r'(?:(?P<sender>(?:[^:"“„«]|["“„«][^:"“”»]{,30}["“”»]){1,60}):(?:\s|$))?'
+# The head of a message, as each program writes it. With no sender, it is the head of a notice.
+_HEADS = {
+    "dash": rf"{_STAMP}\s?[-–]\s{_SENDER}",  # WhatsApp on Android
+    "brackets": rf"\[(?:{_STAMP}|{_TIME})\]\s(?!<){_SENDER}",  # on an iPhone; Signal, and others
+    "colon": rf"{_DATE}{_GAP}{_TIME}:\s{_SENDER}",  # on an older iPhone
+    "IRC": rf"\[?(?:{_DATE}\s)?\d\d?:\d\d(?::\d\d)?\]?\s(?:<(?P<sender>[^<>]{{1,40}})>|\*+\s|-!-)",
+    "Telegram": rf"(?P<sender>[^\[\]]{{1,60}}),\s\[{_STAMP}\]:?\s*$",
+    "Zoom": rf"(?:{_DATE}\s)?[\d:]{{8}}\s+From\s+(?P<sender>[^:]{{1,60}}?)(?:\s+[tT]o\s[^:]+)?:",
+}
+_LIKE_MINUTES = ("dash", "brackets", "colon")
+_DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F)])
+# Marks of a program: its space before PM, <Media omitted>, a phone number for a name.
+_BY_A_PROGRAM = r"\d\u202f[AaPp]|: <[^<>]+>$|[]-] \+\d[\d\s()‑-]{6,}"
+_FIRST_NOTICE = "end-to-end|WhatsApp"
+_STOPS = tuple(".!?።។।؟。")
+
+# What a program puts in the place of a message, or beside one.
+_NOTICE = r"""(?x) (?: <[^<>]*> | null | location:\ http\S+ | Missed\ \w+\ call
+    | \S+\.\w{3,4} \s \([^()]*\) | .*\.vcf \s \([^()]*\) | .*\.\w{3,4} \s •
+    | \(? (?:This\ message\ was|You)\ deleted (?:\ this\ message)? [.)]?
+    | (?:image|video|audio|sticker|GIF|document|Contact\ card)\ omitted
+    | .{1,60} \ sent\ an\ attachment\. | \([^()]+\ not\ exported\) | \(-\ .*:.*\ -\)
+    ) [\s",;]*"""
+_BESIDE_TEXT = r" <[^<>]+ [^<>]+>$|!?\[[^][]*\]\(\./[^()]*\)"  # "edited"; a link to an attachment
+_SIGNAL = r"\[\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?\] "  # where > starts a copy of an earlier message
+_MENTION = "@?\u2068[^\u2069]{1,60}\u2069"
+_NICKNAME = r'["“„«(][^"“”»)]*["“”»)]'
+
+_JSON_KEYS = r'"(?:participants|guild)":|"type": *"\w+_(?:chat|group|supergroup|channel|messages)"'
+# Telegram's export of a whole account, whose chats may come much later.
+_ACCOUNT = r'\{\s*"about": *".*?",\s*"(personal_information|profile_pictures|\w*contacts|\w*chats)"'
+
+
+def is_chat(file: TextFile) -> bool:
+    start = file.peek().lstrip()
+    if start.startswith("{"):
+        has_messages = re.search(r'"messages": *\[', start) and re.search(_JSON_KEYS, start[:3000])
+        return bool(has_messages or re.match(_ACCOUNT, start))
+    if not re.search(r"[:.h]\d\d.{0,30}([-–\]>:]|From)", start[:3000]):
+        return False
+    log = _Log(file)
+    if not log.senders or log.is_certain:
+        return bool(log.senders)
+    if len(log.senders) <= len(log.remarks) or (log.has_preface and len(log.senders) < 3):
+        return False
+    if log.looks_typed:
+        warnings.warn(
+            f"{file.name} has times and names, but seems to be typed, not exported from a chat; "
+            "all of it was read, with any names",
+            stacklevel=2,
+        )
+    return not log.looks_typed
+
+
+def read_chat(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
+    is_json = file.peek().lstrip().startswith("{")
+    messages, senders = [], set()
+    for number, sender, lines in _json_messages(file) if is_json else _Log(file).messages():
+        senders.add(sender)
+        said = (re.sub(_BESIDE_TEXT, "", line).strip() for line in lines)
+        if text := "\n".join(line for line in said if line and not re.fullmatch(_NOTICE, line)):
+            messages.append((number, text))
+        else:
+            dropped["notices and attachments"] += 1
+    return without_names(messages, senders, dropped)
+
+
+def without_names(
+    messages: Iterable[Passage], senders: Iterable[str], dropped: Counter[str]
+) -> Iterator[Passage]:
+    """Messages less the senders' full names, and the names that WhatsApp marks as mentions.
+
+    >>> messages = [(1, "Peace, ASHA ALI and asha")]
+    >>> list(without_names(messages, ["Asha Ali ❤️", "Peace"], Counter()))
+    [(1, 'Peace,  and asha')]
+    """
+    forms = (form for name in senders for form in (name, re.sub(_NICKNAME, " ", name)))
+    full_names = {r"[^\w\n]{1,4}".join(words) for words in map(_words_of, forms) if words[1:]}
+    # Other scripts attach little words to a name, so only a Latin letter shows that it goes on.
+    bounded = [f"(?<![a-z\\d]){name}(?![a-z\\d])" for name in sorted(full_names, reverse=True)]
+    pattern = re.compile("|".join([_MENTION, *bounded]), re.IGNORECASE)
+    for number, text in messages:
+        text, found = pattern.subn("", normalize("NFC", text))
+        dropped["senders' names"] += found
+        yield number, text
+
+
+def _words_of(name: str) -> list[str]:
+    name = normalize("NFC", name)
+    words = re.finditer(r"[aAgk9](?:[aAgk9m]|['-](?=\w))*", shape(name))
+    return [re.escape(name[word.start() : word.end()]) for word in words]
+
+
+class _Log:
+    """A text whose lines start with times, and what its first lines show about it."""
+
+    def __init__(self, file: TextFile) -> None:
+        self._file, self._start = file, file.peek().lstrip()
+        lines = self._start.translate(_DIRECTION_MARKS).split("\n")
+        timed = [line for line in lines if re.search(r"\d[:.h]\d\d", line[:100])]
+        patterns = {layout: re.compile(rf'[\s"]*{head}') for layout, head in _HEADS.items()}
+        found = {layout: list(filter(None, map(p.match, timed))) for layout, p in patterns.items()}
+        self._layout = max(found, key=lambda layout: sum(bool(h["sender"]) for h in found[layout]))
+        self._head, self._heads = patterns[self._layout], found[self._layout]
+        self.senders = [head["sender"] for head in self._heads if head["sender"]]
+        self.has_preface = not self._head.match(lines[0])
+
+    @cached_property
+    def is_certain(self) -> bool:
+        """Whether a program has left its mark on the heads, or on the file's name."""
+        if self._layout not in _LIKE_MINUTES:
+            return not self.has_preface or len(self.senders) > 2
+        return bool(
+            re.search(r"WhatsApp|^_chat\.txt", os.path.basename(self._file.name))
+            or re.search(_FIRST_NOTICE, "" if self._heads[0]["sender"] else self._heads[0].string)
+            or re.search("(?m)^\u200e\\[|: \u200e", self._start)
+            or any(re.search(_BY_A_PROGRAM, head.string) for head in self._heads)
+        )
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        """The lines that have a time and no sender, and do not seem to be notices."""
+        unsigned = (head.string[head.end() :] for head in self._heads if not head["sender"])
+        return [line for line in unsigned if not self._is_notice(line)]
+
+    @property
+    def looks_typed(self) -> bool:
+        """A chat may show one of these signs by chance, but seldom two."""
+        times = {time for h in self._heads for time in re.findall(r"\d[:h][\d:]+\d", h[0])}
+        has_round_times = len(times) > 1 and all(re.fullmatch(r"\d.\d[05]", t) for t in times)
+        nobody_recurs = len(set(self.senders)) == len(self.senders) > 2
+        has_remarks = 10 * len(self.remarks) > len(self.senders)
+        return self.has_preface + has_round_times + nobody_recurs + has_remarks > 1
+
+    def messages(self) -> Iterator[tuple[int, str, list[str]]]:
+        """The line, sender and text of each. A line with no time goes on with the message above."""
+        first, sender, has_copies = 0, "", False
+        lines: list[str] = []
+        for number, marked in numbered_lines(self._file, self._file.name):
+            if marked.startswith("\u200e["):  # an iPhone's attachment: a caption, U+200E, a notice
+                marked = marked[1:].partition("\u200e")[0]
+            line = marked.translate(_DIRECTION_MARKS)
+            if head := self._head.match(line):
+                if first or lines:
+                    yield first, sender, lines
+                has_copies = re.match(_SIGNAL, line) is not None
+                first, sender, lines, line = number, head["sender"] or "", [], line[head.end() :]
+                if f"{sender}: \u200e" in marked if sender else self._is_notice(line):
+                    continue
+            if not (has_copies and line.startswith(">")):
+                lines.append(line)
+        yield first, sender, lines
+
+    def _is_notice(self, line: str) -> bool:
+        """Of a line with no sender. Notices tell what someone did, and have no full stop."""
+        if self.is_certain:
+            return True
+        return not line.rstrip().endswith(_STOPS) and any(map(line.__contains__, self.senders))
+
+
+def _json_messages(file: TextFile) -> Iterator[tuple[int, str, list[str]]]:
+    """As Telegram, Messenger and Discord export them. A message's number stands for its line."""
+    blocks, size = [], 0
+    for block in file:
+        blocks.append(block)
+        if (size := size + len(block)) > LARGEST_JSON:
+            raise SkipgramError(
+                f"{file.name} has over {LARGEST_JSON:,} characters; export a shorter period"
+            )
+    try:
+        export = json.loads("".join(blocks))
+        lists = [export[key]["list"] for key in ("chats", "left_chats") if key in export]
+        chats = chain(*lists) if lists else [export]
+        for number, message in enumerate(chain(*(chat["messages"] for chat in chats)), 1):
+            sender, text = _sender_and_text(message)
+            yield number, sender.strip(), text.split("\n")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise SkipgramError(
+            f"{file.name}: this chat is damaged ({error}); export it again"
+        ) from None
+
+
+def _sender_and_text(message: dict[str, Any]) -> tuple[str, str]:
+    if "sender_name" in message:
+        return _unescaped(message["sender_name"]), _unescaped(message.get("content", ""))
+    if author := message.get("author"):
+        return author.get("nickname") or author["name"], message["content"]
+    text = message.get("text", "")
+    pieces: list[Any] = [text] if isinstance(text, str) else text
+    pieces = [{"text": piece} if isinstance(piece, str) else piece for piece in pieces]
+    said = (piece["text"] for piece in pieces if piece.get("type") != "mention_name")
+    return message.get("from") or message.get("actor") or "", "".join(said)
+
+
+def _unescaped(text: str) -> str:
+    """Messenger writes each byte of UTF-8 as a character."""
+    try:
+        return text.encode("latin-1").decode()
+    except UnicodeError:
+        return text
