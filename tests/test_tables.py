@@ -172,6 +172,30 @@ class Forms(FolderTestCase):
         self.assertGreater(read, 50)
 
 
+class Layout(FolderTestCase):
+    """An example for each rule by which a header or a delimiter is judged."""
+
+    def test_headers(self):
+        for content, holds, header in [
+            ("Word,Gloss\n\nen,tn\ndog,ntša\n", "words", ["en", "tn"]),  # a title stands apart
+            ("Kal,Tirgum\nሰብ,ሰብኣይ\nማይ,ባሕሪ\n", "words", ["Kal", "Tirgum"]),  # in another script
+            ("word1,word2,1,2\na,b,7,8\n", "words", ["word1", "word2", "1", "2"]),  # raters
+            ("word,text,7,8\na,b,7,8\n", "words", []),
+            ("x,aa\nx,1\nx,2\nx,3\n", "words", []),  # its first cell is one of the values
+            ("w1,w2\nw3,w4\n", "words", []),  # one of a series
+            ('"text","kind"\n"1","a b","x"\n"2","c d","y"\n', "prose", ["", "text", "kind"]),  # R
+        ]:
+            self.assertEqual(Table(file(content), holds).header, header, content)
+
+    def test_delimiters(self):
+        for content, holds, delimiter in [
+            ("cat dog 7,5\nsun moon 6,25\n", "words", " "),
+            ("Well, we went.\nOh, they won.\n", "prose", "\0"),
+            ('big news,"We went"\nsport," They won"\nart ,"It is"\n', "prose", ","),
+        ]:
+            self.assertEqual(Table(file(content), holds).delimiter, delimiter, content)
+
+
 class WhichColumn(FolderTestCase):
     def test_several_columns_of_text_are_listed(self):
         content = "id\teng\ttig\n1\tgood day\tጽቡቕ መዓልቲ\n"
@@ -199,6 +223,10 @@ class NothingLost(FolderTestCase):
         self.assertEqual(
             texts(f"{LATE}\n" + table(enumerate(MANY), "\t") + LATE, "t.txt"), [LATE, *MANY, LATE]
         )
+
+    def test_prose_below_numbered_rows_keeps_its_first_clause(self):
+        found = texts(table(enumerate(MANY)) + "Katse, e a robala")
+        self.assertEqual(found[-1], "Katse e a robala")
 
     def test_a_key_that_changes(self):
         for early in (MANY, MANY[:2]):
@@ -309,6 +337,10 @@ class Labelled(FolderTestCase):
 
     def test_numbers_are_labels(self):
         self.assertEqual(self.read(table(zip("011", LINES)))[1], tuple("011"))
+
+    def test_labels_are_what_repeats(self):
+        rows = zip(["ana", "bo", "cai", "dee"], "xyxy", MANY)
+        self.assertEqual(self.read(table(rows, "\t"))[1], tuple("xyxy"))
 
     def test_a_doubt_is_settled_by_options(self):
         content = (

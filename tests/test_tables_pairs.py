@@ -45,6 +45,14 @@ class Pairs(FolderTestCase):
             ("p.txt", "\n".join(map(" ||| ".join, PAIRS))),
             ("p.tsv", table([(f"MRK 1:{n}", *pair) for n, pair in enumerate(PAIRS)], "\t")),
             ("p.tsv", table([("farm animals", *pair) for pair in PAIRS], "\t")),
+            (
+                "p.tsv",
+                table([(*PAIRS[0], "checked by a friend"), *((*p, "") for p in PAIRS[1:])], "\t"),
+            ),
+            (
+                "p.tsv",
+                table([(name, *pair) for name, pair in zip(["Ana", "Bo", "Cai"], PAIRS)], "\t"),
+            ),
             ("p.csv", table([("target", "source"), *REVERSED])),
             ("p.csv", table([("topic", "source", "target"), *(("pets", *p) for p in PAIRS)])),
             ("p.csv", table([("source", "text", "translation"), *(("A book", *p) for p in PAIRS)])),
@@ -93,6 +101,10 @@ class Pairs(FolderTestCase):
                 self.read(table([("French", heading), *REVERSED]), language=name), PAIRS
             )
         self.assertEqual(self.read(tmx(REVERSED, "fr", "bam"), "p.tmx", language="bm"), PAIRS)
+
+    def test_a_language_is_not_confused_with_its_relative_if_both_are_there(self):
+        content = table([("kmr", "ckb"), *REVERSED])
+        self.assertEqual(self.read(content, source_column="Sorani"), PAIRS)
 
     def test_a_heading_that_happens_to_be_a_code(self):
         numbered = [(f"doc-{'abc'[n]}", *pair) for n, pair in enumerate(PAIRS)]
@@ -407,6 +419,7 @@ class Lexicons(FolderTestCase):
     def test_a_lexicon_is_turned_to_face_its_pairs(self):
         entries = [("ntša", "dog"), ("katse", "cat")]
         self.assertEqual(facing(entries, PAIRS, str.split), entries)
+        self.assertEqual(facing([("dog", "x")], PAIRS, str.split), [("dog", "x")])  # too little
         with self.assertWarnsRegex(UserWarning, "in reverse"):
             self.assertEqual(facing([e[::-1] for e in entries], PAIRS, str.split), entries)
 

@@ -214,8 +214,8 @@ class Writing(FolderTestCase):
         self.written("other.csv")
         path = self.written(rows=rows)
         self.assertEqual(as_lexicon(path).guesses, {row[:2]: row[2] for row in rows})
-        edited = [("ntša", "dog", 0.6, 9), ("podi", "goat"), *rows[:0:-1]]
-        for content in (table([HEADER, *edited], ";"), workbook([HEADER, *edited])):
+        edited = [("ntša", "dog", 0.6, 9), ("podi", "goat"), *rows[1:]]
+        for content in (table([HEADER, *edited], ";"), workbook([HEADER, *edited[::-1]])):
             path = self.write("e.csv" if isinstance(content, str) else "e.xlsx", content)
             entries = as_lexicon(path)
             self.assertEqual(entries.corrected, {("ntša", "dog"), ("podi", "goat")})
@@ -225,6 +225,7 @@ class Writing(FolderTestCase):
         self.assertEqual(turned.corrected, {("dog", "ntša"), ("goat", "podi")})
         self.assertEqual(turned.guesses["horse", "pitse"], 0.5)
         shutil.rmtree(self.folder / "cache")  # as on another machine
+        self.written("another.csv")
         self.assertEqual(as_lexicon(path).corrected, {("ja", "eat"), ("podi", "goat")})
 
     def test_tmx(self):

@@ -322,7 +322,7 @@ def _is_varied(column: Column) -> bool:
 WORDS = Content(
     "words",
     lambda column: column.has_letters() and not column.is_aside(),
-    [Column.has_words, lambda column: not column.has_numbers(), _is_no_note, _is_varied],
+    [Column.has_words, _is_no_note, _is_varied],
 )
 SENTENCES = Content(
     "sentences",
