@@ -103,8 +103,7 @@ class Wrapping(TestCase):
         for path in real_data("").glob("*/text/*.txt"):
             unwrapper = Unwrapper()
             "".join(unwrapper.stream(path.read_text("utf-8").splitlines(keepends=True)))
-            has_wrapped_pages = path.name == "puodata.txt"
-            self.assertEqual(unwrapper.lines_joined > 0, has_wrapped_pages, path)
+            self.assertEqual(unwrapper.lines_joined, 0, path)
 
 
 class Repeats(TestCase):

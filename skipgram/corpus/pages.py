@@ -137,6 +137,8 @@ class _Page(HTMLParser):
         self._open: Counter[str] = Counter()  # the tags on the stack
         self._pieces: list[_Piece] = []
         self._paragraphs: list[Passage] = []
+        self._links_within = False  # whether the last link leads to a place on this page
+        self._hidden_links: set[tuple[str, str]] = set()
         self._styles_apply = False  # those of the open <style>
         self._hiding: set[str] = set()  # each .class and #id that the page's own styles hide,
         self._showing: set[str] = set()  # and each that they may show, as on a click or a phone
@@ -164,11 +166,14 @@ class _Page(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._dropped["tags"] += 1
         self._close_what_ends_before(tag)
-        if tag == "style":
-            is_for_screen = dict(attrs).get("media") in (None, "all", "screen")
+        attributes = {name: value or "" for name, value in attrs}
+        if tag == "a":
+            self._follow_link(attributes.get("name", ""), attributes.get("href", ""))
+        elif tag == "style":
+            is_for_screen = attributes.get("media") in (None, "all", "screen")
             self._styles_apply = is_for_screen and not self._open["noscript"]
         is_hidden = self._stack[-1].is_hidden
-        if not is_hidden and self._hides(tag, {name: value or "" for name, value in attrs}):
+        if not is_hidden and self._hides(tag, attributes):
             is_hidden = True
             self._dropped["scripts, styles and menus" if tag in _NEVER_SHOWN else _HIDDEN] += 1
         if _BLOCKS.fullmatch(tag) and not is_hidden:
@@ -194,11 +199,21 @@ class _Page(HTMLParser):
         inner = self._stack[-1]
         if inner.tag == "style" and self._styles_apply:
             self._read_styles(data)
+        elif self._open["a"] and self._links_within and re.fullmatch(r"\[?\d+\]?", data):
+            self._dropped["footnotes and references"] += 1  # the number, which would join a word
         elif data and not inner.is_hidden:
             is_label = len(data.split()) < 2 and not re.fullmatch(r"p|h\d", inner.tag)
             is_prose = not (is_label or data.isspace() or inner.tag == "a")
             text = data if self._open["pre"] else data.replace("\n", " ")
             self._pieces.append(_Piece(self.getpos()[0], text, is_prose))
+
+    def _follow_link(self, name: str, target: str) -> None:
+        """A footnote and its mark link to each other. If the mark is hidden, so is the note."""
+        self._links_within = target.startswith("#")
+        if self._stack[-1].is_hidden:
+            self._hidden_links.add((f"#{name}", target))
+        elif (target, f"#{name}") in self._hidden_links and self._stack[-1].tag == "p":
+            self._stack[-1] = self._stack[-1]._replace(is_hidden=True)
 
     def _hides(self, tag: str, attributes: dict[str, str]) -> bool:
         if tag in _NEVER_SHOWN or (tag == "dialog" and "open" not in attributes):

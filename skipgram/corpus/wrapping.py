@@ -1,8 +1,9 @@
 """Join the lines of prose that was wrapped to a width, since a line's end would end a sentence.
 
 A line is full if the next line's first word would not have fitted on it. Text is wrapped where
-nearly every line that does not end a sentence is full, and sentences end at other places than
-the margin. Lists, and sentences that have a line each and no stop, show neither sign.
+nearly every line that does not end a sentence is full, sentences end at other places than the
+margin, and lines start with the same kinds of word as stand within them. Lists, and sentences or
+posts that have a line each, lack one of these signs, and in doubt the lines stay apart.
 """
 
 import re
@@ -17,6 +18,7 @@ _FULL = 0.85  # of the width: type is not all one size, so the lines from a PDF 
 _NEARLY_ALL = 0.85  # of posts that were cut at a length, up to four in five look full
 _MOST_LINES_TO_A_STOP = 15
 _LONGEST_WORD = 20
+_FEWEST_SORTED = 12  # lines; fewer may be in order by chance
 
 _STOPS = (*".!?…።፧។៕।॥؟۔。！？။", "፡፡", "::")
 _CLOSERS = "\"'”’»)]"
@@ -115,10 +117,37 @@ def _wrapped_lines(lines: list[str], text: str) -> set[int]:
     stops_within = len(re.findall(rf"(?<=\D\D){_STOP}(?!\w)|[።។。]", text)) - stops_at_margin
     if stops_within <= max(stops_at_margin, len(running_on) / _MOST_LINES_TO_A_STOP):
         return set()
-    capitals = sum(lines[number + 1].split()[0].istitle() for number in running_on)
-    if 3 * capitals >= 2 * len(running_on):  # sentences start there; even German has fewer
+    if _start_texts([lines[number + 1] for number in running_on], text) or _are_sorted(lines):
         return set()
     return {number for number in full if not _ITEM.match(lines[number + 1])}
+
+
+def _start_texts(lines: list[str], text: str) -> bool:
+    """Whether more of the lines start with a capital or a sign than chance would have it."""
+    words = text.split()
+    expected = len(lines) * sum(map(_may_open, words)) / len(words)
+    found = sum(_may_open(line.split()[0]) for line in lines)
+    # Even German has capitals on fewer than two words in three.
+    return found >= min(2 / 3 * len(lines), expected + 3 * (expected + 1) ** 0.5)
+
+
+def _may_open(word: str) -> bool:
+    return word.istitle() or not word[0].isalnum()
+
+
+def _are_sorted(lines: list[str]) -> bool:
+    """Whether the lines are in order of length, which makes neighbours look equally full."""
+    ragged = [line for line in map(str.strip, lines) if " " in line and "  " not in line]
+    for size in (
+        len,
+        lambda line: len(line.encode(errors="replace")),
+        lambda line: line.count(" "),
+    ):
+        steps = [b - a for a, b in pairwise(map(size, ragged))]
+        fewer, more = sorted([sum(step > 0 for step in steps), sum(step < 0 for step in steps)])
+        if len(ragged) >= _FEWEST_SORTED and 10 * fewer <= more:
+            return True
+    return False
 
 
 def _full_and_short(lines: list[str], width: int) -> tuple[list[int], list[int]]:
