@@ -52,8 +52,6 @@ def is_table(file: TextFile) -> bool:
     if file.suffix in SUFFIXES or is_json(file):
         return True
     sample = first_lines(file)
-    if _is_plainly_prose("\n".join(line for _, line in sample)):
-        return False
     delimiter, width = _find_delimiter(sample)
     if delimiter is None:
         return False
@@ -287,14 +285,6 @@ def _find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
             if evenness > best[0]:
                 best = evenness, delimiter, width
     return best[1:]
-
-
-def _is_plainly_prose(start: str) -> bool:
-    """A quick answer for most text: commas have spaces after them, and the first ends a clause."""
-    if "\t" in start or "|" in start or re.search(r"[,;](?!\s)", start):
-        return False
-    before, *rest = re.split("[,;]", start, maxsplit=1)
-    return not rest or before.rpartition("\n")[2].count(" ") > 4
 
 
 def _is_punctuation(sample: Sequence[Line], delimiter: str, width: int) -> bool:
