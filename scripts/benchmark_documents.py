@@ -26,10 +26,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import skipgram
 from scripts import measuring
 from skipgram import Tokenizer, WordVectors
-from skipgram.classify.weights import Scores, score
+from skipgram.classify.labels import Scores, score
 from skipgram.languages.scripts import strip_diacritics
 from skipgram.linalg import Search
-from skipgram.search.reading import terms_of
+from skipgram.search.postings import search_terms
 
 Searcher = Callable[[str, int], list[tuple[int, float]]]
 
@@ -84,7 +84,7 @@ def vector_search(asking: WordVectors, model: WordVectors, documents: list[str])
 
 
 def bm25s_search(tokenizer: Tokenizer, documents: list[str], with_ngrams: bool) -> Searcher:
-    terms = cache(lambda word: terms_of(strip_diacritics(tokenizer.fold(word))))
+    terms = cache(lambda word: search_terms(strip_diacritics(tokenizer.fold(word))))
 
     def tokens(text: str) -> list[str]:
         words = tokenizer.tokens(text)

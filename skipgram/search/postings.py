@@ -3,27 +3,28 @@
     a term's score = weight * idf * tf / (tf + K1 * (1 - B + B * length / mean length))
 
 A word has some twenty terms, so listing documents by word makes the index twenty times smaller.
-It is all arrays of numbers. It holds no text, not even the terms: only their keyed hashes.
+Stored, it is all arrays of numbers: terms are keyed hashes, and no order follows the texts.
 """
 
+import re
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from hashlib import blake2b
 from heapq import nlargest
-from itertools import accumulate, chain, count
+from itertools import accumulate, chain, islice, pairwise
 from math import expm1, log
-from typing import Any, TypeVar
+from typing import Any
+from unicodedata import category, decimal, normalize
 
 from skipgram.languages.memo import Memo
-from skipgram.linalg import mean, recentred
-from skipgram.linalg.search import directions_as_bytes
-from skipgram.progress import Progress, Reporter
-from skipgram.search.reading import Languages, Reading
+from skipgram.languages.scripts import is_unspaced, strip_diacritics
+from skipgram.search.reading import WHOLE, terms_of
+from skipgram.vectors.subwords import Subwords
 
 Arrays = dict[str, "array[Any]"]
-Item = TypeVar("Item")
 Scores = defaultdict[int, float]
 
 K1, B = 1.2, 0.75  # the usual values
@@ -33,112 +34,165 @@ K1, B = 1.2, 0.75  # the usual values
 _POSTINGS_READ = 30_000
 _LEADERS_WORDS, _FEWEST_LEADERS = 6000, 30
 
-
-class Lists:
-    """Lists of whole numbers, end to end in one array."""
-
-    def __init__(self, arrays: Arrays, name: str) -> None:
-        self._numbers, self._starts = arrays[name], arrays[f"starts of {name}"]
-
-    @staticmethod
-    def stored(name: str, lists: Sequence[Sequence[int]]) -> Arrays:
-        starts = array("I", accumulate(map(len, lists), initial=0))
-        return {name: array("I", chain.from_iterable(lists)), f"starts of {name}": starts}
-
-    def __getitem__(self, index: int) -> "array[int]":
-        return self._numbers[self._starts[index] : self._starts[index + 1]]
-
-    def joined(self, indexes: Iterable[int]) -> Iterable[int]:
-        numbers, starts = self._numbers, self._starts
-        return chain.from_iterable([numbers[starts[n] : starts[n + 1]] for n in indexes])
-
-
-def invert(documents: Sequence[Sequence[int]], terms: Iterable[list[str]], key: bytes) -> Arrays:
-    """The arrays of `Postings`, from the words of each document and the terms of each word."""
-    places = [each for _, each in sorted(_places(enumerate(documents)).items())]
-    hashed = {_hash(term, key): words for term, words in _places(enumerate(terms)).items()}
-    hashes = sorted(hashed)
-    words, counts = list(map(hashed.__getitem__, hashes)), list(map(len, places))
-    mean = sum(counts) / len(documents) or 1
-    return {
-        "hashes": array("Q", hashes),
-        "occurrences": array("Q", [sum(map(counts.__getitem__, some)) for some in words]),
-        "saturations": array("d", [K1 * (1 - B + B * len(each) / mean) for each in documents]),
-        **Lists.stored("words by term", words),
-        **Lists.stored("documents by word", places),
-        **Lists.stored("words by document", documents),
-    }
+_SPACED, _UNSPACED = Subwords(), Subwords(shortest=2, longest=4)  # a run hides its short words
+# What Arabic is often typed with in place of a hamza's seat, alef maqsura and teh marbuta, and the
+# Arabic keyboard's kaf and yeh for the Persian ones.
+_ARABIC = dict(zip("أإآٱؤئىیةک", "ااااويييهك")) | dict.fromkeys("\u0653\u0654\u0655", "")
+_PLAIN: Memo[int, str] = Memo(lambda n: str(decimal(chr(n), _ARABIC.get(chr(n), chr(n)))))
+_CODE = re.compile(r"[@#]?\w+(?:[-.:/@&+=?%~]+\w+)*[+#]*", re.ASCII)
+_DOTTED = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 
 
 class Postings:
-    """Scores are shares of the most that BM25 could give, so they run from 0 to 1."""
+    """Scores are shares of the most that BM25 could give, so they run from 0 to 1.
 
-    def __init__(self, arrays: Arrays, key: bytes) -> None:
-        self._key, self._hashes, self._occurrences = key, arrays["hashes"], arrays["occurrences"]
-        self._holders = Lists(arrays, "words by term")
-        self._documents = Lists(arrays, "documents by word")  # once for each occurrence
-        self._words = Lists(arrays, "words by document")
-        self._saturations: list[float] = arrays["saturations"].tolist()
-        self._count, self._length = len(self._saturations), len(arrays["words by document"])
+    >>> postings = Postings(b"")
+    >>> rain, rains = postings.add_word(["rain"]), postings.add_word(["rain", "ains"])
+    >>> postings.add([rain]), postings.add([rains])
+    (None, None)
+    >>> {n: round(score, 2) for n, score in postings.scores({"rain": 1, "ains": 1}, 2).items()}
+    {1: 0.45, 0: 0.09}
+    """
 
-    def __contains__(self, term: str) -> bool:
-        return self._number(term) is not None
+    def __init__(self, key: bytes, stored: Arrays | None = None) -> None:
+        """`stored` is what `arrays` gave, under the same `key`."""
+        self.key = key
+        stored = stored or defaultdict(partial(array, "I"))
+        self._hashes, self._stored = stored["hashes"], stored["words by term"]
+        self._starts = stored["starts of words by term"]
+        self._added: defaultdict[str, list[int]] = defaultdict(list)  # each term's newer words
+        self.documents = _split(stored, "documents by word")  # once for each occurrence
+        self.words = _split(stored, "words by document")
+        self._occurrences = list(map(len, self.documents))
+        self._lengths = list(map(len, self.words))
+        self._count, self._length = sum(map(bool, self._lengths)), sum(self._lengths)
 
-    def scores(self, query: Mapping[str, float], topn: int) -> Scores:
-        """For terms with their weights."""
-        weights: dict[int, float] = defaultdict(float)
-        alike: dict[bytes, int] = {}  # terms that the same words hold are read as one
-        absent = 0.0
-        for term, weight in query.items():
-            if (number := self._number(term)) is None:
-                absent += weight
-            else:
-                weights[alike.setdefault(self._holders[number].tobytes(), number)] += weight
-        read: list[tuple[float, Counter[int]]] = []
+    def add_word(self, terms: Iterable[str]) -> int:
+        """The new word's number."""
+        number, added = len(self.documents), self._added
+        self.documents.append(array("I"))
+        self._occurrences.append(0)
+        for term in terms:
+            added[term].append(number)
+        return number
+
+    def add(self, words: Iterable[int]) -> None:
+        position, words = len(self.words), sorted(words)
+        documents, occurrences = self.documents, self._occurrences
+        for word in words:
+            documents[word].append(position)
+            occurrences[word] += 1
+        self.words.append(array("I", words))
+        self._lengths.append(len(words))
+        self._count += bool(words)
+        self._length += len(words)
+
+    def remove(self, position: int) -> list[int]:
+        """The words that no other document has. They keep their numbers, but match nothing."""
+        words, self.words[position] = self.words[position], array("I")
+        for word in set(words):
+            documents = self.documents[word]
+            del documents[bisect_left(documents, position) : bisect_right(documents, position)]
+            self._occurrences[word] = len(documents)
+        self._count -= bool(words)
+        self._length -= len(words)
+        return [word for word in set(words) if not self.documents[word]]
+
+    def arrays(self) -> Arrays:
+        """All of it, less any trace of the words that no document has now."""
+        words = dict(zip(self._hashes, (self._stored[a:b] for a, b in pairwise(self._starts))))
+        by_hash: dict[int, Sequence[int]] = dict(words)
+        for term, added in self._added.items():
+            hashed = self.hash(term)
+            by_hash[hashed] = [*words[hashed], *added] if hashed in words else added
+        if not all(self._occurrences):
+            occurs = self._occurrences.__getitem__
+            by_hash = {h: kept for h, some in by_hash.items() if (kept := [*filter(occurs, some)])}
+        hashes = sorted(by_hash)
+        return {
+            "hashes": array("Q", hashes),
+            **_joined("words by term", list(map(by_hash.__getitem__, hashes))),
+            **_joined("documents by word", self.documents),
+            **_joined("words by document", self.words),
+        }
+
+    def hash(self, term: str) -> int:
+        digest = blake2b(self.key + term.encode(errors="replace"), digest_size=8).digest()
+        return int.from_bytes(digest, "big")
+
+    def words_with(self, term: str) -> Sequence[int]:
+        added = self._added.get(term, [])
+        if self._hashes:
+            place = bisect_left(self._hashes, wanted := self.hash(term))
+            if wanted in self._hashes[place : place + 1]:
+                return self._stored[self._starts[place] : self._starts[place + 1]].tolist() + added
+        return added
+
+    def has(self, term: str) -> bool:
+        return any(map(self._occurrences.__getitem__, self.words_with(term)))
+
+    def occurrences(self, words: Iterable[int]) -> int:
+        return sum(map(self._occurrences.__getitem__, words))
+
+    def documents_with(self, words: Iterable[int]) -> Iterable[int]:
+        return chain.from_iterable(map(self.documents.__getitem__, words))
+
+    def scores(
+        self, query: Mapping[str, float], topn: int, among: Collection[int] | None = None
+    ) -> Scores:
+        """For terms with their weights. They are right for about the `topn` best."""
+        weights: dict[tuple[int, ...], float] = defaultdict(float)
+        for term, weight in query.items():  # terms that the same words have are read as one
+            weights[tuple(self.words_with(term))] += weight
+        terms = [(self.occurrences(words), weight, words) for words, weight in weights.items()]
+        read: list[tuple[float, Mapping[int, int]]] = []
         left, spent = [], 0.0
-        for number in sorted(weights, key=lambda n: self._occurrences[n] / weights[n]):
-            occurrences = self._occurrences[number]
+        for occurrences, weight, words in sorted(terms, key=lambda term: term[0] / term[1]):
             spent += (occurrences + 3 * min(occurrences, self._count)) / 4  # a repeat costs less
             if spent <= _POSTINGS_READ or all(len(found) < topn for _, found in read):
-                frequencies = Counter(self._documents.joined(self._holders[number]))
-                read.append((weights[number] * self._idf(len(frequencies)), frequencies))
+                frequencies = Counter(self.documents_with(words))
+                read.append((weight * self._idf(len(frequencies)), _among(frequencies, among)))
             else:
-                left.append((weights[number] * self._likely_idf(occurrences), number))
-        most = absent * self._idf(0) + sum(weight for weight, _ in chain(read, left))
+                left.append((weight * self._likely_idf(occurrences), words))
+        most = sum(weight for weight, _ in read) + sum(weight for weight, _ in left)
         scores: Scores = defaultdict(float)
-        for weight, frequencies in read:
-            self._add(scores, weight / most, frequencies)
+        for weight, found in read:
+            self._add(scores, weight / most, found)
         places = self._places_among_leaders(scores, topn) if left else {}
-        for weight, number in left:
-            held = filter(None, map(places.get, self._holders[number]))
+        for weight, words in left:
+            held = filter(None, map(places.get, words))
             self._add(scores, weight / most, Counter(chain.from_iterable(held)))
         return scores
 
     def add_stand_ins(
-        self, scores: Scores, query: Iterable[tuple[float, Mapping[int, float]]], scale: float
+        self,
+        scores: Scores,
+        query: Iterable[tuple[float, Mapping[int, float]]],
+        scale: float,
+        among: Collection[int] | None = None,
     ) -> None:
         """For terms with their weights, each of which some words stand for in part."""
         read = []
         for weight, parts in query:
             frequencies: Scores = defaultdict(float)
-            if sum(len(self._documents[word]) for word in parts) <= _POSTINGS_READ / 2:
+            if self.occurrences(parts) <= _POSTINGS_READ / 2:
                 for word, part in parts.items():
-                    for document in self._documents[word]:
+                    for document in self.documents[word]:
                         frequencies[document] += part
-                read.append((weight * self._idf(len(frequencies)), frequencies))
+                read.append((weight * self._idf(len(frequencies)), _among(frequencies, among)))
         most = sum(weight for weight, _ in read) or 1.0
-        for weight, frequencies in read:
-            self._add(scores, scale * weight / most, frequencies)
+        for weight, found in read:
+            self._add(scores, scale * weight / most, found)
 
     def rarity(self, term: str) -> float:
         """An idf that takes each word for a document, and so tells something even of one text."""
-        number = self._number(term)
-        return log(1 + self._length / (1 if number is None else self._occurrences[number]))
+        return log(1 + self._length / (self.occurrences(self.words_with(term)) or 1))
 
     def _add(self, scores: Scores, weight: float, frequencies: Mapping[int, float]) -> None:
-        saturations = self._saturations
+        least, per_word = K1 * (1 - B), K1 * B * self._count / (self._length or 1)
+        lengths = self._lengths
         for document, tf in frequencies.items():
-            scores[document] += weight * tf / (tf + saturations[document])
+            scores[document] += weight * tf / (tf + least + per_word * lengths[document])
 
     def _idf(self, documents: float) -> float:
         return log(1 + (self._count - documents + 0.5) / (documents + 0.5))
@@ -148,72 +202,57 @@ class Postings:
         return self._idf(-self._count * expm1(-occurrences / self._count))
 
     def _places_among_leaders(self, scores: Scores, topn: int) -> dict[int, list[int]]:
+        """For each word, the leading documents that have it."""
         count = max(topn, _FEWEST_LEADERS, _LEADERS_WORDS * self._count // self._length)
-        leaders = nlargest(count, scores, key=scores.__getitem__)
-        return _places((document, self._words[document]) for document in leaders)
-
-    def _number(self, term: str) -> int | None:
-        place = bisect_left(self._hashes, wanted := _hash(term, self._key))
-        return place if wanted in self._hashes[place : place + 1] else None
-
-
-def _places(lists: Iterable[tuple[int, Iterable[Item]]]) -> dict[Item, list[int]]:
-    """For each item, the numbers of the lists that it is in."""
-    places = defaultdict(list)
-    for number, items in lists:
-        for item in items:
-            places[item].append(number)
-    return places
+        places = defaultdict(list)
+        for document in nlargest(count, scores, key=scores.__getitem__):
+            for word in self.words[document]:
+                places[word].append(document)
+        return places
 
 
-def _hash(term: str, key: bytes) -> int:
-    digest = blake2b(key + term.encode(errors="replace"), digest_size=8).digest()
-    return int.from_bytes(digest, "big")
+def search_terms(key: str) -> list[str]:
+    """The terms of a folded word."""
+    return terms_of(key, _UNSPACED if not key.isascii() and is_unspaced(key[0]) else _SPACED, bare)
 
 
-# JOINED
-# From documents to the arrays of an index.
+def bare(word: str) -> str:
+    """A word as it may be typed in haste: with no marks or hamza, and with ASCII digits.
 
-_NO_WORDS = 2  # in place of a document's language
-
-_OPENING = 50  # words. A longer text tends to say what it is about in these, so they count twice
-_CENTRE_SAMPLE = 1000  # documents are enough to find their mean vector
-_CENTRE_PRIOR = 10  # vectors of zeros are added to them, or a lone document would be its own mean
-
-
-def build(languages: Languages, texts: Sequence[str], key: bytes, report: Reporter) -> Arrays:
-    """The postings; each document's language and vector; and for two languages, each word's."""
-    fresh = count().__next__  # a word gets its number when it is first met
-    numbers: list[dict[str, int]] = [defaultdict(fresh) for _ in languages.tokenizers]
-    sample = map(languages.read, texts[:: len(texts) // _CENTRE_SAMPLE + 1])
-    vector = _vector_rule(languages)
-    centre = mean([*map(vector, sample), *[[0.0] * languages.dim] * _CENTRE_PRIOR])
-    arrays: Arrays = {"centre": array("d", centre), "languages": array("B"), "vectors": array("b")}
-    documents = []
-    for position, text in enumerate(texts):
-        if position % 256 == 0:
-            report(Progress("indexing", position, len(texts)))
-        language, words = reading = languages.read(text)
-        arrays["languages"].append(language if words else _NO_WORDS)
-        arrays["vectors"] += directions_as_bytes([recentred(vector(reading), centre)])
-        counted = words + words[:_OPENING] if len(words) > _OPENING else words
-        documents.append(array("I", map(numbers[language].__getitem__, counted)))
-
-    met = {n: (language, word) for language, own in enumerate(numbers) for word, n in own.items()}
-    arrays |= invert(documents, (languages.terms(*met[n]) for n in range(len(met))), key)
-    if len(languages.models) == 2:
-        for language, (model, own) in enumerate(zip(languages.models, numbers)):
-            rows = (model.encoder.of_words([word]) for word in own)
-            arrays[f"word vectors {language}"] = directions_as_bytes(rows)
-            arrays[f"word numbers {language}"] = array("I", own.values())
-    report(Progress("indexing", len(texts), len(texts), f"{len(texts):,} documents"))
-    return arrays
+    >>> bare("ọ̀rọ̀"), bare("إلى"), bare("١٩٨٧")
+    ('oro', 'الي', '1987')
+    """
+    return word if word.isascii() else strip_diacritics(word).translate(_PLAIN)
 
 
-def _vector_rule(languages: Languages) -> Callable[[Reading], list[float]]:
-    """In one language n-grams find the unseen words, whose vectors would double the time."""
-    if len(languages.models) != 1:
-        return languages.vector
-    (model,) = languages.models
-    is_known: Memo[str, bool] = Memo(lambda word: model.find(word) is not None)
-    return lambda reading: model.encoder.of_words(filter(is_known.__getitem__, reading.words))
+def codes(chunk: str) -> list[str]:
+    """What a tokenizer loses of some text between spaces: addresses, handles, signs and symbols.
+
+    A code starts with a space, and is matched only whole. The words inside it follow.
+
+    >>> codes("C++,"), codes("(@desk)"), codes("€5"), codes("well-known,")
+    ([' c++', 'c'], [' @desk', 'desk'], [' €'], [])
+    >>> codes("http://a.org/b")
+    [' http://a.org/b', ' a.org', 'http', 'a', 'org', 'b']
+    """
+    found = [WHOLE + sign for sign in chunk if category(sign) in ("So", "Sc")]
+    for code in _CODE.findall(bare(normalize("NFKC", chunk).lower())):
+        if not code.replace("-", "").isalnum():
+            wholes = dict.fromkeys([code, *_DOTTED.findall(code)])
+            found += [WHOLE + whole for whole in wholes] + re.findall(r"[^\W_]+", code)
+    return found
+
+
+def _among(frequencies: Mapping[int, Any], among: Collection[int] | None) -> Mapping[int, Any]:
+    return frequencies if among is None else {n: tf for n, tf in frequencies.items() if n in among}
+
+
+def _joined(name: str, lists: Sequence[Sequence[int]]) -> Arrays:
+    """Lists of whole numbers, end to end in one array."""
+    starts = array("I", accumulate(map(len, lists), initial=0))
+    return {name: array("I", chain.from_iterable(lists)), f"starts of {name}": starts}
+
+
+def _split(arrays: Arrays, name: str) -> list["array[int]"]:
+    numbers, starts = arrays[name], arrays[f"starts of {name}"]
+    return [numbers[start:end] for start, end in zip(starts, islice(starts, 1, None))]

@@ -6,11 +6,10 @@ import unittest
 from random import Random
 
 from skipgram import SkipgramError, UnknownWordError, WordVectors
-from skipgram.linalg import dot, total, unit
+from skipgram.linalg import total, unit
 from skipgram.linalg.lanes import Summands
-from skipgram.linalg.search import Cosines, directions_as_bytes
 from tests.support import FolderTestCase, peer, run_here
-from tests.toy_documents import BOTH, ENGLISH
+from tests.toy_documents import BOTH, CASES, ELSEWHERE, ENGLISH, LUGANDA
 
 ZEROS = [0.0] * ENGLISH.dim
 
@@ -29,19 +28,6 @@ class PackedArithmetic(unittest.TestCase):
             for times in (1, 10**6):
                 for found, right in zip(summands.direction(times * packed), expected):
                     self.assertAlmostEqual(found, right, 9)
-
-    def test_cosines_are_near_the_true_ones_and_the_same_for_few_rows(self):
-        for width in (1, 3, 64):
-            rows = [*random_rows(110, width), [0.0] * width, [-1.0] * width, [1e9] * width]
-            cosines = Cosines(directions_as_bytes(rows), width)
-            for query in (rows[0], rows[-1], rows[-2]):
-                found = cosines.with_vector(query, range(len(rows)))
-                for steps, row in zip(found, rows):
-                    right = dot(unit(query), unit(row))
-                    self.assertAlmostEqual(steps * cosines.step, right, delta=0.02)
-                self.assertEqual(cosines.with_vector(query, [5, 112]), [found[5], found[112]])
-                best = [steps * cosines.step for steps in sorted(found, reverse=True)[:5]]
-                self.assertEqual(list(cosines.nearest(query, 5).values()), best)
 
 
 class SentenceVectors(unittest.TestCase):
@@ -98,10 +84,24 @@ class Embed(FolderTestCase):
             self.assertEqual(found, [[round(x, 6) for x in row] for row in self.rows])
             self.assertIn("zeros: 1", errors)
 
-    def test_a_folder_of_two_languages_embeds_either(self):
+    def test_a_blank_row_of_a_table_gets_its_answer(self):
+        output = run_here("embed", self.model, CASES / "blank-row.csv", "--column", "text")[1]
+        self.assertEqual(len(output.splitlines()), 3)
+
+    def test_each_text_is_read_in_its_own_language_of_one_space(self):
         BOTH.save(self.folder / "both")
-        first, second = run_here("embed", self.folder / "both", stdin="pula\nrain")[1].splitlines()
-        self.assertEqual(first, second)
+        LUGANDA.save(third := self.folder / "lg.json")
+        command = "embed", self.folder / "both", "--target", third
+        rows = run_here(*command, stdin="pula\nrain\nenkuba\namata")[1].splitlines()
+        self.assertEqual([row == rows[0] for row in rows], [True, True, True, False])
+        ELSEWHERE.save(third)
+        self.assertIn("two spaces", run_here(*command, stdin="rain")[2])
+
+    def test_a_second_run_does_not_read_the_first_ones_table(self):
+        self.write("news/a.txt", "rain")
+        for _ in range(2):
+            run_here("embed", self.model, self.folder / "news", "-o", self.folder / "news/out.csv")
+        self.assertEqual((self.folder / "news/out.csv").read_bytes().count(b"\n"), 2)
 
     def test_files_can_be_written_again_but_replace_nothing_else(self):
         for name in ("out.npy", "out.csv") * 2:

@@ -1,0 +1,151 @@
+"""The vectors of an index: one for each document and, across languages, one for each word.
+
+A document's vector is the sum of its words', less what any text of its language and length has. So
+it depends on no other document, and an index that grew is the same as one built at once.
+"""
+
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+from heapq import nlargest
+from math import hypot
+
+from skipgram.languages.memo import Memo
+from skipgram.linalg import QuantisedRows, Vector, directions_as_bytes
+from skipgram.linalg.lanes import Summands
+from skipgram.search.postings import Arrays
+from skipgram.search.reading import WHOLE, Languages, Reading
+
+_BLOCK = 8192  # rows are packed together; a change repacks only its own block
+_NUMBERS_KEPT = 20_000_000  # of the words met so far, ready to be added: some 170 MB
+
+
+class Directions:
+    """A table that grows, with a byte for each number.
+
+    >>> rows = Directions(array("b"), 2)
+    >>> rows[0], rows[1] = [0, -2], [3, 4]
+    >>> [round(cosine, 2) for cosine in rows.cosines([0, 5], [0, 1])]
+    [-1.0, 0.8]
+    """
+
+    def __init__(self, table: "array[int]", width: int) -> None:
+        self.table, self._width = table, width
+        self._blocks = Memo(self._block)
+
+    def __len__(self) -> int:
+        return len(self.table) // self._width
+
+    def __setitem__(self, row: int, vector: Vector) -> None:
+        """The row after the last is a new one."""
+        self.table[row * self._width : (row + 1) * self._width] = directions_as_bytes([vector])
+        self._blocks.pop(row // _BLOCK, None)
+
+    def __getitem__(self, row: int) -> "array[int]":
+        return self.table[row * self._width : (row + 1) * self._width]
+
+    def cosines(self, vector: Vector, rows: Sequence[int]) -> list[float]:
+        """With each of some rows, which are in rising order."""
+        cosines = []
+        for first in range(0, len(self), _BLOCK):
+            if some := rows[bisect_left(rows, first) : bisect_left(rows, first + _BLOCK)]:
+                block = self._blocks[first // _BLOCK]
+                step, among = block.step, [row - first for row in some]
+                cosines += [step * steps for steps in block.cosine_steps(vector, among)]
+        return cosines
+
+    def nearest(self, vector: Vector, count: int) -> list[tuple[int, float]]:
+        """The best rows that have a cosine above 0, with their cosines."""
+        found = [
+            (cosine, first + row)
+            for first in range(0, len(self), _BLOCK)
+            for row, cosine in self._blocks[first // _BLOCK].nearest(vector, count)
+        ]
+        return [(row, cosine) for cosine, row in nlargest(count, found) if cosine > 0]
+
+    def _block(self, block: int) -> QuantisedRows:
+        size = _BLOCK * self._width
+        return QuantisedRows(self.table[block * size : (block + 1) * size], self._width)
+
+
+class Meanings:
+    """Documents and words have the same numbers here as in the postings."""
+
+    def __init__(self, languages: Languages, stored: Arrays | None = None) -> None:
+        """`stored` is what `arrays` gave."""
+        self._languages, self._zeros = languages, [0.0] * languages.dim
+        stored = stored or defaultdict(partial(array, "b"))
+        several = range(len(languages.models) if len(languages.models) > 1 else 0)
+        self.documents = Directions(stored["document vectors"], languages.dim)
+        self._words = [Directions(stored[f"word vectors {n}"], languages.dim) for n in several]
+        self._numbers = [array("I", stored[f"word numbers {n}"]) for n in several]  # of each row
+        self.lengths = array("f", stored["word lengths"])  # of each word's vector, by its number
+        self._summands = Summands(languages.dim)
+        room = _NUMBERS_KEPT // languages.dim // len(languages.models)
+        self._packed = [Memo(partial(self._pack, n), room=room) for n in several or [0]]
+
+    def arrays(self) -> Arrays:
+        arrays: Arrays = {"document vectors": self.documents.table, "word lengths": self.lengths}
+        for n, (words, numbers) in enumerate(zip(self._words, self._numbers)):
+            arrays |= {f"word vectors {n}": words.table, f"word numbers {n}": numbers}
+        return arrays
+
+    def add_word(self, language: int, word: str, number: int) -> None:
+        if not self._words:
+            return
+        vector = self.contribution(language, word)
+        self.lengths.append(hypot(*vector or ()))
+        if vector:
+            self._packed[language][word] = self._summands.pack(vector), hypot(*vector)
+            self._words[language][len(self._numbers[language])] = vector
+            self._numbers[language].append(number)
+
+    def add(self, reading: Reading) -> None:
+        self.documents[len(self.documents)] = self.of_text(reading)
+
+    def remove(self, position: int, language: int, words: Iterable[int]) -> None:
+        """A document, and those of its words that no other has."""
+        self.documents[position] = self._zeros
+        for row in self._rows(language, words) if self._words else ():
+            self._words[language][row] = self._zeros
+            self.lengths[self._numbers[language][row]] = 0.0
+
+    def of_text(self, reading: Reading, *, guessing: bool = False) -> list[float]:
+        """In one language, words that the model lacks count only if `guessing`."""
+        language, words = reading
+        if guessing:
+            parts = [self._pack(language, word, guessing) for word in words]
+        else:
+            parts = list(map(self._packed[language].__getitem__, words))
+        if not (length := sum([length for _, length in parts])):
+            return self._zeros
+        centre = self._summands.pack(self._languages.centres[language], length)
+        return self._summands.direction(sum([packed for packed, _ in parts]) - centre)
+
+    def nearest_words(self, language: int, vector: Vector, count: int) -> list[tuple[int, float]]:
+        """The numbers of some words of this language, with their cosines."""
+        numbers = self._numbers[language]
+        return [(numbers[row], x) for row, x in self._words[language].nearest(vector, count)]
+
+    def of_words(self, language: int, words: Iterable[int]) -> dict[int, "array[int]"]:
+        """The direction of each word that has one."""
+        rows = self._rows(language, words)
+        return {self._numbers[language][row]: self._words[language][row] for row in rows}
+
+    def _rows(self, language: int, words: Iterable[int]) -> list[int]:
+        numbers = self._numbers[language]
+        rows = ((word, bisect_left(numbers, word)) for word in words)
+        return [row for word, row in rows if word in numbers[row : row + 1]]
+
+    def _pack(self, language: int, word: str, guessing: bool = False) -> tuple[int, float]:
+        """In one language n-grams find the unseen words, whose vectors would double the time."""
+        if not (guessing or self._words) and self._languages.models[0].find(word) is None:
+            return 0, 0.0
+        vector = self.contribution(language, word)
+        return (self._summands.pack(vector), hypot(*vector)) if vector else (0, 0.0)
+
+    def contribution(self, language: int, word: str) -> list[float] | None:
+        model = self._languages.models[language]
+        return None if word.startswith(WHOLE) else model.encoder.contribution(word)
