@@ -248,6 +248,8 @@ class NothingLost(FolderTestCase):
     def test_a_key_may_be_named_before_it_appears(self):
         content = json_lines([*({"text": line} for line in MANY), {"mafoko": LATE}])
         self.assertEqual(texts(content, "t.jsonl", ["text", "mafoko"]), [*MANY, LATE])
+        record = json.dumps({"text": LATE, "bam": "i ni ce"})
+        self.assertEqual(texts(record, "t.jsonl", ["text", "Bambara"]), [LATE, "i ni ce"])
         with self.assertRaisesRegex(SkipgramError, "no column 'other'"):
             texts(content, "t.jsonl", ["text", "other"])
 

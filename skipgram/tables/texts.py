@@ -13,7 +13,7 @@ from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile, files_in, numbered_lines
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tables.cells import Row, cell_at, text_start
-from skipgram.tables.columns import Column, is_phrase, is_words, plain_name
+from skipgram.tables.columns import Column, in_language, is_phrase, is_words, plain_name
 from skipgram.tables.header import answers_to
 from skipgram.tables.table import (
     ColumnName,
@@ -90,7 +90,7 @@ class TextRows:
         self._table, self._dropped, self._is_given = table, dropped, bool(given)
         # A key that the first records lack may turn up later.
         keys = [name for name in given if table.form == "JSON" and not str(name).isdecimal()]
-        awaited = [key for key in keys if not _places_of(str(key), table.header)]
+        awaited = [key for key in keys if not _is_there(table, key)]
         self._awaited = list(map(str, awaited)) if len(awaited) < len(given) else []
         chosen = []
         if table.sample:
@@ -171,6 +171,11 @@ class TextRows:
                 "mend the row, or choose with `column`, once for each that is to be read"
             )
         return []
+
+
+def _is_there(table: Table, key: ColumnName) -> bool:
+    languages = [column.language for column in table.columns]
+    return bool(_places_of(str(key), table.header) or in_language(languages, str(key)))
 
 
 def _places_of(key: str, header: Sequence[str]) -> list[int]:
