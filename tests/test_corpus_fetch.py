@@ -225,7 +225,9 @@ class Catalogue(unittest.TestCase):
 
     def test_it_has_the_published_files_and_no_two_share_a_name(self):
         with open(real_data("open/files.tsv"), encoding="utf-8") as file:
-            published = {row["sha256"] for row in csv.DictReader(file, delimiter="\t")}
+            rows = list(csv.DictReader(file, delimiter="\t"))
+        # NTREX's Burmese is in the Zawgyi encoding, and would teach another spelling.
+        published = {row["sha256"] for row in rows if not row["path"].endswith("ref.mya.txt")}
         files = {remote for entry in CATALOGUE.values() for remote in needed_files(entry)}
         self.assertLessEqual(published, {remote.sha256 for remote in files})
         named = {(remote.name.lower(), remote.sha256) for remote in files}
