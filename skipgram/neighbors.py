@@ -6,13 +6,22 @@ Words used alike end up pointing the same way, so nearly every question comes do
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 from skipgram import io
 from skipgram.errors import SkipgramError, UnknownWordError, whole_number
 from skipgram.files.saving import FilePath
 from skipgram.io import records
 from skipgram.linalg import Search, Vector, dot, mean, unit
-from skipgram.vectors.lookup import Query, Terms, WordTable, asked_vector, checked_topn, query_from
+from skipgram.vectors.lookup import (
+    Query,
+    Terms,
+    WordTable,
+    asked_vector,
+    check_same_space,
+    checked_topn,
+    query_from,
+)
 from skipgram.vectors.sentences import SentenceEncoder, Text, each_text, one_text
 
 Ranking = list[tuple[str, float]]
@@ -44,6 +53,8 @@ class WordVectors(WordTable):
     >>> model.analogy("man", "king", "woman")[0][0]
     'queen'
     """
+
+    _reader: Any
 
     @classmethod
     def from_vectors(cls, words: Iterable[str], rows: Iterable[Vector]) -> "WordVectors":
@@ -113,6 +124,24 @@ class WordVectors(WordTable):
 
     def sentence_similarity(self, first: Text, second: Text) -> float:
         return cosine(self.sentence_vector(first), self.sentence_vector(second))
+
+    def relatedness(
+        self, text: Text, other_text: Text, *, other: "WordVectors | None" = None
+    ) -> float:
+        """How related two texts are, from 0 to 1. It agrees with people better than a cosine does.
+
+        With `other`, a model in the same space, the second text is in that one's language.
+        """
+        from skipgram.vectors.relatedness import TextReader, relatedness
+
+        other = self if other is None else as_model(other)
+        check_same_space(self, other)
+        for model in (self, other):
+            model.__dict__.setdefault("_reader", None)
+            model._reader = model._reader or TextReader(model, model.encoder, model.dim)
+        return relatedness(
+            self._reader(one_text(self, text)), other._reader(one_text(other, other_text))
+        )
 
     def predict_output_word(self, words: str | Sequence[str], topn: int = 10) -> Ranking:
         """The likeliest context words, with their probabilities: the softmax of h U."""

@@ -65,7 +65,7 @@ class ScoreTest(FolderTestCase):
 
     def test_too_few_pairs_have_no_correlation(self):
         score = evaluate_similarity(self.model, self.write("one.txt", "man king 3\nx y 4\n"))
-        self.assertEqual(score, (None, None, 0.5, 1, 2))
+        self.assertEqual(score, (None, None, 0.5, 1, 2, None))
 
     def test_a_trained_model_is_matched_by_its_own_spelling_rules(self):
         pairs = self.write("p.txt", unicodedata.normalize("NFD", "ሠላም man 1\nCAFÉ man 2\n"))
@@ -85,8 +85,8 @@ class ScoreTest(FolderTestCase):
             self.questions,
         ]
         table = run_here(*arguments).stdout
-        self.assertRegex(table, r"pairs.tsv +50.0 +\S+ +75.0 +3 of 4")
-        self.assertRegex(table, r"  royal +50.0 +100.0 +100.0 +2 of 2")
+        self.assertRegex(table, r"pairs.tsv +50.0 +\S+ +75.0 +3 of 4\n  spelling alone")
+        self.assertRegex(table, r"  royal +50.0 \[9.5, 90.5\] +100.0 .* 100.0 +2 of 2")
         results = json.loads(run_here(*arguments, "--json").stdout)
         self.assertEqual(results["analogies"][0]["sections"]["royal"]["top1"], 0.5)
         self.assertIn("--similarity FILE", run_here(*arguments[:2]).stderr)
@@ -114,7 +114,7 @@ class ScoreTest(FolderTestCase):
         lexicon = self.write("lexicon.tsv", "man\tmonna\nking\tmosadi\ndog\tntša\n")
         table = run_here("evaluate", source, "--target", other, "--lexicon", lexicon).stdout
         self.assertRegex(
-            table, r"top 1 +top 5 +top 10 .*\nlexicon.tsv +50.0 +100.0 +100.0 .*2 of 3"
+            table, r"top 1 .* top 5 .* top 10 .*\nlexicon.tsv +50.0 .* 100.0 .* 100.0 .*2 of 3"
         )
         self.assertIn("--target", run_here("evaluate", source, "--lexicon", lexicon).stderr)
 

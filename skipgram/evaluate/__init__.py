@@ -1,10 +1,25 @@
-"""Score vectors against people's judgements, always saying how much of a test they covered."""
+"""Score vectors against people's judgements, always saying how much of a test they covered.
 
-from skipgram.evaluate.words import (
+Each score is a float with a 95% `interval`, and `compare` tests two of them on the same rows.
+"""
+
+from skipgram.evaluate.scores import (
     AnalogyScore,
+    RelatednessScore,
     SimilarityScore,
     evaluate_analogies,
+    evaluate_relatedness,
     evaluate_similarity,
 )
+from skipgram.linalg.intervals import Difference, compare
 
-__all__ = ["AnalogyScore", "SimilarityScore", "evaluate_analogies", "evaluate_similarity"]
+__all__ = [
+    "AnalogyScore",
+    "Difference",
+    "RelatednessScore",
+    "SimilarityScore",
+    "compare",
+    "evaluate_analogies",
+    "evaluate_relatedness",
+    "evaluate_similarity",
+]

@@ -7,17 +7,21 @@ from typing import NamedTuple
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
 from skipgram.files.text import TextFile
+from skipgram.languages.scripts import is_unspaced
 from skipgram.tables.cells import Row, cell_at, quoted_row
-from skipgram.tables.header import Column, as_number
-from skipgram.tables.names import is_known
-from skipgram.tables.table import WORDS, ColumnName, Content, Role, Table, choose
+from skipgram.tables.columns import Column, as_number, is_known
+from skipgram.tables.table import SENTENCES, WORDS, ColumnName, Content, Role, Table, choose
 
 Test = FilePath | Iterable[Sequence[str | float]]
+RatedPair = tuple[str, str, float]
 
+_BREAKS = ("\n", "\t", "\\n")  # between two sentences in one cell
+_SIDE = "(word|term|w|sentence|sent|s|text)"
 _MEAN, _SCORE = "(mean|average|avg)", "(score|similarity|sim|relatedness|rating|gold|human)"
 _SCORE_NAMES = [
     f"{_MEAN} {_SCORE}|{_SCORE} {_MEAN}",
     f"{_MEAN}|{_SCORE}( score)?|sim ?lex( 999)?",
+    "label",
 ]
 _RATINGS = Content(
     "ratings",
@@ -39,30 +43,42 @@ def read_rated_pairs(
     first_column: ColumnName | None = None,
     second_column: ColumnName | None = None,
     score_column: ColumnName | None = None,
-) -> list[tuple[str, str, float]]:
+) -> list[RatedPair]:
     """Two words and their rating, from each row."""
-    roles = [
-        Role("first_column", first_column, ["(word|term|w) 1"], WORDS),
-        Role("second_column", second_column, ["(word|term|w) 2"], WORDS),
-        Role("score_column", score_column, _SCORE_NAMES, _RATINGS),
-    ]
-    if isinstance(test, str | os.PathLike):
-        table = Table(TextFile(test, encoding), "words", [role.given for role in roles])
-        name, unit, rows = table.name, "line", _rated_rows(table, roles)
-    else:
-        name, unit, rows = "the test", "number", _given_rows(test)
-    pairs = []
-    for number, cells in rows:
-        rating = as_number(cells[-1]) if len(cells) == 3 else None
-        if rating is None or not all(cells):
-            raise SkipgramError(
-                f"{name}, {unit} {number}: expected two words and a rating, not "
-                f"{quoted_row(cells)}; complete the row or remove it"
-            )
-        pairs.append((cells[0], cells[1], rating))
-    if not pairs:
-        raise SkipgramError(f"{name} has no rated pairs; a row needs two words, then a number")
-    return pairs
+    if not isinstance(test, str | os.PathLike):
+        return _rated(_given_rows(test), "words")
+    given = first_column, second_column, score_column
+    table = Table(TextFile(test, encoding), "words", given)
+    if os.path.isfile(test) and any(map(_holds_sentences, table.columns)):
+        return read_rated_sentences(test, encoding, *given)  # among which # starts no comment
+    return _rated(_rated_rows(table, _rating_roles(given, WORDS)), "words", table.name)
+
+
+def read_rated_sentences(
+    test: Test,
+    encoding: str = "utf-8",
+    first_column: ColumnName | None = None,
+    second_column: ColumnName | None = None,
+    score_column: ColumnName | None = None,
+) -> list[RatedPair]:
+    """Two sentences and their rating, from each row. Both may be in one cell, as in SemRel."""
+    if not isinstance(test, str | os.PathLike):
+        return _rated(_given_rows(test), "sentences")
+    given = first_column, second_column, score_column
+    table, roles = (
+        Table(TextFile(test, encoding), "sentences", given),
+        _rating_roles(given, SENTENCES),
+    )
+    if second_column is None and any(map(_holds_two_sentences, table.columns)):
+        both = Role("first_column", first_column, [], Content("sentences", _holds_two_sentences))
+        rows = _rated_rows(table, [both, roles[-1]])
+        halved = ((line, [*_halves(cell), rating]) for line, (cell, rating) in rows)
+        return _rated(halved, "sentences", table.name)
+    return _rated(_rated_rows(table, roles), "sentences", table.name)
+
+
+def are_sentences(pairs: Sequence[RatedPair]) -> bool:
+    return _mostly_long([text for pair in pairs for text in pair[:2]])
 
 
 def read_questions(
@@ -99,8 +115,35 @@ def _given_rows(test: object) -> Iterator[Row]:
         yield number, ["" if cell is None else str(cell) for cell in (row if is_row else [row])]
 
 
+# Rated pairs
+
+
+def _rated(rows: Iterable[Row], holds: str, file: str = "") -> list[RatedPair]:
+    name, unit = (file, "line") if file else ("the test", "number")
+    pairs = []
+    for number, cells in rows:
+        rating = as_number(cells[-1]) if len(cells) == 3 else None
+        if rating is None or not all(cells):
+            raise SkipgramError(
+                f"{name}, {unit} {number}: expected two {holds} and a rating, not "
+                f"{quoted_row(cells)}; complete the row or remove it"
+            )
+        pairs.append((cells[0], cells[1], rating))
+    if not pairs:
+        raise SkipgramError(f"{name} has no rated pairs; a row needs two {holds}, then a number")
+    return pairs
+
+
+def _rating_roles(given: Sequence[ColumnName | None], content: Content) -> list[Role]:
+    return [
+        Role("first_column", given[0], [f"{_SIDE} (1|a)"], content),
+        Role("second_column", given[1], [f"{_SIDE} (2|b)"], content),
+        Role("score_column", given[2], _SCORE_NAMES, _RATINGS),
+    ]
+
+
 def _rated_rows(table: Table, roles: Sequence[Role]) -> Iterator[Row]:
-    if not table.sample or len(table.columns) < 3:
+    if not table.sample or len(table.columns) < len(roles):
         return iter(())
     if table.delimiter == "," and not table.header and roles[-1].given is None:
         # "7,5" without quotes in a comma-separated file arrives as two cells, 7 and 5.
@@ -113,6 +156,29 @@ def _rated_rows(table: Table, roles: Sequence[Role]) -> Iterator[Row]:
     if not any(map(Column.has_numbers, table.columns)) and not table.header:
         return iter(())
     return table.select(choose(table, roles))
+
+
+def _holds_sentences(column: Column) -> bool:
+    return not column.is_aside() and _mostly_long(column.values)
+
+
+def _mostly_long(texts: Sequence[str]) -> bool:
+    """Longer than a phrase: over three words or, without spaces, over a dozen letters."""
+    long = (len(text.split()) > 3 or sum(map(is_unspaced, text)) > 12 for text in texts)
+    return 2 * sum(long) > len(texts)
+
+
+def _holds_two_sentences(column: Column) -> bool:
+    return 2 * sum(len(_halves(cell)) == 2 for cell in column.values) > len(column.values)
+
+
+def _halves(cell: str) -> list[str]:
+    """A cell cut in two by the first kind of break that it has just one of, or else whole."""
+    cuts = (list(filter(None, map(str.strip, cell.split(mark)))) for mark in _BREAKS)
+    return next((parts for parts in cuts if len(parts) == 2), [cell])
+
+
+# Analogies
 
 
 def _question_rows(table: Table, given: Sequence[ColumnName] | None) -> Iterator[Row]:

@@ -4,18 +4,69 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
-from math import ceil, fsum, log, sqrt
+from math import ceil, dist, fsum, log, sqrt
 from operator import mul
+from typing import NamedTuple
 
 from skipgram.languages.memo import Memo
 from skipgram.languages.ngrams import ngrams, postings
-from skipgram.linalg import Matrix
+from skipgram.linalg import Matrix, unit
 from skipgram.linalg.intervals import Share
 from skipgram.linalg.lanes import Lanes
 from skipgram.tokenize import Tokenizer
+from skipgram.vectors.lookup import WordTable
+from skipgram.vectors.sentences import SentenceEncoder, Text
 
 _SIZES = (2, 3, 4)  # of n-grams
+_RAREST = 1e-5
+_NUMBERS_KEPT = 5_000_000
 _BLOCK = 1024  # sentences that are matched at once
+
+
+class Word(NamedTuple):
+    weight: float
+    direction: tuple[float, ...]  # empty if it has no vector
+    ngrams: frozenset[str]
+
+
+class TextReader:
+    """Cuts a model's texts into weighted words, whose vectors keep their first `width` numbers."""
+
+    def __init__(self, table: WordTable, encoder: SentenceEncoder, width: int) -> None:
+        self._table, self._encoder, self._width = table, encoder, width
+        self._total = sum(table.record.counts or ())
+        self._words = Memo(self._word, room=_NUMBERS_KEPT // width)
+
+    def __call__(self, text: Text) -> list[Word]:
+        tokenizer = self._table.tokenizer
+        words = tokenizer.tokens(text) if isinstance(text, str) else tokenizer.join_phrases([*text])
+        return [self._words[word] for word in dict.fromkeys(map(tokenizer.fold, words))]
+
+    def _word(self, word: str) -> Word:
+        vector = (self._encoder.contribution(word) or [])[: self._width]
+        weight = log(1 / (self._share(word) + _RAREST)) ** 3
+        spelled = f"<{self._table.tokenizer.fold_loosely(word)}>"
+        direction = tuple(unit(vector)) if any(vector) else ()
+        return Word(weight, direction, frozenset(ngrams(spelled, (2, 3))))
+
+    def _share(self, word: str) -> float:
+        """A file without counts lists its words by frequency, so Zipf's law stands in for them."""
+        row, counts = self._table.find(word), self._table.record.counts
+        if row is None:
+            return 0.0
+        return counts[row] / self._total if counts and self._total else 0.1 / (row + 1)
+
+
+def relatedness(words: Sequence[Word], others: Sequence[Word]) -> float:
+    likeness = [[_likeness(word, other) for other in others] for word in words]
+    return word_by_word(likeness, [word.weight for word in words], [word.weight for word in others])
+
+
+def _likeness(word: Word, other: Word) -> float:
+    spelling = len(word.ngrams & other.ngrams) ** 2 / (len(word.ngrams) * len(other.ngrams))
+    if not (word.direction and other.direction):
+        return spelling
+    return max(spelling, 1 - dist(word.direction, other.direction) ** 2 / 2)
 
 
 def word_by_word(cosines: Matrix, weights: Sequence[float], others: Sequence[float]) -> float:
