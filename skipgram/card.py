@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
+from zlib import crc32
 
 from skipgram.corpus.datasets import CATALOGUE
+from skipgram.files.saving import Kind
 from skipgram.languages.names import find_language
 from skipgram.neighbors import ModelSource, WordVectors, as_model
 
@@ -31,6 +33,10 @@ _LICENCES = {
 }
 _LONGEST_LIST = 8
 
+UNCHANGED_CARD = Kind(
+    "a model card as we wrote it", lambda card: card == _sealed(card.rpartition(b"\n\n")[0])
+)
+
 _USAGE = """\
 ## Use
 
@@ -50,8 +56,21 @@ The `skipgram` library also finds neighbours, and a word by its other spellings:
 import skipgram
 
 print(skipgram.load({name}).most_similar({word}))
+```"""
+
+_STATIC_USAGE = """\
+## Use
+
+```python
+from model2vec import StaticModel
+
+vectors = StaticModel.from_pretrained(".").encode(["a text", "another"])
 ```
 
+`SentenceTransformer(".")` loads it too. A text's vector is the direction of the mean of its tokens'
+rows. A word without a row of its own is cut into pieces."""
+
+_LIMITS = """\
 ## Limits
 
 The vectors reflect the text that they were trained on, with its topics, mistakes and prejudices.
@@ -113,28 +132,51 @@ def model_card(
 ) -> str:
     """Markdown for the JSON file called `name`. Each table in `scores` starts with its header."""
     model = as_model(model, contexts=False)
-    code, language = model.tokenizer.language, language_name(model)
-    teacher = _teacher(model)
-    metadata = [f'language: "{code}"'] if code else []
+    summary = f"{_escaped(name)} holds vectors of {model.dim} numbers for {len(model):,} words."
+    parts = _opening([model], ["tags: [word-embeddings, skip-gram]"], summary)
+    if scores:
+        parts += ["## Scores", "In per cent.", *map(_table, scores)]
+    word = next(filter(str.isalpha, model.words), model.words[0])
+    literal = partial(json.dumps, ensure_ascii=False)
+    return "\n\n".join([*parts, _USAGE.format(name=literal(name), word=literal(word)), _LIMITS])
+
+
+def static_card(models: Sequence[WordVectors], tokens: int) -> bytes:
+    """The README of a model2vec folder. Its last line shows whether anyone has edited it."""
+    metadata = ["library_name: model2vec", "tags: [static-embeddings, sentence-transformers]"]
+    summary = (
+        f"A static model of {tokens:,} tokens in {models[0].dim} dimensions, "
+        "which the `skipgram` library made from the model described below."
+    )
+    text = "\n\n".join([*_opening(models, metadata, summary), _STATIC_USAGE, _LIMITS])
+    return _sealed(text.encode(errors="backslashreplace"))
+
+
+def _sealed(text: bytes) -> bytes:
+    return b"%b\n\n<!-- %08x -->\n" % (text, crc32(text))
+
+
+def _opening(models: Sequence[WordVectors], metadata: list[str], summary: str) -> list[str]:
+    """A card's metadata, title and facts. The first model speaks for all but the languages."""
+    model, teacher = models[0], _teacher(models[0])
+    codes = [code for each in models if (code := each.tokenizer.language)]
+    fields = [f"language: {json.dumps(codes if len(codes) > 1 else codes[0])}"] if codes else []
     if isinstance(licences := _terms(model).get("license"), str):
         if teacher.get("name"):  # its licence binds too, and one that is not known makes "other"
             licences += f"; {teacher.get('license')}"
-        metadata.append(f"license: {_licence_name(licences)}")
+        fields.append(f"license: {_licence_name(licences)}")
+    languages = " and ".join(filter(None, map(language_name, models)))
     parts = [
-        "\n".join(["---", *metadata, "tags: [word-embeddings, skip-gram]", "---"]),
-        f"# {language} word vectors" if language else "# Word vectors",
-        f"{_escaped(name)} holds vectors of {model.dim} numbers for {len(model):,} words.",
+        "\n".join(["---", *fields, *metadata, "---"]),
+        f"# {languages} word vectors" if languages else "# Word vectors",
+        summary,
     ]
     if teacher:
         given = _GIVEN_TEACHER.format(name=_escaped(_shown(teacher.get("name"))))
         parts.append(_TAUGHT.format(origin=given if teacher.get("name") else _OWN_TEACHER))
     for title, facts in describe(model).items():
         parts += [f"## {title}", _table([("", ""), *facts])]
-    if scores:
-        parts += ["## Scores", "In per cent.", *map(_table, scores)]
-    word = next(filter(str.isalpha, model.words), model.words[0])
-    literal = partial(json.dumps, ensure_ascii=False)
-    return "\n\n".join([*parts, _USAGE.format(name=literal(name), word=literal(word))])
+    return parts
 
 
 def _terms(model: WordVectors) -> Mapping[str, Any]:

@@ -84,9 +84,6 @@ def write(
     """Save a model, rounded to `digits` decimals if given. A failure leaves `path` as it was."""
     format = format_for(path, format)
     check_writable(path, record.inputs, format=format)
-    if digits is not None:
-        digits = whole_number("digits", digits, 1, 17)
-        records.warn_if_coarse(record, digits)
     if format != "json":  # the others hold no counts, so their readers go by the order of rows
         record = records.by_frequency(record)
     paths = output_paths(path, format)
@@ -115,6 +112,9 @@ def write(
 def dump(record: Record, file: BinaryIO, format: str = "json", digits: int | None = None) -> None:
     """Write a model to an open file."""
     records.check(record)
+    if digits is not None:
+        digits = whole_number("digits", digits, 1, 17)
+        records.warn_if_coarse(record, digits)
     _WRITERS[format](record, file, digits)
 
 
@@ -140,6 +140,8 @@ def format_for(path: FilePath, format: str | None = None) -> str:
             known = ", ".join(_EXTENSIONS)
             raise SkipgramError(f"{path}: the name shows no format; end it with one of {known}")
         return _EXTENSIONS[extension]
+    if format == "model2vec":
+        raise SkipgramError("model2vec is a folder; call skipgram.export_model2vec(model, folder)")
     if format not in FORMATS:
         raise SkipgramError(f"{format!r} is not a format to write; choose {', '.join(FORMATS)}")
     return format
@@ -151,6 +153,14 @@ def output_paths(path: FilePath, format: str) -> list[FilePath]:
     >>> output_paths("vectors.tsv", "projector")
     ['vectors.tsv', 'vectors.metadata.tsv']
     """
+    return [path, beside(path, "metadata")] if format == "projector" else [path]
+
+
+def beside(path: FilePath, label: str) -> str:
+    """
+    >>> beside("vectors.vec.gz", "target")
+    'vectors.target.vec.gz'
+    """
     name = os.fspath(path)
     stem = os.path.splitext(name.removesuffix(".gz"))[0]
-    return [path, f"{stem}.metadata{name[len(stem) :]}"] if format == "projector" else [path]
+    return f"{stem}.{label}{name[len(stem) :]}"

@@ -49,6 +49,7 @@ def write(record: Record, file: BinaryIO, digits: int | None) -> None:
         "training_metrics": dict(record.metrics),
         "subwords": record.subwords._asdict() if record.subwords else None,
         "tokenizer": dict(record.tokenizer) if record.tokenizer else None,
+        "text_rule": _text_rule(record),
         "vocabulary": list(record.words),
         "counts": list(record.counts) if record.counts else None,
         "word2id": {word: row for row, word in enumerate(record.words)},
@@ -94,6 +95,16 @@ def read(file: BinaryIO, choice: Choice | None, with_contexts: bool = True) -> R
         metrics=fields.get("training_metrics", {}),
         parts=_parts(fields["parts"], vectors.width) if "parts" in fields else None,
     )
+
+
+def _text_rule(record: Record) -> dict[str, Any] | None:
+    """For other programs; we never read it. It can hold no word list, pieces or phrases."""
+    from skipgram.io.text_rule import TextRule  # a query needs neither
+    from skipgram.tokenize import Tokenizer
+
+    if not record.tokenizer or record.tokenizer.keys() - {"version", "language", "letters"}:
+        return None
+    return TextRule.of(Tokenizer.from_settings(record.tokenizer), record.words)._asdict()
 
 
 class _ParsedMatrix:

@@ -197,7 +197,7 @@ def warn_if_coarse(record: Record, digits: int) -> None:
     """Warn of a rounding that blurs the vectors."""
     sample = record.vectors.values[:100_000]
     if 0 < hypot(*sample) < 3 * 10**-digits * sqrt(len(sample)):  # so errors are 10% or more
-        warnings.warn(f"`digits={digits}` is coarse for these vectors; use more", stacklevel=3)
+        warnings.warn(f"`digits={digits}` is coarse for these vectors; use more", stacklevel=5)
 
 
 def without_repeats(record: Record, path: FilePath) -> Record:
