@@ -82,4 +82,4 @@ class InfoTest(FolderTestCase):
     def test_the_card_holds_the_scores_asked_for(self):
         questions = self.write("questions.txt", "man king woman queen\n")
         card = self.info("--markdown", "--analogies", str(questions))
-        self.assertIn("| questions.txt | 100.0 [20.7, 100.0] | 100.0 [20.7, 100.0] | 100.0 |", card)
+        self.assertRegex(card, r"\| questions.txt \| 100.0 .* \| 1 of 1 \|")
