@@ -1,14 +1,15 @@
 import json
 import random
+import statistics
 import unicodedata
 
 from skipgram.errors import SkipgramError
-from skipgram.evaluate import evaluate_analogies, evaluate_similarity
-from skipgram.evaluate.files import read_questions, read_rated_pairs
+from skipgram.evaluate import evaluate_analogies, evaluate_relatedness, evaluate_similarity
+from skipgram.evaluate.files import read_questions, read_rated_pairs, read_rated_sentences
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.subwords import Subwords
 from tests.support import FolderTestCase, real_data, run_here
-from tests.test_queries import ROYALS, in_gensim, model_of
+from tests.test_queries import ROYALS, in_gensim, model_of, random_model
 
 # The cosines are 0.64, 0.6 and 0, so the ranks are (3, 2, 1) against (2, 3, 1).
 PAIRS = "king\tqueen\t8\nMan\tking\t9.5\nman\twoman\t1\nqueens\tman\t2\n"
@@ -118,6 +119,70 @@ class ScoreTest(FolderTestCase):
         )
         self.assertIn("--target", run_here("evaluate", source, "--lexicon", lexicon).stderr)
 
+    def test_sentences_get_sentence_vectors_and_not_those_of_long_words(self):
+        rows = [
+            ("king man the of", "king man man man", 5),
+            ("queen and a woman", "king of a man", 3),
+            ("#man of the day", "woman of the day", 1),
+        ]
+        path = self.write("s.tsv", "".join(f"{a}\t{b}\t{rating}\n" for a, b, rating in rows))
+        cosines = [self.model.sentence_similarity(a, b) for a, b, _ in rows]
+        for subwords in (True, False):
+            score = evaluate_similarity(self.model, path, subwords=subwords)
+            self.assertAlmostEqual(score.pearson, statistics.correlation(cosines, [5, 3, 1]))
+        phrase = [("old king", "king", 1)]
+        self.assertEqual(evaluate_similarity(self.model, phrase).covered, 0)
+        self.assertEqual(evaluate_similarity(self.model, phrase, subwords=True).covered, 1)
+
+    def test_relatedness_beside_its_baselines(self):
+        # Spelling prefers the first pair, and the vectors the second. The third has no vectors.
+        rows = [("woman", "man", 2), ("king", "queen", 3), ("xx", "zz", 1)]
+        score = evaluate_relatedness(model_of(ROYALS), rows)
+        figures = [round(each, 3) for each in (score.spearman, score.cosine, score.spelling)]
+        self.assertEqual((figures, score.covered, score.total), ([1, 0.866, 0], 2, 3))
+
+    def test_analogies_with_one_answer_count_as_one_piece_of_evidence(self):
+        questions = [("man", "king", "woman", "queen"), ("man", "king", "woman", "ሰላም")]
+        once, often = (evaluate_analogies(self.model, questions * times) for times in (1, 50))
+        self.assertAlmostEqual(once.top1.interval[0], often.top1.interval[0])
+
+    def test_two_models_are_compared_on_the_rows_that_both_cover(self):
+        good, poor = random_model(40, 4), random_model(30, 4, seed=1)
+        good.save(first := self.folder / "good.json")
+        poor.save(second := self.folder / "poor.json")
+        rows = (f"w{n} w{n + 1} {good.similarity(f'w{n}', f'w{n + 1}'):.1f}\n" for n in range(39))
+        arguments = ["evaluate", first, "--similarity", self.write("p.txt", "".join(rows))]
+        [score] = json.loads(run_here(*arguments, "--against", second, "--json").stdout)[
+            "similarity"
+        ]
+        self.assertEqual((score["covered"], score["against"]["rows"]), (39, 29))
+        self.assertLess(score["intervals"]["spearman"][0], score["spearman"])
+        self.assertIn("good.json is better", run_here(*arguments, "--against", second).stdout)
+        self.assertIn("within noise", run_here(*arguments, "--against", first).stdout)
+
+    def taught_folder(self, name, rows, space):
+        """With a last dimension that is private to the language, and English beside it."""
+        settings = {"space": space, "taught_dimensions": 2, "alignment": name}
+        (folder := self.folder / name).mkdir()
+        model_of(rows, settings=settings).save(folder / "source.json")
+        model_of({"one": [1, 0, 0]}, settings=settings).save(folder / "target.json")
+        return folder
+
+    def test_two_folders_compare_their_own_languages_unless_they_are_two_spaces(self):
+        hausa = self.taught_folder("ha", {"daya": [1, 0, 9], "biyu": [0, 1, -9]}, "a")
+        ganda = {"emu": [1, 0, -9], "bbiri": [0, 1, 9]}
+        pairs = self.write("pairs.tsv", "source\ttarget\ndaya\temu\nbiyu\tbbiri\n")
+        arguments = ["evaluate", hausa, "--target", self.taught_folder("lg", ganda, "a")]
+        results = json.loads(run_here(*arguments, "--pairs", pairs, "--json").stdout)
+        self.assertEqual(results["pairs"][0]["top1"], 1)
+        arguments[-1] = self.taught_folder("other", ganda, "b")
+        for test in (
+            ["--pairs", pairs],
+            ["--similarity", self.pairs],
+            ["--relatedness", self.pairs],
+        ):
+            self.assertIn("two spaces", run_here(*arguments, *test).stderr)
+
     def test_gensim_gives_the_same_numbers(self):
         rng = random.Random(0)
         names = [f"w{i}" for i in range(30)] + [f"W{i}" for i in range(20, 35)]
@@ -161,6 +226,31 @@ class FileTest(FolderTestCase):
             with self.subTest(text):
                 pairs = read_rated_pairs(self.write("pairs.txt", text))
                 self.assertEqual(pairs, [("cat", "dog", 7.5), ("1990", "year", 3)])
+
+    def test_forms_of_a_relatedness_file(self):
+        rows = [
+            ("#Rain, at last.", 'She said "go" to him.', 0.5),
+            ("It is hot.", "We sit down.", 1),
+        ]
+        quoted = (
+            '"#Rain, at last.{0}She said ""go"" to him.",0.5\nb,"It is hot.{0}We sit down.",1\n'
+        )
+        for text in (
+            *("PairID,Text,Score\na," + quoted.format(mark) for mark in ("\n", "\r\n", "\\n")),
+            "".join(f"{first}\t{second}\t{rating}\n" for first, second, rating in rows),
+            "".join(f"{rating}\t{first}\t{second}\n" for first, second, rating in rows),
+            "".join(
+                json.dumps(dict(zip(["sentence1", "sentence2", "label"], row))) + "\n"
+                for row in rows
+            ),
+        ):
+            with self.subTest(text):
+                self.assertEqual(read_rated_sentences(self.write("rated.txt", text)), rows)
+
+    def test_a_cell_that_is_not_two_sentences_names_its_line(self):
+        text = 'Text,Score\n"A b.\nC d.",1\n"E f.\nG h.",0\n"I j.\nK l.\nM n.",1\n'
+        with self.assertRaisesRegex(SkipgramError, "bad.csv, line 6: expected two sentences"):
+            read_rated_sentences(self.write("bad.csv", text))
 
     def test_forms_of_an_analogy_file(self):
         for text in (
@@ -213,3 +303,7 @@ class FileTest(FolderTestCase):
     def test_published_files_are_read_whole(self):
         self.assertEqual(len(read_rated_pairs(real_data("english/simlex999.txt"))), 999)
         self.assertEqual(len(read_questions(real_data("english/analogies.txt"))), 19544)
+        for name, size in {"afr": 375, "amh": 171, "hau": 603, "mar": 298}.items():
+            self.assertEqual(
+                len(read_rated_sentences(real_data(f"relatedness/{name}_test.csv"))), size
+            )

@@ -225,5 +225,13 @@ class CommandTest(FolderTestCase):
 
     def test_similarity_of_words_sentences_and_groups(self):
         self.assertEqual(self.ask("similarity", "king", "queen"), "0.6400\n")
-        self.assertEqual(self.ask("similarity", "Man, woman.", "man"), "0.7071\n")
+        self.assertEqual(self.ask("similarity", "Man, woman.", "man")[:20], "0.7071  relatedness ")
         self.assertIn("fits least: ሰላም", self.ask("similarity", "king", "ሰላም", "queen"))
+
+    def test_a_folder_stands_for_its_first_language_and_a_target_for_the_second_text(self):
+        taught = {"settings": {"space": "one"}}
+        model_of(ROYALS, **taught).save(self.folder / "source.json")
+        model_of({"kgosi": ROYALS["king"]}, **taught).save(other := self.folder / "target.json")
+        self.assertIn("0.6400  queen", run_here("neighbors", self.folder, "king").stdout)
+        shown = run_here("similarity", self.folder, "queen", "kgosi", "--target", other).stdout
+        self.assertEqual(shown, "0.6400\n")
