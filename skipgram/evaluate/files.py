@@ -28,6 +28,8 @@ _RATINGS = Content(
     lambda column: column.has_numbers() and not column.is_aside(),
     [lambda column: not column.is_row_number()],
 )
+# A column of ratings may hold a few words, such as "nan".
+_RATED_WORDS = WORDS._replace(preferences=[*WORDS.preferences, lambda c: not c.has_numbers()])
 _SECTION_NAMES = ["section|category|relation|type"]
 _SECTIONS = Content("sections", lambda column: False)  # only a heading shows one
 
@@ -51,7 +53,7 @@ def read_rated_pairs(
     table = Table(TextFile(test, encoding), "words", given)
     if os.path.isfile(test) and any(map(_holds_sentences, table.columns)):
         return read_rated_sentences(test, encoding, *given)  # among which # starts no comment
-    return _rated(_rated_rows(table, _rating_roles(given, WORDS)), "words", table.name)
+    return _rated(_rated_rows(table, _rating_roles(given, _RATED_WORDS)), "words", table.name)
 
 
 def read_rated_sentences(
