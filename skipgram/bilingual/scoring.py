@@ -88,7 +88,8 @@ def evaluate_pairs(
 def _alignment_of(model: Models, other: Models | None) -> Alignment:
     """A folder alone is opened whole, since it knows how spellings correspond too."""
     if other is not None:
-        return Alignment(*as_models(model, other, most=2))
+        source, target = as_models(model, other, most=2)
+        return Alignment(source, target)
     if isinstance(model, Alignment):
         return model
     if isinstance(model, str | os.PathLike) and not os.path.isfile(model):

@@ -186,12 +186,11 @@ class _Candidate:
 
     @cached_property
     def alignment(self) -> Alignment:
-        target, limit = self._options.target, self._options.limit
-        if target:
-            return Alignment(*as_models(self.model, target, most=2, limit=limit))
-        if not limit and os.path.isfile(os.path.join(self._path, ALIGNMENT)):
+        other, limit = self._options.target, self._options.limit
+        if not (other or limit) and os.path.isfile(os.path.join(self._path, ALIGNMENT)):
             return load_alignment(self._path)  # it knows how spellings correspond, too
-        return Alignment(*as_models(self._path, limit=limit))
+        source, target = as_models(self.model if other else self._path, other, most=2, limit=limit)
+        return Alignment(source, target)
 
     def results(self) -> _Results:
         options, results = self._options, {}

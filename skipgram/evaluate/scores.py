@@ -155,7 +155,7 @@ def evaluate_analogies(
     report, questions = as_reporter(progress), read_questions(path, encoding, column)
     places: dict[int, float | None] = {}
     sections: dict[str, dict[int, float | None]] = {}
-    for row, place in enumerate(_places(*as_models(model, most=1), questions, subwords)):
+    for row, place in enumerate(_places(as_models(model, most=1)[0], questions, subwords)):
         places[row] = sections.setdefault(questions[row].section, {})[row] = place
         report(Progress("analogies", row + 1, len(questions)))
     # A test asks for each answer many times, and those questions are no independent evidence.

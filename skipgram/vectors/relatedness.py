@@ -134,7 +134,7 @@ def _nearest_spelled(asked: list[set[str]], offered: dict[str, set[str]]) -> lis
 
 
 def _ngram_sets(texts: Iterable[str], tokenizer: Tokenizer) -> dict[str, set[str]]:
-    of_word = Memo(lambda word: ngrams(f"<{tokenizer.fold_loosely(word)}>", _SIZES))
+    of_word = Memo[str, list[str]](lambda word: ngrams(f"<{tokenizer.fold_loosely(word)}>", _SIZES))
     return {
         text: set[str]().union(*map(of_word.__getitem__, tokenizer.tokens(text)))
         for text in dict.fromkeys(texts)
