@@ -1,11 +1,14 @@
-"""Train on the Brown corpus in layouts that spoil vectors, and time the reader of each format.
+"""Time the reader of each format, train on layouts that spoil vectors, and judge forms of words.
 
-DATA holds english/ (text/brown.txt, men.txt, wordsim353.txt, simlex999.txt). A layout's score is
-the mean Spearman correlation on the three tests, with the default settings. Reading is timed from
-the file to its tokens, in seconds of CPU.
+  formats  Brown in each format, from the file to its tokens, in seconds of CPU
+  layouts  the mean Spearman correlation on the three English tests, with the default settings
+  forms    each Amharic word and its 30 nearest, where UniMorph lists both. They are true forms if
+           they share a lemma. The lemmas fall into two halves; the rules were chosen on the first
+
+DATA holds english/ (text/brown.txt, men.txt, wordsim353.txt, simlex999.txt) and amharic/.
 
 example:
-  python scripts/benchmark_reading.py DATA
+  python scripts/benchmark_reading.py DATA --only formats
 """
 
 import argparse
@@ -16,6 +19,8 @@ import tempfile
 import textwrap
 import time
 import zipfile
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -28,6 +33,7 @@ from skipgram.corpus import Corpus
 
 FOOTER = "Subscribe to our newsletter for more market news and stories ."
 PARAGRAPH = 5  # sentences
+NEAREST = 30
 
 
 def hyphenated(text: str, width: int) -> str:
@@ -80,17 +86,14 @@ def files(sentences: list[str]) -> Iterable[tuple[str, bytes]]:
     yield "document.docx", document.getvalue()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("data", type=Path, metavar="DATA")
-    english = parser.parse_args().data / "english"
-    sentences = (english / "text/brown.txt").read_text("utf-8").splitlines()
-    print(measuring.machine())
+def brown(data: Path) -> list[str]:
+    return (data / "english/text/brown.txt").read_text("utf-8").splitlines()
 
+
+def score_layouts(data: Path) -> None:
+    english = data / "english"
     print("\n| layout | score | nearest to `market` |\n|---|---|---|")
-    for name, text in layouts(sentences):
+    for name, text in layouts(brown(data)):
         model = skipgram.fit(io.StringIO(text))
         near = ", ".join(word for word, _ in model.most_similar("market", topn=5))
         print(
@@ -98,13 +101,67 @@ def main() -> None:
             flush=True,
         )
 
+
+def time_formats(data: Path) -> None:
     print("\n| file | tokens | seconds |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for name, content in files(sentences):
+        for name, content in files(brown(data)):
             Path(folder, name).write_bytes(content)
             began = time.process_time()
             tokens = sum(map(len, Corpus(Path(folder, name))))
             print(f"| {name} | {tokens:,} | {time.process_time() - began:.2f} |", flush=True)
+
+
+def read_lemmas(path: Path, model: skipgram.WordVectors) -> dict[str, set[str]]:
+    """The lemmas of each of the model's words that the tables list."""
+    lemmas = defaultdict(set)
+    for line in path.read_text("utf-8").splitlines():
+        lemma, form, _ = line.split("\t")
+        for row in map(model.row, (lemma, form)):
+            if row is not None:
+                lemmas[model.words[row]].add(model.tokenizer.fold(lemma))
+    return dict(lemmas)
+
+
+def judge(
+    model: skipgram.WordVectors, lemmas: dict[str, set[str]], half: int
+) -> Counter[tuple[bool, bool]]:
+    """The number of pairs for each (are true forms, are taken for forms)."""
+    words = [word for word in lemmas if zlib.crc32(min(lemmas[word]).encode()) % 2 == half]
+    return Counter(
+        (bool(lemmas[word] & lemmas[other]), model.are_forms(word, other))
+        for word, ranking in zip(words, model.most_similar_many(words, topn=NEAREST))
+        for other, _ in ranking
+        if other in lemmas
+    )
+
+
+def score_forms(data: Path) -> None:
+    model = skipgram.fit(data / "amharic/text", language="am", min_count=2)
+    lemmas = read_lemmas(data / "amharic/unimorph.tsv", model)
+    print(
+        "\n| lemmas | true forms | caught | other words | wrongly hidden |\n|---|---|---|---|---|"
+    )
+    for half, name in enumerate(("used to choose the rules", "held out")):
+        pairs = judge(model, lemmas, half)
+        cells: list[str] = []
+        for is_form in (True, False):
+            total = pairs[is_form, True] + pairs[is_form, False]
+            cells += f"{total:,}", f"{pairs[is_form, True] / total:.1%}"
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def main() -> None:
+    parts = {"formats": time_formats, "layouts": score_layouts, "forms": score_forms}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("--only", choices=parts, help="run just this part")
+    options = parser.parse_args()
+    print(measuring.machine())
+    for name in [options.only] if options.only else parts:
+        parts[name](options.data)
 
 
 if __name__ == "__main__":

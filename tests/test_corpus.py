@@ -1,15 +1,26 @@
+"""Sources of text, its documents, its wrapped lines and its repeats."""
+
 import csv
 import gzip
 import io
 import json
 import os
 import random
+import textwrap
 import tracemalloc
+import unittest
+import warnings
+from itertools import chain, pairwise
+from random import Random
 
+import skipgram
+from scripts.benchmark_reading import hyphenated
 from skipgram import SkipgramError, fit
-from skipgram.corpus import Corpus, read_documents
+from skipgram.corpus import Corpus, read_documents, read_passages
+from skipgram.corpus.wrapping import Unwrapper
 from skipgram.tokenize import Tokenizer
 from tests.support import FolderTestCase, real_data, run_command, run_here
+from tests.test_corpus_formats import SAMPLES
 
 LINES = ['ሰላም, "ዓለም" ኩሉ።', "#Dumela; rra, o kae", "ọ̀rọ̀ kan ni"]
 TEXT = "".join(line + "\n" for line in LINES)
@@ -145,6 +156,26 @@ class Documents(FolderTestCase):
         self.assertEqual(list(read_documents(path)), expected)
         self.assertEqual([row for *_, row in read_documents(path, keep_blank=True)], [1, 2, 3])
 
+    def test_a_blank_row_keeps_its_place(self):
+        path = self.write("a.csv", "text,label\nthe clinic is open,a\n,\nthe bank lends,b\n")
+        texts = [document.text for document in read_documents(path, keep_blank=True)]
+        self.assertEqual(texts, ["the clinic is open", "", "the bank lends"])
+
+    def test_an_earlier_output_in_the_folder_is_passed_over(self):
+        self.write("a.txt", "One two.")
+        output = self.write("out.csv", "text,label\nOne two.,a\n")
+        found = read_documents(self.folder, skip=[None, "absent", f"{self.folder}/./out.csv"])
+        self.assertEqual([document.text for document in found], ["One two."])
+        self.assertEqual(len(list(read_documents(output, skip=[output]))), 1)
+
+    def test_passages_are_unwrapped_and_keep_their_line_numbers(self):
+        text = (SAMPLES / "wrapped.txt").read_text("utf-8")
+        self.write("a.txt", f"{text}\nThe <b>end</b>\n")
+        found = [(text[:5], text[-5:], row) for text, _, row in read_passages(self.folder)]
+        self.assertEqual(
+            found, [("Mvuvi", "maki.", 1), ("Jioni", "zote.", 6), ("The e", "e end", 10)]
+        )
+
     def test_in_a_folder_prose_files_are_whole_and_tables_have_rows(self):
         self.write("a.txt", TEXT)
         self.write("b.csv", table([["id", "text"], [7, "A row\nof two lines"], [8, "The next"]]))
@@ -214,3 +245,172 @@ class Commands(FolderTestCase):
     def test_a_mistake_is_one_line(self):
         errors = run_here("tokenize", self.folder / "absent.txt").stderr
         self.assertRegex(errors, r"\Askipgram: .*absent.txt: no such file.*\n\Z")
+
+
+WORDS = "mvuvi alikwenda ziwani na watoto wake wawili walimfuata kwa furaha ya samaki".split()  # noqa: SIM905
+GEEZ = "ኣነ ንግሆ ሻሂ እሰቲ ኣደይ ኩሉ ግዜ ቡን ትሰቲ እቲ ሓረስታይ".split()  # noqa: SIM905
+
+
+def prose(words=WORDS, stop=".", count=150, shortest=3, longest=25):
+    random = Random(count)
+    lengths = (random.randint(shortest, longest) for _ in range(count))
+    return [" ".join(random.choices(words, k=k)).capitalize() + stop for k in lengths]
+
+
+def wrapped(sentences, width, per_paragraph=5, gap="\n\n", **options):
+    starts = range(0, len(sentences), per_paragraph)
+    paragraphs = (" ".join(sentences[start : start + per_paragraph]) for start in starts)
+    return gap.join(textwrap.fill(paragraph, width, **options) for paragraph in paragraphs)
+
+
+def read(text):
+    return list(Corpus(io.StringIO(text)))
+
+
+class Wrapping(unittest.TestCase):
+    def test_wrapped_prose_gives_the_same_sentences(self):
+        for sentences in (prose(), prose(GEEZ, "።")):
+            expected = list(Corpus(sentences))
+            for width in (40, 70):
+                for text in (
+                    wrapped(sentences, width),
+                    wrapped(sentences, width, 1, "\n"),
+                    wrapped(sentences, width, 9, "\n", initial_indent="    "),
+                    hyphenated(" ".join(sentences), width),
+                ):
+                    self.assertEqual(read(text), expected, text[:300])
+            self.assertEqual(list(Corpus([wrapped(sentences, 60)])), expected)
+
+    def test_blocks_may_end_anywhere(self):
+        lines = wrapped(prose(count=400), 50).splitlines(keepends=True)
+        self.assertEqual(*("".join(Unwrapper().stream(b)) for b in (lines, ["".join(lines)])))
+
+    def test_lists_and_lines_with_no_stops_stay_apart(self):
+        alike = prose(stop="", shortest=6, longest=6)
+        for lines in (
+            prose(stop=""),
+            prose(GEEZ, ""),
+            alike,
+            [line.lower() for line in alike],
+            [f"{number}. {line.lower()}" for number, line in enumerate(alike)],
+            [line.lower() + "." * (number % 3 == 0) for number, line in enumerate(alike)],
+            [f"Ndiyo. {line}" for line in alike],
+        ):
+            self.assertEqual(read("\n".join(lines)), list(Corpus(lines)), lines[:3])
+
+    def test_posts_of_like_length_stay_apart(self):
+        posts = [f"{a} {b[:-1]}" for a, b in pairwise(prose(GEEZ, "።", 600, 4, 9))]
+        for lines in (
+            sorted(posts, key=len),
+            sorted(posts, key=lambda post: -len(post.encode())),
+            sorted(posts, key=lambda post: post.count(" ")),
+            [
+                f"@asha {post}" if n % 2 else f"ኣደይኣደ {post}"
+                for n, post in enumerate(posts)
+                if 44 < len(post) < 50
+            ],
+        ):
+            self.assertEqual(read("\n".join(lines)), list(Corpus(lines)), lines[:3])
+
+    def test_lines_of_one_length_may_be_wrapped(self):
+        text = "我们今天去学校，然后回家。他们喜欢看书。" * 20
+        lines = "\n".join(textwrap.wrap(text, 23))
+        self.assertEqual(Unwrapper().unwrap(lines).replace(" ", ""), text)
+
+    def test_real_posts_sorted_by_length_stay_apart(self):
+        posts = real_data("tigrinya/text/afrisenti.txt").read_text("utf-8").splitlines()
+        for size in (len, lambda post: len(post.split()), lambda post: len(post) // 10):
+            lines = sorted(posts, key=size)
+            self.assertEqual(read("\n".join(lines)), list(Corpus(lines)))
+
+    def test_lists_and_headings_within_wrapped_prose_stay_apart(self):
+        items = prose(stop="", count=6, shortest=5, longest=6)
+        text = wrapped(prose(count=10), 45)
+        for lines in (items, [f"- {item}." for item in items], ["Safari"]):
+            whole = "\n\n".join([text, "\n".join(lines), text])
+            self.assertEqual(read(whole), [*read(text), *Corpus(lines), *read(text)])
+
+    def test_a_hyphen_stays_where_the_word_has_one(self):
+        text = """The well-known fishermen went to the lake, a well-
+            known place for Sunday walks since the famous 1990-
+            1991 season, when two hundred of the proud Anglo-
+            Saxon visitors came. They were followed by fisher-
+            men from every town."""
+        words = set(chain(*read(text.replace("  ", ""))))
+        self.assertLessEqual({"well-known", "1990-1991", "anglo-saxon", "fishermen"}, words)
+        self.assertFalse({"wellknown", "fisher-men", "fisher", "known"} & words)
+
+    def test_real_prose_keeps_its_neighbouring_words(self):
+        for name in (
+            "english/text/brown.txt",
+            "tigrinya/text/hornmt.txt",
+            "setswana/text/dikgang.txt",
+        ):
+            lines = real_data(name).read_text("utf-8")[:150_000].splitlines()
+            pairs = set(chain(*map(pairwise, Corpus(lines))))
+            for text in (
+                wrapped(lines, 70),
+                wrapped(lines, 40, 1, "\n"),
+                hyphenated(" ".join(lines), 40),
+            ):
+                kept = pairs & set(chain(*map(pairwise, read(text))))
+                self.assertGreater(len(kept) / len(pairs), 0.99, name)
+
+    def test_real_corpora_that_are_not_wrapped_keep_their_lines(self):
+        for path in real_data("").glob("*/text/*.txt"):
+            unwrapper = Unwrapper()
+            "".join(unwrapper.stream(path.read_text("utf-8").splitlines(keepends=True)))
+            self.assertEqual(unwrapper.lines_joined, 0, path)
+
+
+class Repeats(unittest.TestCase):
+    KIND = "copies of much-repeated sentences"
+
+    def setUp(self):
+        quiet = warnings.catch_warnings()  # random words teach nothing, and training says so
+        quiet.__enter__()
+        self.addCleanup(quiet.__exit__, None, None, None)
+        warnings.simplefilter("ignore")
+
+    def copies_dropped(self, corpus, **settings):
+        model = skipgram.fit(
+            corpus, dim=2, solver="softmax", epochs=9, max_words=9, subwords=False, **settings
+        )
+        return model.record.corpus["dropped"].get(self.KIND, 0)
+
+    def test_a_footer_counts_once_whatever_its_page(self):
+        footers = [f"Soma habari zaidi, ukurasa {page}" for page in range(30)]
+        corpus = [*chain(*zip(prose(), footers)), *prose()[30:]]
+        self.assertEqual(self.copies_dropped(corpus), 29)
+        self.assertEqual(self.copies_dropped(prose() + footers), 25)
+        self.assertEqual(self.copies_dropped(corpus, deduplicate=False), 0)
+
+    def test_repeats_that_are_meant_stay(self):
+        numbers = [f"{n} {n + 1} {n % 7}" for n in range(120)]
+        thanks = [s if n % 120 else "Asante sana" for n, s in enumerate(prose(count=700))]
+        for corpus in (
+            thanks,
+            prose(count=9) + ["a b c"] * 50,
+            prose(longest=5, count=120) * 7,
+            numbers,
+        ):
+            self.assertEqual(self.copies_dropped(corpus), 0)
+
+    def test_a_footer_does_not_take_over_its_words(self):
+        lines = real_data("english/text/brown.txt").read_text("utf-8").splitlines()[:6000]
+        footer = "Subscribe to our newsletter for more market news and stories."
+        corpus = [f"{line}\n{footer}" if n % 15 == 0 else line for n, line in enumerate(lines)]
+        near = dict(skipgram.fit(corpus, dim=30).most_similar("market", topn=5))
+        self.assertFalse({"news", "stories", "newsletter", "subscribe"} & near.keys(), near)
+
+
+class Unspaced(unittest.TestCase):
+    def test_short_clauses_are_refused(self):
+        for source in (SAMPLES / "zh.txt", ["你好吗？我很好。"], ["ខ្ញុំទៅផ្សារ។"], ["我们明天去北京"]):
+            self.assertRaisesRegex(
+                SkipgramError, "no spaces between its words", list, Corpus(source)
+            )
+
+    def test_words_with_spaces_are_not(self):
+        for text in ("今天 天气 很 好。", "我 在 图书馆。", "ខ្មែរ"):
+            self.assertEqual(list(Corpus([text])), [text.rstrip("。").split()])

@@ -3,12 +3,15 @@
 import bz2
 import json
 import random
+import re
+import textwrap
 from contextlib import suppress
 
-from skipgram import SkipgramError, fit
+from skipgram import SkipgramError
 from skipgram.corpus import Corpus
 from tests.support import ROOT, FolderTestCase
 from tests.test_files import zipped
+from tests.test_tables import workbook
 
 SAMPLES = ROOT / "tests/fixtures/corpora"
 DRINKS = ["ኣነ ንግሆ ንግሆ ሻሂ እሰቲ", "ኣደይ ኩሉ ግዜ ቡን ትሰቲ", "እቲ ቆልዓ ምሸት ጸባ ይሰቲ"]
@@ -33,6 +36,7 @@ RIGHT = {
     ],
 }
 TWO = ["juma analala sasa", "watoto wanacheza nje"]
+A, B = TWO
 
 
 def sentences(source, **options):
@@ -50,10 +54,12 @@ def paragraph(*runs):
     return "<w:p>" + "".join(f"<w:r><w:t>{run}</w:t></w:r>" for run in runs) + "</w:p>"
 
 
-class Formats(FolderTestCase):
+class FileTestCase(FolderTestCase):
     def check(self, name, content, expected=TWO):
-        self.assertEqual(sentences(self.write(name, content)), expected, content)
+        self.assertEqual(sentences(self.write(name, content)), expected, content[:300])
 
+
+class Formats(FileTestCase):
     def test_the_samples_however_they_are_named_saved_or_packed(self):
         for name, expected in RIGHT.items():
             content = (SAMPLES / name).read_bytes()
@@ -80,28 +86,6 @@ class Formats(FolderTestCase):
         self.assertEqual(corpus.dropped["notices and attachments"], 2)
         self.assertEqual(corpus.dropped["footnotes and references"], 1)
         self.assertNotIn(0, corpus.dropped.values())
-
-    def test_word_documents(self):
-        changed = (
-            "<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Juma</w:t><w:tab/></w:r>"
-            "<w:del><w:r><w:delText>no</w:delText></w:r></w:del><w:r><w:instrText>PAGE</w:instrText>"
-            "</w:r><w:ins><w:r><w:t>ana</w:t></w:r></w:ins><w:r><w:t>lala sasa</w:t></w:r></w:p>"
-        )
-        second = paragraph("Watoto wana", "cheza nje")
-        box = f"<w:p><mc:Choice>{second}</mc:Choice><mc:Fallback>{second}</mc:Fallback></w:p>"
-        self.check("a.docx", word_document(changed + box, footer1=paragraph("Page one")))
-        self.check("a.docx", word_document(f"{changed}<w:tbl><w:tc>{second}</w:tc></w:tbl>"))
-        self.check("a.zip", zipped({"a.docx": word_document(changed, footnotes=second)}))
-
-    def test_web_pages(self):
-        page = """<!DOCTYPE html><html><head><style>p {color: red}</style>
-            <script>if (a < b) { say("<p>no") }</script></head><body><nav><ul><li>Home</ul></nav>
-            <h1 class="big">Juma <em>ana</em>lala
-            sasa</h1><!-- no --><p>Watoto&nbsp;wanacheza <img alt="a > b"> <a href=/a>nje</a>"""
-        self.check("a.html", page)
-        self.check("page", page + '<img src="cut off')
-        self.check("a.htm", "<pre>Juma analala sasa\nWatoto wanacheza nje</pre>")
-        self.check("a.htm", "<td>Juma analala sasa<td>Watoto wanacheza nje")
 
     def test_wikipedia(self):
         article = "Juma [[kulala|analala]] sasa formula_1.\n\nWatoto wanacheza [[nje]].\n__NOTOC__"
@@ -146,6 +130,24 @@ class Formats(FolderTestCase):
             \fq wanaimba\f*~nje\fig Picha|src="a.png"\fig*"""
         self.check("41MRK.SFM", book)
 
+    def test_a_sidebar_is_no_part_of_a_verse(self):
+        sidebar = "\\esb \\cat Animals\\cat*\n\\ms Goats\n\\p Editors wrote\nthis.\n"
+        self.check("a.usfm", f"\\v 1 Juma\n{sidebar}\\esbe\n\\p analala sasa\n\\v 2 {B}")
+        self.check("a.usfm", f"\\v 1 {A}\n{sidebar}\\v 2 {B}")
+
+    def test_a_bar_outside_a_marker_is_punctuation(self):
+        self.check("a.usfm", f"\\v 1 Juma | analala \\nd sasa\\nd* |\n\\v 2 \\wj | {B}\\wj*")
+        self.check("a.usfm", f"\\v 1 \\w Juma|jina\\w* analala sasa\n\\v 2 \\qt-s |Asha\\*{B}")
+
+    def test_verses_that_were_translated_as_one(self):
+        self.check("a.txt", f"{A}\n<range>\n{B}\n")
+
+    def test_cues_lose_nothing_that_is_said(self):
+        cues = "".join(
+            f"00:01.000\t-->\t00:02.000\n{text}\n\n" for text in ("1990", "NB: GO", "Juma")
+        )
+        self.check("a.txt", f"WEBVTT\n\n{cues}", ["1990", "nb go", "juma"])
+
     def test_subtitles(self):
         times = "00:00:01,000 --> 00:00:02,000"
         self.check("a.srt", f"1\n{times}\n{{\\an8}}- JUMA: Juma analala\nsasa\n- {TWO[1]}")
@@ -169,56 +171,6 @@ class Formats(FolderTestCase):
     def test_a_table_with_blank_rows_and_labels_is_not_tagged(self):
         rows = "".join(f"t{n}\t{text}\tNEWS\n" + "\n" * (n % 2) for n, text in enumerate(TWO * 3))
         self.check("a.tsv", rows, TWO * 3)
-
-    def test_the_name_of_a_chat_is_not_saved(self):
-        content = (SAMPLES / "chat.txt").read_bytes()
-        paths = [self.write("Chat with Asha.txt", b"My export\n\n" + content)]
-        paths.append(self.write("Asha.zip", zipped({"_chat.txt": content})))
-        fit(paths, epochs=9, dim=2).save(self.folder / "model.json")
-        self.assertNotRegex((self.folder / "model.json").read_text("utf-8"), "(?i)asha|person")
-
-    def test_chats_in_any_locale_keep_no_name(self):
-        for stamp in (
-            "3/1/24, 9:10\u202fPM - ",
-            "01.03.2024, 21:10 - ",
-            "1/3/2024 9:10 p. m. - ",
-            "01/03/2024, 9:10 ከሰዓት - ",
-            "2024/3/1 下午9:10 - ",
-            "\u200f١\u200f/٣\u200f/٢٠٢٤، ٩:١٠ م - ",
-            "[01/03/2024, 21:10:05] ",
-            "[2024-03-01 21:10] ",
-            "[21:10, 01/03/2024] ",
-        ):
-            lines = [
-                "Messages are end-to-end encrypted. Tap to learn more.",
-                'Asha Ali changed the subject to "Us: all"',
-                "Asha Ali added +255 700 000 000",
-                f"+255 700: @\u2068Neema\u2069 Juma analala sasa\n{TWO[1]} Asha Ali",
-                "Asha Ali: <Medien ausgeschlossen>",
-                "Asha Ali: \u200eimage absente",
-                "Asha Ali: IMG-20240301-WA0001.jpg (file attached)",
-                'Asha Ali: <Media omitted>",',
-                "Asha Ali: This message was deleted",
-            ]
-            self.check("_chat.txt", "".join(f"{stamp}{line}\n" for line in lines))
-
-    def test_other_programs_chats(self):
-        for form in (
-            "[21:10] <asha> {}\n[21:11] * asha waves\n",
-            "Asha Ali, [01.03.2024 21:10]\n{}\n\n",
-            '<html><div class="message default"><div class="date">21:10</div>'
-            '<div class="from_name">Asha</div><div class="text">{}</div></div>',
-        ):
-            self.check("a.txt", "".join(map(form.format, TWO)))
-        for top, message in [
-            (
-                {"type": "private_group"},
-                lambda text: {"from": "Asha", "text": [{"text": text}, "!"]},
-            ),
-            ({"participants": []}, lambda text: {"sender_name": "A B", "content": f"{text} a b"}),
-            ({"guild": {}}, lambda text: {"author": {"name": "Asha"}, "content": text}),
-        ]:
-            self.check("a.json", json.dumps({**top, "messages": [*map(message, TWO)]}, indent=1))
 
     def test_mistakes(self):
         for name, content, message in [
@@ -245,3 +197,135 @@ class Formats(FolderTestCase):
             with suppress(SkipgramError):
                 read += bool(sentences(self.write(name, "".join(damaged))))
         self.assertGreater(read, 60)
+
+
+class Pages(FileTestCase):
+    def test_word_documents(self):
+        changed = (
+            "<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Juma</w:t><w:tab/></w:r>"
+            "<w:del><w:r><w:delText>no</w:delText></w:r></w:del><w:r><w:instrText>PAGE</w:instrText>"
+            "</w:r><w:ins><w:r><w:t>ana</w:t></w:r></w:ins><w:r><w:t>lala sasa</w:t></w:r></w:p>"
+        )
+        second = paragraph("Watoto wana", "cheza nje")
+        box = f"<w:p><mc:Choice>{second}</mc:Choice><mc:Fallback>{second}</mc:Fallback></w:p>"
+        self.check("a.docx", word_document(changed + box, footer1=paragraph("Page one")))
+        self.check("a.docx", word_document(f"{changed}<w:tbl><w:tc>{second}</w:tc></w:tbl>"))
+        self.check("a.zip", zipped({"a.docx": word_document(changed, footnotes=second)}))
+
+    def test_web_pages(self):
+        page = """<!DOCTYPE html><html><head><style>p {color: red}</style>
+            <script>if (a < b) { say("<p>no") }</script></head><body><nav><ul><li>Home</ul></nav>
+            <h1 class="big">Juma <em>ana</em>lala
+            sasa</h1><!-- no --><p>Watoto&nbsp;wanacheza <img alt="a > b"> <a href=/a>nje</a>"""
+        self.check("a.html", page)
+        self.check("page", page + '<img src="cut off')
+        self.check("a.htm", "<pre>Juma analala sasa\nWatoto wanacheza nje</pre>")
+        self.check("a.htm", "<td>Juma analala sasa<td>Watoto wanacheza nje")
+
+    def test_a_menu_left_open_ends_with_its_parent(self):
+        self.check("a.html", f"<div><nav><div>Home</div><button>Go</div><p>{A}<p>{B}")
+
+    def test_a_menu_that_never_ends_hides_only_its_links(self):
+        for menu in ("<nav><a href=/>Home page</a>", "<nav><ul><li><a>Home</ul>", "<select><svg>"):
+            self.check("a.html", f"<body>{menu}<h1>{A}</h1><nav>A menu here</nav><p>{B}</body>")
+        self.check("a.html", f"<nav><div>{A}</div><div><a>{B}</a></div>")
+
+    def test_a_button_may_be_a_heading(self):
+        self.check("a.html", f"<h2><button>{A}</button></h2><p>{B}")
+
+    def test_what_a_browser_hides(self):
+        for hidden in (
+            "<p hidden>no <b>no</b>",
+            '<div style="color: red; DISPLAY : none"><div>no</div>no</div>',
+            '<span style="visibility:hidden">no</span><textarea>no</textarea><dialog>no</dialog>',
+            '<style>/* a */ .x, #y {display: none}</style><i class="w x">no</i><p id=y>no',
+            "<img hidden><input hidden><select><option>no no<option>no</select>",
+        ):
+            self.check("a.html", f"<p>{A}</p>{hidden}<p>{B}")
+        self.check(
+            "a.html", f"<ul><li hidden>no<ul><li>no</ul><li>{A}</ul><tr><td hidden>no<td>{B}"
+        )
+        self.check("a.html", f"<p>Juma ana<svg><title>no</title></svg>lala sasa<p>{B}")
+
+    def test_what_a_browser_may_show(self):
+        for style in (
+            "<style>@media print { .x {display: none} }</style>",
+            "<style media=print>.x {display: none}</style>",
+            "<style>.x {display: none} .x.open {display: block} body {display: none}</style>",
+            "<style>.menu .x {display: none}</style>",
+        ):
+            self.check("a.html", f'{style}<body hidden><p class="x">{A}<p aria-hidden=true>{B}')
+
+    def test_word_text_can_be_shown_again_within_a_hidden_style(self):
+        style = '<w:style w:styleId="S"><w:basedOn w:val="S"/><w:rPr><w:vanish/></w:rPr></w:style>'
+        shown = f'<w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>{A}</w:t></w:r>'
+        first = f'<w:p><w:pPr><w:pStyle w:val="S"/></w:pPr><w:r><w:t>no</w:t></w:r>{shown}</w:p>'
+        self.check("a.docx", word_document(first + paragraph(B), styles=style))
+
+    def test_what_libreoffice_saved(self):
+        """One document with hidden runs, styles and notes, a comment and a tracked deletion.
+
+        Neither form marks its hidden section as such, and the page shows the deleted word.
+        """
+        last = ["sectionhidden", "rain came", "ntša e a ja", "bring bread", "or some milk"]
+        word, page = (sentences(SAMPLES / f"libreoffice.{kind}") for kind in ("docx", "html"))
+        self.assertEqual(word, ["ሰላም ዓለም", "the goat sleeps now", *last])
+        self.assertEqual(page, ["runninghead", word[0], "the goat sleeps secretdeleted now", *last])
+
+
+class Exports(FileTestCase):
+    """Files as particular programs write them, and prose that only looks like one."""
+
+    def test_what_pandas_writes(self):
+        for heading in ("text", "sentensi", "0"):
+            self.check("a.csv", f",{heading}\n0,{A}\n1,{B}\n")
+        for whole in (
+            {"id": {"0": 7, "1": 8}, "text": {"0": A, "1": B}},
+            {"0": {"id": 7, "text": A}, "1": {"id": 8, "text": B}},
+            {"columns": ["id", "text"], "index": [0, 1], "data": [[7, A], [8, B]]},
+            {"train": [{"text": A}], "test": [{"text": B}]},
+            {"1": A, "2": B, "3": ""},
+        ):
+            self.check("a.json", json.dumps(whole))
+
+    def test_data_sets(self):
+        self.check("a.tsv", f"sentence\taccents\n{A}\tKiswahili cha Bara\n{B}\t\n")
+        self.check("a.txt", f"__label__a {A}\n__label__b {B}\n")
+        self.check("a.xlsx", workbook([["", "text"], ["", A], ["", B]]))
+        tagged = "\n".join("".join(f"{word}\tO\n" for word in text.split()) for text in TWO)
+        self.check("a.txt", re.sub(r"(?m)^\b", "sw:", tagged))
+        self.check("a.txt", "juma\tN01a\nanalala\tV\nsasa\tADV\n.\tZE\n", [A])
+
+    def test_a_sheet_of_notes_before_the_data(self):
+        sheets = [["Collected in May"]], [["id", "text"], [1, A], [2, B]]
+        with self.assertWarnsRegex(UserWarning, "left out sheet 'Read me'"):
+            self.check("a.xlsx", workbook(*sheets, first="Read me"))
+
+    def test_prose_below_numbered_rows_keeps_its_first_clause(self):
+        for gap in ",\t":
+            rows = "".join(f"{n}{gap}{A}\n" for n in range(250))
+            self.check("a.txt", f"{rows}watoto{gap} wanacheza nje\n", [A] * 250 + [B])
+
+    def test_a_speaker_goes_on_in_the_next_cue(self):
+        cues = ["- Juma analala sasa.\n- Watoto", "wanacheza nje."]
+        self.check("a.srt", "".join(f"1\n00:00:01,000 --> 00:00:02,000\n{c}\n\n" for c in cues))
+
+    def test_double_spaced_prose_is_joined(self):
+        prose = ["mvuvi alikwenda ziwani asubuhi na mapema kabla ya jua kuchomoza", B] * 6
+        wrapped = textwrap.fill(". ".join(prose) + ".", 40)
+        self.check("a.txt", wrapped.replace("\n", "\n\n"), prose)
+
+    def test_prose_is_not_taken_for_a_table_or_for_vectors(self):
+        self.check(
+            "a.txt", "We speak French, Spanish, Russian\nOne, two, three\n",
+            ["we speak french spanish russian", "one two three"],
+        )  # fmt: skip
+        self.check("a.txt", "We sold 3,399 cars\n" * 3, ["we sold 3,399 cars"] * 3)
+        self.check("a.txt", f"3 2\n{A}\n{B}\n", ["3 2", A, B])
+
+    def test_notes_about_a_data_set_stay_out(self):
+        self.write("a.txt", f"{A}\n{B}\n")
+        self.write("MD5SUMS", "d41d8cd98f00b204e9800998ecf8427e  a.txt\n")
+        self.write("info.json", '{"about": "Some news", "features": {"text": {"dtype": "str"}}}')
+        with self.assertWarnsRegex(UserWarning, "MD5SUMS, info.json"):
+            self.assertEqual(sentences(self.folder), TWO)

@@ -40,6 +40,27 @@ class Archives(FolderTestCase):
             self.assertEqual((file.peek(), "".join(file)), (TEXT, TEXT))
         self.assertEqual("".join(TextFile(io.BytesIO(b"BZh is text"))), "BZh is text")
 
+    def test_a_file_that_is_half_read_is_not_open(self):
+        opened = []
+
+        def spy(*arguments):
+            opened.append(io.open(*arguments))  # noqa: SIM115, UP020
+            return opened[-1]
+
+        for name, content in {"a.txt": TEXT * 9000, "a.zip": zipped({"a.txt": TEXT})}.items():
+            file = TextFile(self.write(name, content))
+            with mock.patch("builtins.open", spy):
+                file.peek()
+            self.assertEqual({each.closed for each in opened}, {True})
+            opened.clear()
+
+    def test_a_file_that_is_replaced_half_way_is_not_mixed_with_the_new(self):
+        path = self.write("a.txt", TEXT * 9000)
+        file = TextFile(path)
+        file.peek()
+        self.write("b.txt", "other" * 90_000).replace(path)
+        self.assertRaisesRegex(SkipgramError, "a.txt: it was replaced", list, file)
+
     def test_a_zip_file_of_several(self):
         path = self.write("a.zip", zipped({"b.en": "two", "a.zip": zipped({"c.tn": "one"})}))
         found = [(file.name, "".join(file)) for file in files_in(path)]

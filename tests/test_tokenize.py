@@ -1,16 +1,23 @@
+"""Words, sentences and phrases, and the settings that a model remembers."""
+
 import json
 import pickle
 import random
 import re
 import unittest
 from collections import Counter
+from random import Random
 from unicodedata import category, normalize
 
+import skipgram
 from skipgram import SkipgramError
+from skipgram.corpus import Corpus
 from skipgram.languages import strip_diacritics
 from skipgram.languages.memo import Memo
+from skipgram.languages.phrases import PhraseFinder
 from skipgram.languages.scripts import split_syllables
 from skipgram.tokenize import LONGEST_SENTENCE, Tokenizer
+from tests.support import ROOT, FolderTestCase, peer, real_data
 
 
 def shown(text, tokenizer=None):
@@ -115,6 +122,68 @@ class WordsAndSentences(unittest.TestCase):
         self.assertNotEqual(pilot.fold("ሠላም"), pilot.fold("ሰላም"))
 
 
+class AsTyped(unittest.TestCase):
+    def test_quotation_marks_stay_with_their_sentence(self):
+        for expected in (
+            ["« Oui ! » dit-il.", "„Ja.“", "»Nein.«", "So (so.)", '"A b."', '"C d"'],
+            ["ሰላም፡ ፡", "ዶ/ር ዓ.ም. ዓለም፡፡", "ከመይ? 🙂"],
+            ["2. Dr. Šadi came.", "e\u0301 3.5"],
+        ):
+            self.assertEqual(Tokenizer().sentence_texts(" ".join(expected)), expected)
+        self.assertEqual(Tokenizer().sentence_texts("好。”走。\n\n12"), ["好。”", "走。", "12"])
+
+    def test_only_spaces_are_lost(self):
+        for text in random_texts(500):
+            self.assertEqual(
+                *("".join("".join(t).split()) for t in (Tokenizer().sentence_texts(text), text))
+            )
+
+
+class Letters(FolderTestCase):
+    WIXARIKA = "m+k+ uká yu t+ri wa kwa\nm+k+ ts+k+ p+ kuts+\nne t+ri ne p+ xeiya\n"
+
+    def test_any_sign_can_be_a_letter_anywhere_in_a_word(self):
+        for letters, text, expected in [
+            ("+", "+k+, P+. x=y", "+k+ p+ | x y"),
+            ("@", "k@t@ @ma a@b.org", "k@t@ @ma"),
+            ("! :", "!Nam a: b? c", "!nam a: b | c"),
+            ("'", "'a ba’", "'a ba'"),
+        ]:
+            self.assertEqual(shown(text, Tokenizer(letters=letters)), expected)
+        for junk in (".", ["+"]):
+            self.assertRaisesRegex(SkipgramError, "`letters`", Tokenizer, letters=junk)
+
+    def test_a_model_remembers_them_in_settings_that_an_older_release_refuses(self):
+        model = skipgram.fit([self.WIXARIKA] * 2, letters="+", epochs=1, dim=2)
+        model.save(self.folder / "model.json")
+        tokenizer = skipgram.load(self.folder / "model.json").tokenizer
+        self.assertIn("m+k+", model.words)
+        self.assertEqual((tokenizer.tokens("M+k+"), tokenizer.settings()["version"]), (["m+k+"], 3))
+        self.assertEqual(Tokenizer().settings()["version"], 2)
+
+    def test_an_undeclared_one_is_refused_before_any_sentence(self):
+        for symbol in "+=@:":
+            text = self.WIXARIKA.replace("+", symbol)
+            message = f"a.txt: .* inside 33% .*`letters='{re.escape(symbol)}'`"
+            with self.assertRaisesRegex(SkipgramError, message):
+                next(iter(Corpus(self.write("a.txt", text))))
+            self.assertRaisesRegex(SkipgramError, message, Tokenizer().check, [text], "a.txt")
+            Tokenizer(letters=symbol).check([text], "a.txt")
+
+    def test_other_symbols_are_not(self):
+        for text in (
+            self.WIXARIKA + "ne wa yu " * 50,
+            "he/she and/or his/her a—b c—d e—f a👏b c👏d e👏f R&D A&E B&B a+b a+b a+b",
+            "a@b.org c@d.org e@f.org www.a.org/?b=c www.a.org/?d=e www.a.org/?f=g",
+        ):
+            Tokenizer().check([text], "a.txt")
+
+    def test_no_real_text_is_refused(self):
+        for path in real_data("").glob("*/text/*.txt"):
+            lines = path.read_text("utf-8").splitlines()[:300]
+            Tokenizer().suited_to(lines).check(lines, path.name)
+
+
 class Spelling(unittest.TestCase):
     def same(self, language, first, second):
         fold = Tokenizer(language).fold
@@ -189,3 +258,87 @@ class Settings(unittest.TestCase):
         memo = Memo(str, room=10)
         self.assertEqual([memo[n] for n in range(99)], list(map(str, range(99))))
         self.assertLessEqual(len(memo), 11)
+
+
+def school_days():
+    """Two phrases, one of them in two spellings, among words that meet by chance."""
+    random = Random(0)
+    words = [f"w{number}" for number in range(30)]
+    phrases = ["ቤት ትምህርቲ"] * 12 + ["ሰላም ዓለም", "ሠላም ዓለም"] * 5 + [""] * 100
+    return [
+        " ".join([*random.sample(words, 3), phrase, *random.sample(words, 3)]) for phrase in phrases
+    ]
+
+
+class Scoring(unittest.TestCase):
+    def test_variant_spellings_count_together(self):
+        sentences = list(map(str.split, school_days()))
+        self.assertEqual(list(PhraseFinder(sentences).scores), ["ቤት_ትምህርቲ"])
+        self.assertEqual(
+            set(PhraseFinder(sentences, Tokenizer().fold).scores), {"ቤት_ትምህርቲ", "ሰላም_ዓለም"}
+        )
+
+    def test_no_phrase_spans_two_sentences(self):
+        tokenizer = Tokenizer().with_phrases(["new_york"])
+        self.assertEqual(tokenizer.tokens("New\nYork. New York"), ["new", "york", "new_york"])
+
+    def test_gensim_scores_and_joins_alike(self):
+        text = real_data("tigrinya/text/hornmt.txt").read_text("utf-8").replace("_", " ")
+        sentences = list(Tokenizer("ti").sentences(text))
+        theirs = peer("gensim.models.phrases").Phrases(sentences)
+        scores, expected = PhraseFinder(sentences).scores, theirs.export_phrases()
+        self.assertGreater(len(scores), 100)
+        self.assertEqual(scores.keys(), expected.keys())
+        for phrase, score in scores.items():
+            self.assertAlmostEqual(score / expected[phrase], 1)
+        joined = PhraseFinder(sentences).sentences()
+        self.assertEqual(list(joined), [theirs[sentence] for sentence in sentences])
+
+
+class TrainedPhrases(FolderTestCase):
+    def test_a_space_finds_the_phrase_in_every_format(self):
+        trained = skipgram.fit(school_days(), phrases=True, dim=4, solver="spectral")
+        self.assertNotIn("ትምህርቲ", trained)
+        for name in ("model.json", "model.vec", "model.bin"):
+            trained.save(self.folder / name)
+            model = skipgram.load(self.folder / name)
+            self.assertEqual(model["ቤት  ትምህርቲ"], model["ቤት_ትምህርቲ"])
+            self.assertEqual(model.row("ሠላም ዓለም"), model.row("ሰላም_ዓለም"))
+            expected = model.sentence_vector(["w1", "ቤት_ትምህርቲ"])
+            self.assertEqual(model.sentence_vector("w1 ቤት ትምህርቲ።"), expected)
+            self.assertEqual(model.sentence_vector(["w1", "ቤት", "ትምህርቲ"]), expected)
+            tests = [("ቤት ትምህርቲ", f"w{number}", number) for number in range(4)]
+            self.assertEqual(skipgram.evaluate_similarity(model, tests).covered, 4)
+
+    def test_a_phrase_that_has_no_row_is_read_as_its_words(self):
+        settings = Tokenizer().with_phrases(["a_b", "c_d"]).settings()
+        self.assertEqual(Tokenizer.of_model(settings, ["a_b"]).tokens("a b c d"), ["a_b", "c", "d"])
+
+
+class Options(unittest.TestCase):
+    def test_keep_case(self):
+        tokenizer = pickle.loads(pickle.dumps(Tokenizer("tr", keep_case=True)))
+        self.assertEqual(
+            tokenizer.tokens("US, us. İzmir’de IŞIK"), ["US", "us", "İzmir'de", "IŞIK"]
+        )
+        self.assertNotEqual(tokenizer.fold("US"), tokenizer.fold("us"))
+        self.assertEqual(tokenizer.fold("ሠላም"), "ሰላም")
+
+    def test_tokenized_text_is_only_split(self):
+        tokenizer = pickle.loads(pickle.dumps(Tokenizer(tokenized=True)))
+        found = list(tokenizer.sentences("C++ is . @Me\r\n\n<s> ሠላም e\u0301"))
+        self.assertEqual(found, [["C++", "is", ".", "@Me"], ["<s>", "ሠላም", "é"]])
+        with self.assertRaisesRegex(skipgram.SkipgramError, "give only one"):
+            Tokenizer(words="list.tsv", tokenized=True)
+
+    def test_token_lists_are_kept_as_given_but_found_however_typed(self):
+        model = skipgram.fit([["US", "us"], ["Paris", "C++"]] * 5, dim=2)
+        self.assertEqual(set(model), {"US", "us", "Paris", "C++"})
+        found = [model.words[model.row(word)] for word in ("US", "us", "paris")]
+        self.assertEqual(found, ["US", "us", "Paris"])
+        self.assertEqual(model.tokenizer.tokens("C++ in “Paris”?"), ["C++", "in", "Paris"])
+
+    def test_a_model_of_format_1_2_remembers_them(self):
+        model = skipgram.load(ROOT / "tests/fixtures/model-1.2.json")
+        self.assertEqual(model.tokenizer.tokens("New York, U.S."), ["New_York", "U.S."])
+        self.assertEqual(model["new york"], [0.6, 0.8])

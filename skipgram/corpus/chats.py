@@ -84,6 +84,11 @@ def is_chat(file: TextFile) -> bool:
     return not log.looks_typed
 
 
+def has_timed_lines(file: TextFile) -> bool:
+    """Whether lines start with a date, a time and a dash, whose comma is no sign of a table."""
+    return len(re.findall(f"(?m)^{_HEADS['dash']}", file.peek()[:3000])) > 1
+
+
 def read_chat(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
     is_json = file.peek().lstrip().startswith("{")
     messages, senders = [], set()

@@ -1,4 +1,9 @@
-"""Tell what a user gave as a corpus: files, folders, or the text itself."""
+"""What a user gave as a corpus, and how to read each file of it.
+
+`sort_out` tells paths from the text itself, and lists folders. `Inputs` then opens each file as a
+format, a table or plain text. What only lies beside a corpus in its folder, such as a README or a
+model, is left out with a warning, but a file that was named is read or else refused.
+"""
 
 import os
 import re
@@ -8,6 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
+from skipgram.corpus.chats import has_timed_lines
 from skipgram.corpus.formats import format_named, format_seen
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
@@ -18,8 +24,26 @@ from skipgram.tables.header import is_table
 from skipgram.tables.texts import NoTextError, text_rows
 
 Source = str | os.PathLike[str] | IO[Any] | Iterable[str | os.PathLike[str] | Sequence[str]]
+Columns = str | int | Sequence[str | int] | None
+
+PLAIN_TEXT = "plain text"
 
 _FILE_NAME = r"(?i)\S+\.(txt|csv|tsv|jsonl|docx|xlsx|conllu|usfm|srt|vtt|gz|bz2|xz|zip)"
+_OTHER_SUFFIXES = re.compile(
+    r"\.(bin|vec|glove|model|vocab|npy|pkl|py|pyc|ipynb|sh|js|css|xml|tmx|lift|ya?ml|toml|ini|db|bak"
+    r"|pdf|rtf|doc|xls|pptx?|od[ts]|epub|tar|tgz|7z|parquet|png|jpe?g|gif|svg|mp[34]|wav|vcf)"
+)
+_ZIPPED_DOCUMENTS = (".docx", ".docm", ".xlsx", ".xlsm")
+_SIGNATURES = {
+    "an image or a recording": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|P[1-6]\n\d+ \d+\n|OggS\0|fLaC\0"
+    rb"|ID3[\x02-\x04]|(?s:RIFF....(WAVE|WEBP|AVI )|\0...ftyp)",
+    "a PDF, PostScript or RTF document": rb"%PDF-|%!PS|\{\\rtf",
+    "a program's data": rb"PK\x03\x04|\x80[\x02-\x05]|\x93NUMPY|\{\"version\": \d+, \"(?!text)",
+    "a lexicon or a translation memory": rb"\\(_sh|lx) |(<[?!][^>]*>\s*)*<(tmx|lift)\b",
+}
+# Two counts above numbers or above binary data; or a word and its numbers.
+_VECTORS = r"\d+ \d+\s+\S+\s+(-?\d|(?s:.{0,200}[\0\ufffd].))|\S+( +-?\d+\.\d+){2}"
+_CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])  # a tenth of random bytes
 
 
 class Input(NamedTuple):
@@ -31,6 +55,16 @@ class Contents(NamedTuple):
     files: list[Input]
     items: Iterable[Any] = ()  # strings and lists of tokens
     is_token_lists: bool = False
+
+
+class Reading(NamedTuple):
+    """One file, and how it is read."""
+
+    file: TextFile
+    description: str
+    passages: Iterable[Passage]  # rows, paragraphs, verses or lines; their markup is still in
+    is_collection: bool = False  # its passages are documents in their own right
+    has_rows: bool = False  # they are the user's own lines or rows, and may be blank
 
 
 def sort_out(source: Any, skip: Iterable[FilePath | None] = ()) -> Contents:
@@ -116,93 +150,6 @@ def _not_found(path: str) -> str:
     return f"{path[:200] or repr(path)}: no such file or folder; check the name"
 
 
-# JOINED
-# What lies beside a corpus in its folder without being part of it.
-
-_OTHER_SUFFIXES = re.compile(
-    r"\.(bin|vec|glove|model|vocab|npy|pkl|py|pyc|ipynb|sh|js|css|xml|tmx|lift|ya?ml|toml|ini|db|bak"
-    r"|pdf|rtf|doc|xls|pptx?|od[ts]|epub|tar|tgz|7z|parquet|png|jpe?g|gif|svg|mp[34]|wav|vcf)"
-)
-_ZIPPED_DOCUMENTS = (".docx", ".docm", ".xlsx", ".xlsm")
-_SIGNATURES = {
-    "an image or a recording": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|P[1-6]\n\d+ \d+\n|OggS\0|fLaC\0"
-    rb"|ID3[\x02-\x04]|(?s:RIFF....(WAVE|WEBP|AVI )|\0...ftyp)",
-    "a PDF, PostScript or RTF document": rb"%PDF-|%!PS|\{\\rtf",
-    "a program's data": rb"PK\x03\x04|\x80[\x02-\x05]|\x93NUMPY|\{\"version\": \d+, \"(?!text)",
-    "a lexicon or a translation memory": rb"\\(_sh|lx) |(<[?!][^>]*>\s*)*<(tmx|lift)\b",
-}
-# Two counts above numbers or above binary data; or a word and its numbers.
-_VECTORS = r"\d+ \d+\s+\S+\s+(-?\d|(?s:.{0,200}[\0\ufffd].))|\S+( +-?\d+\.\d+){2}"
-_CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])  # a tenth of random bytes
-
-
-def is_bystander(file: TextFile) -> bool:
-    """Whether a file that was only found in a folder, not named, should be left out."""
-    name = file.name
-    if is_note(name) or _OTHER_SUFFIXES.fullmatch(file.suffix) or name.endswith(".metadata.tsv"):
-        return True
-    if file.suffix in _ZIPPED_DOCUMENTS:
-        return False
-    is_explorer = EXPLORER_PAGE.recognises(_start(file))
-    return bool(other_content(file) or is_explorer or _is_settings(file) or _is_binary(file))
-
-
-def other_content(file: TextFile) -> str | None:
-    """What the file holds, if that is plainly not a corpus, whatever its name."""
-    start = b"" if file.suffix in _ZIPPED_DOCUMENTS else _start(file)
-    if kind_of("json").recognises(start):
-        return "a model"
-    if re.match(_VECTORS, start[:1000].decode(errors="replace")) and kind_of("glove").recognises(
-        start
-    ):
-        return "word vectors"
-    return next((kind for kind, pattern in _SIGNATURES.items() if re.match(pattern, start)), None)
-
-
-def _is_settings(file: TextFile) -> bool:
-    """A .json file that is one object, in which nothing is named as text."""
-    start = file.peek().lstrip() if file.suffix == ".json" else ""
-    records_or_text = (
-        r'(?i)\}\s*\n\{|"(text|content|body|sentence|message)s?"\s*:\s*(["\[]|\{\s*"\d)'
-    )
-    return start.startswith("{") and not re.search(records_or_text, start)
-
-
-def _is_binary(file: TextFile) -> bool:
-    """Text in the wrong encoding is not: that deserves an error, and advice."""
-    start = _start(file)[:4096]
-    if len(start) - len(start.translate(None, _CONTROL_BYTES)) <= max(2, len(start) / 50):
-        return False
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return False
-    wide_gaps = len(re.findall(rb"[ \n]\0|\0[ \n]", start))  # as UTF-16 with no such mark has
-    return 200 * wide_gaps <= len(start) or b"\0\0\0" in start
-
-
-def _start(file: TextFile) -> bytes:
-    start = file.start()
-    start = start.encode(errors="replace") if isinstance(start, str) else start
-    return start.removeprefix(b"\xef\xbb\xbf")
-
-
-# JOINED
-# Open each file of a corpus in the way that suits it, and keep account.
-
-Columns = str | int | Sequence[str | int] | None
-
-PLAIN_TEXT = "plain text"
-
-
-class Reading(NamedTuple):
-    """One file, and how it is read."""
-
-    file: TextFile
-    description: str
-    passages: Iterable[Passage]  # rows, paragraphs, verses or lines; their markup is still in
-    is_collection: bool = False  # its passages are documents in their own right
-    has_rows: bool = False  # they are the user's own lines or rows, and may be blank
-
-
 class Inputs:
     """Iterating gives each file's `Reading`. In a folder, what is no text is left out."""
 
@@ -248,9 +195,9 @@ class Inputs:
             self._report_left_out(files_read)
 
     def _open(self, file: TextFile) -> Reading | None:
-        if file.among_others and is_bystander(file):
+        if file.among_others and _is_bystander(file):
             return None
-        if not file.among_others and (other := other_content(file)):
+        if not file.among_others and (other := _other_content(file)):
             raise SkipgramError(
                 f"{file.name} holds {other}, not a corpus; give text, saved as .docx, .xlsx, CSV "
                 "or plain text in UTF-8"
@@ -261,7 +208,9 @@ class Inputs:
         if format := format_named(file) or (None if has_columns else format_seen(file)):
             passages = format.read(file, self.dropped)
             return Reading(file, format.description, passages, format.is_collection)
-        if has_columns or is_table(file):
+        if has_columns or (
+            is_table(file) and (file.suffix in TABLE_SUFFIXES or not has_timed_lines(file))
+        ):
             return self._open_table(file)
         return Reading(file, PLAIN_TEXT, numbered_lines(file, file.name), has_rows=True)
 
@@ -290,3 +239,51 @@ class Inputs:
 
 def listed(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
+
+
+def _is_bystander(file: TextFile) -> bool:
+    """Whether a file that was only found in a folder, not named, should be left out."""
+    name = file.name
+    if is_note(name) or _OTHER_SUFFIXES.fullmatch(file.suffix) or name.endswith(".metadata.tsv"):
+        return True
+    if file.suffix in _ZIPPED_DOCUMENTS:
+        return False
+    is_explorer = EXPLORER_PAGE.recognises(_start(file))
+    return bool(_other_content(file) or is_explorer or _is_settings(file) or _is_binary(file))
+
+
+def _other_content(file: TextFile) -> str | None:
+    """What the file holds, if that is plainly not a corpus, whatever its name."""
+    start = b"" if file.suffix in _ZIPPED_DOCUMENTS else _start(file)
+    if kind_of("json").recognises(start):
+        return "a model"
+    has_numbers = re.match(_VECTORS, start[:1000].decode(errors="replace"))
+    if has_numbers and kind_of("glove").recognises(start):
+        return "word vectors"
+    return next((kind for kind, pattern in _SIGNATURES.items() if re.match(pattern, start)), None)
+
+
+def _is_settings(file: TextFile) -> bool:
+    """A .json file that is one object, in which nothing is named as text."""
+    start = file.peek().lstrip() if file.suffix == ".json" else ""
+    records_or_text = (
+        r'(?i)\}\s*\n\{|"(text|content|body|sentence|message)s?"\s*:\s*(["\[]|\{\s*"\d)'
+    )
+    return start.startswith("{") and not re.search(records_or_text, start)
+
+
+def _is_binary(file: TextFile) -> bool:
+    """Text in the wrong encoding is not: that deserves an error, and advice."""
+    start = _start(file)[:4096]
+    if len(start) - len(start.translate(None, _CONTROL_BYTES)) <= max(2, len(start) / 50):
+        return False
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return False
+    wide_gaps = len(re.findall(rb"[ \n]\0|\0[ \n]", start))  # as UTF-16 with no such mark has
+    return 200 * wide_gaps <= len(start) or b"\0\0\0" in start
+
+
+def _start(file: TextFile) -> bytes:
+    start = file.start()
+    start = start.encode(errors="replace") if isinstance(start, str) else start
+    return start.removeprefix(b"\xef\xbb\xbf")

@@ -1,4 +1,4 @@
-"""One pass over a corpus, sentence by sentence."""
+"""One pass over a corpus: sentence by sentence for training, or as it was written for the rest."""
 
 import warnings
 from collections import Counter, defaultdict

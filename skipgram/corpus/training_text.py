@@ -1,16 +1,7 @@
-"""Find the pairs of words that go together, as gensim's Phrases does at its defaults.
-
-    score(a, b) = (count(a b) - MIN_COUNT) / (count(a) count(b)) * (distinct words and pairs)
-
-A pair that scores above THRESHOLD is a phrase (Mikolov et al., 2013).
-"""
+"""Which text a run trains on, by which rules it is read, and who deserves credit for it."""
 
 import os
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count, islice
-from operator import add
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,82 +9,11 @@ from skipgram.corpus import Corpus, Source
 from skipgram.corpus.formats import CHAT
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import Kind
-from skipgram.languages.phrases import GLUE, joined_where
+from skipgram.languages.phrases import PhraseFinder
 from skipgram.languages.profiles import RELATIVES, find_profile
 from skipgram.progress import Progress, Reporter, silent
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.record import Record
-
-MIN_COUNT = 5  # taken off every pair's count, so that rare words which met by chance score nothing
-THRESHOLD = 10.0
-_END = ""  # of a sentence. It is spelling 0, and word 0
-
-
-def with_phrases(
-    sentences: Iterable[Sequence[str]], tokenizer: Tokenizer
-) -> tuple[Tokenizer, Iterator[list[str]]]:
-    """A tokenizer that knows the phrases of the sentences, and the sentences with them joined."""
-    found = PhraseFinder(sentences, tokenizer.fold)
-    return tokenizer.with_phrases(found.scores), found.sentences()
-
-
-class PhraseFinder:
-    """`scores` has each phrase, best first. Spellings that `fold` alike count as the commonest.
-
-    >>> text = [["new", "york", f"w{n}", f"v{n}"] for n in range(20)]
-    >>> PhraseFinder(text + [[f"u{n}"] for n in range(317)]).scores
-    {'new_york': 15.0}
-    """
-
-    def __init__(
-        self, sentences: Iterable[Sequence[str]], fold: Callable[[str], str] = str
-    ) -> None:
-        # One long list of numbers is gone through much faster than many short ones of strings.
-        numbers = defaultdict(count(1).__next__, {_END: 0})
-        self._tokens: list[int] = []
-        for sentence in sentences:
-            self._tokens += map(numbers.__getitem__, sentence)
-            self._tokens.append(0)
-        self._spellings = spellings = list(numbers)
-
-        size = len(spellings)
-        word_of, counts = [0] * size, [0] * size  # a word has the number of its commonest spelling
-        commonest: dict[str, int] = {}
-        for number, times in Counter(filter(None, self._tokens)).most_common():
-            word = word_of[number] = commonest.setdefault(fold(spellings[number]), number)
-            counts[word] += times
-
-        # The pair (a, b) is the number a * size + b.
-        firsts = map([word * size for word in word_of].__getitem__, self._tokens)
-        seconds = map(word_of.__getitem__, islice(self._tokens, 1, None))
-        self._pairs = array("q", map(add, firsts, seconds))
-        together = Counter(self._pairs)
-        for word in range(size):  # a sentence's end is in no pair
-            together.pop(word, 0)
-            together.pop(word * size, 0)
-
-        distinct, phrases = len(commonest) + len(together), []
-        for pair in [pair for pair, times in together.items() if times > MIN_COUNT]:
-            a, b = divmod(pair, size)
-            score = (together[pair] - MIN_COUNT) / (counts[a] * counts[b]) * distinct
-            if score > THRESHOLD:
-                phrases.append((score, spellings[a] + GLUE + spellings[b], pair))
-        self.scores = {phrase: score for score, phrase, _ in sorted(phrases, reverse=True)}
-        self._phrases = {pair for *_, pair in phrases}
-
-    def sentences(self) -> Iterator[list[str]]:
-        """With their phrases joined."""
-        words = list(map(self._spellings.__getitem__, self._tokens))
-        words = joined_where(map(self._phrases.__contains__, self._pairs), words)
-        start = 0
-        while start < len(words):
-            end = words.index(_END, start)
-            yield words[start:end]
-            start = end + 1
-
-
-# JOINED
-# Which text a run trains on, by which rules it is read, and who deserves credit for it.
 
 _PILOT_ROWS = 600
 _RULE_FILES = ("words", "sentencepiece")
@@ -111,13 +31,6 @@ SAMPLE_MODEL = Kind(
     "a model of the sample, which is what training with no corpus makes",
     lambda start: _SAMPLE_NAME.encode() in start,
 )
-
-
-def sample_path() -> Path:
-    """The sample is inside the package once that is installed, and beside it in a clone."""
-    package = Path(__file__).resolve().parent.parent
-    home = package if (package / "data").is_dir() else package.parent
-    return home / "data" / "tigrinya-sample.txt"
 
 
 class TrainingText:
@@ -145,13 +58,17 @@ class TrainingText:
             reading = source.options | reading
         self.credit: dict[str, str] = {}
         suggested: dict[str, Any] = {}
+        translated: list[str] = []
         if dataset is not None:
             if source is not None:
                 raise SkipgramError("give a corpus or `dataset`, not both")
             from skipgram.corpus.datasets import fetch  # only this path uses the network
 
             found = fetch(dataset, tests=False, progress=progress)
-            source, suggested = found.paths, {"language": found.language}
+            translated = [text for pairs in found.pairs for text, _ in pairs]
+            if not (source := translated or found.paths):
+                raise SkipgramError(f"{dataset} has only a lexicon; use `skipgram teach` for it")
+            suggested = {"language": found.language}
             self.credit = found.metadata
             if not (reading.get("sentencepiece") or reading.get("tokenized")):
                 suggested["words"] = found.words
@@ -172,6 +89,8 @@ class TrainingText:
                 "`phrases` joins words, and `sentencepiece` cuts them; give only one"
             )
         self.corpus = Corpus(source, **suggested | reading)
+        if not fixed:  # few data sets come with a word list
+            self.corpus.tokenizer = self.corpus.tokenizer.suited_to(translated)
         self.tokenizer = self.corpus.tokenizer
         self.dropped = self.corpus.dropped
         self._finds_phrases = phrases and not self.tokenizer.phrases
@@ -193,7 +112,8 @@ class TrainingText:
         """The sentences, once. Finding phrases changes `tokenizer`."""
         sentences = self._reported(report)
         if self._finds_phrases:
-            self.tokenizer, sentences = with_phrases(sentences, self.tokenizer)
+            found = PhraseFinder(sentences, self.tokenizer.fold)
+            self.tokenizer, sentences = self.tokenizer.with_phrases(found.scores), found.sentences()
         return sentences
 
     def _reported(self, report: Reporter) -> Iterator[list[str]]:
@@ -202,6 +122,13 @@ class TrainingText:
                 done = min(self.corpus.fraction_read or 0, 0.99)
                 report(Progress("reading", done, 1, f"{number:,} sentences"))
             yield sentence
+
+
+def sample_path() -> Path:
+    """The sample is inside the package once that is installed, and beside it in a clone."""
+    package = Path(__file__).resolve().parent.parent
+    home = package if (package / "data").is_dir() else package.parent
+    return home / "data" / "tigrinya-sample.txt"
 
 
 def _refuse_other_rules(fixed: Tokenizer, reading: dict[str, Any], owner: str) -> None:

@@ -12,7 +12,7 @@ from skipgram.languages.phrases import GLUE
 from skipgram.languages.profiles import GENERAL, Profile
 from skipgram.languages.scripts import (
     consonants,
-    is_letter,
+    is_geez,
     is_unspaced,
     split_syllables,
     strip_diacritics,
@@ -62,7 +62,7 @@ def stems(word: str, profile: Profile = GENERAL) -> set[str]:
     head, glue, last = word.rpartition(GLUE)
     if not last[:1].isalpha() or is_unspaced(last[0]) or len(last) > _LONGEST_WORD:
         return {word}
-    found = _geez_stems(last) if is_letter(last[0]) else _starts(last, profile)
+    found = _geez_stems(last) if is_geez(last[0]) else _starts(last, profile)
     return {word, *(head + glue + stem for stem in found)}
 
 

@@ -1,4 +1,4 @@
-"""Languages, each as a few lines of data. To add one, add it to PROFILES."""
+"""Languages, each as a few lines of data. To add one, add it to _PROFILES."""
 
 import re
 from typing import NamedTuple
@@ -9,8 +9,7 @@ from skipgram.languages.scripts import same_rows
 
 
 class Profile(NamedTuple):
-    code: str | None
-    names: str = ""  # its name, other names and its ISO 639-3 code
+    code: str | None  # its shortest in ISO 639; names.py has the others
     # Groups between spaces: a letter or combining mark, then what it is a variant of (if
     # nothing, it is optional). They apply to lower-case text in NFD.
     variants: str = ""
@@ -39,39 +38,34 @@ _DOT_BELOW = "\u0329\u0323 \u0331\u0323 \u0332\u0323 \u0327\u0323"  # also a lin
 _KAF = "\u0643\u06a9 " + " ".join(chr(0x660 + digit) + chr(0x6F0 + digit) for digit in range(10))
 _KAF_AND_YEH = _KAF + " \u064a\u06cc \u0649\u06cc"
 
-PROFILES = (
-    Profile("ti", "tigrinya tigrigna tir ትግርኛ", _ROUNDED + "አኣ"),
-    Profile("am", "amharic amh አማርኛ", _ROUNDED + _THROAT),
-    Profile("km", "khmer cambodian khm ខ្មែរ"),
-    Profile("tn", "setswana tswana tsn", _CIRCUMFLEX, "ngk moh mor", _NOUN_CLASSES),
-    Profile("nso", "sepedi pedi northern-sotho", _CIRCUMFLEX, "ngk mna mdi moh", _NOUN_CLASSES),
-    Profile("yo", "yoruba yorùbá yor", _DOT_BELOW),
-    Profile("its", "itsekiri isekiri", _DOT_BELOW),
-    Profile("en", "english eng", abbreviations="jr sr gen gov sen rep col capt lt mt fig"),
-    Profile("ha", "hausa hau", "ƴ'y", glottal="'(?=y)"),
-    Profile("ff", "fula fulah fulfulde pulaar ful fuv fuc", "ƴ'y", glottal="'(?=y)"),
-    Profile("so", "somali som", glottal="(?<=[aeiou])'"),
-    Profile("uz", "uzbek uzb uzn", glottal="(?<=[og])'"),
-    Profile("tr", "turkish türkçe tur", dotless_i=True),
-    Profile("az", "azerbaijani azeri aze azj azb", _KAF_AND_YEH, dotless_i=True),
-    Profile("crh", "crimean-tatar", dotless_i=True),
-    Profile("gag", "gagauz", dotless_i=True),
-    Profile("tt", "tatar tat", dotless_i=True),
-    Profile("kk", "kazakh kaz", dotless_i=True),
-    Profile("zza", "zazaki zaza diq", dotless_i=True),
-    Profile("fa", "persian farsi dari fas per pes prs فارسی", _KAF_AND_YEH, prefixes="می نمی"),
-    Profile("ur", "urdu urd اردو", _KAF_AND_YEH),
-    Profile("ku", "kurdish sorani kur ckb kmr sdh", _KAF_AND_YEH),
-    Profile("pa", "punjabi panjabi pan pnb", _KAF_AND_YEH),
-    Profile("skr", "saraiki", _KAF_AND_YEH),
-    Profile("bal", "balochi baluchi", _KAF_AND_YEH),
-    Profile("ks", "kashmiri kas", _KAF_AND_YEH),
-    Profile("ps", "pashto pus pbt پښتو", _KAF),  # its yehs are different letters
-    Profile("ar", "arabic ara arb العربية", prefixes="و ب ل ال وال بال لل"),
-    # The rules of their scripts are all that these need.
-    Profile("si", "sinhala sinhalese sin"),
-    Profile("ml", "malayalam mal"),
-    Profile("my", "burmese myanmar mya bur"),
+_PROFILES = (
+    Profile("ti", _ROUNDED + "አኣ"),
+    Profile("am", _ROUNDED + _THROAT),
+    Profile("tn", _CIRCUMFLEX, "ngk moh mor", _NOUN_CLASSES),
+    Profile("nso", _CIRCUMFLEX, "ngk mna mdi moh", _NOUN_CLASSES),
+    Profile("yo", _DOT_BELOW),
+    Profile("its", _DOT_BELOW),
+    Profile("en", abbreviations="jr sr gen gov sen rep col capt lt mt fig"),
+    Profile("ha", "ƴ'y", glottal="'(?=y)"),
+    Profile("ff", "ƴ'y", glottal="'(?=y)"),
+    Profile("so", glottal="(?<=[aeiou])'"),
+    Profile("uz", glottal="(?<=[og])'"),
+    Profile("tr", dotless_i=True),
+    Profile("az", _KAF_AND_YEH, dotless_i=True),
+    Profile("crh", dotless_i=True),
+    Profile("gag", dotless_i=True),
+    Profile("tt", dotless_i=True),
+    Profile("kk", dotless_i=True),
+    Profile("zza", dotless_i=True),
+    Profile("fa", _KAF_AND_YEH, prefixes="می نمی"),
+    Profile("ur", _KAF_AND_YEH),
+    Profile("ku", _KAF_AND_YEH),
+    Profile("pa", _KAF_AND_YEH),
+    Profile("skr", _KAF_AND_YEH),
+    Profile("bal", _KAF_AND_YEH),
+    Profile("ks", _KAF_AND_YEH),
+    Profile("ps", _KAF),  # its yehs are different letters
+    Profile("ar", prefixes="و ب ل ال وال بال لل"),
 )
 # These are written by the rules of another.
 RELATIVES = {"prs": "fa", "ckb": "ku", "kmr": "ku", "sdh": "ku", "arb": "ar"}
@@ -85,7 +79,7 @@ def find_profile(language: str | None) -> Profile:
     """
     if language is None:
         return GENERAL
-    by_code = {profile.code: profile for profile in PROFILES}
+    by_code = {profile.code: profile for profile in _PROFILES}
     code = language if isinstance(language, str) and language in by_code else _code_of(language)
     return by_code.get(RELATIVES.get(code, code), Profile(code))._replace(code=code)
 

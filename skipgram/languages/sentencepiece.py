@@ -1,4 +1,9 @@
-"""Just enough of the Protocol Buffers wire format to read a SentencePiece model."""
+"""Cut text into the same pieces as the SentencePiece library (Kudo and Richardson, 2018).
+
+A .model file is a Protocol Buffers message with the pieces, their scores, and a trie of the
+replacements that normalise a line. A unigram model then takes the pieces whose scores add up to
+most, and a BPE model keeps joining the best pair.
+"""
 
 import binascii
 import heapq
@@ -10,132 +15,72 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate, groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
 from skipgram.languages.rules import Rules
 from skipgram.languages.spelling import Orthography
 
-_FIXED_SIZES = {1: 8, 5: 4}
-
-
-def fields(message: bytes) -> Iterator[tuple[int, int | bytes]]:
-    """The number and value of each field. Damage raises ValueError or IndexError.
-
-    >>> list(fields(b"\\x08\\x96\\x01\\x12\\x02hi"))
-    [(1, 150), (2, b'hi')]
-    """
-    place = 0
-    while place < len(message):
-        tag, place = _varint(message, place)
-        number, wire_type = divmod(tag, 8)
-        if wire_type == 0:
-            value, place = _varint(message, place)
-            yield number, value
-            continue
-        if wire_type == 2:
-            size, place = _varint(message, place)
-        elif wire_type in _FIXED_SIZES:
-            size = _FIXED_SIZES[wire_type]
-        else:
-            raise ValueError("unknown wire type")
-        if place + size > len(message):
-            raise ValueError("cut short")
-        yield number, message[place : place + size]
-        place += size
-
-
-def _varint(message: bytes, place: int) -> tuple[int, int]:
-    value = 0
-    for length in range(10):
-        byte = message[place + length]
-        value |= (byte & 0x7F) << 7 * length
-        if byte < 0x80:
-            return value, place + length + 1
-    raise ValueError("overlong number")
-
-
-# JOINED
-# A SentencePiece model's own normalisation, which its file holds as a trie of replacements.
-
-_LONGEST_KEY = 32  # characters; a damaged trie could loop for ever
-
-
-class CharsMap:
-    """The trie is a double array (Darts-clone) over UTF-8, with the replacements after it.
-
-    `kept` holds strings that must stay as they are (True) and their prefixes (False).
-    """
-
-    def __init__(self, blob: bytes, kept: Mapping[str, bool]) -> None:
-        size = struct.unpack_from("<I", blob)[0] if blob else 0
-        if blob and (size % 4 or not 0 < size <= len(blob) - 4):
-            raise ValueError("the trie does not fit")
-        self._units = struct.unpack_from(f"<{size // 4}I", blob, 4) if blob else ()
-        self._replacements = blob[4 + size :]
-        self._kept = kept
-        self._rules = Memo(self._look_up, size=len)
-
-    def replace(self, text: str) -> Iterator[str]:
-        """The text part by part, with the longest match replaced at each place."""
-        start, size, rules = 0, len(text), self._rules
-        while start < size:
-            part, end = text[start], start + 1
-            replacement, goes_on = rules[part]
-            stop = end
-            while True:
-                if replacement is not None:
-                    part, end = replacement, stop
-                if not goes_on or stop == size:
-                    break
-                stop += 1
-                replacement, goes_on = rules[text[start:stop]]
-            if text[start] in self._kept and (stop := longest_match(text, start, self._kept)):
-                part, end = text[start:stop], stop
-            yield part
-            start = end
-
-    def _look_up(self, key: str) -> tuple[str | None, bool]:
-        """What replaces exactly `key`, and whether a longer key may start with it."""
-        if not self._units:
-            return None, False
-        place = _offset(self._units[0])
-        for byte in key.encode(errors="surrogatepass"):
-            unit = self._units[place ^ byte]
-            if not byte or unit & 0x800000FF != byte:
-                return None, False
-            place ^= byte ^ _offset(unit)
-        goes_on = len(key) < _LONGEST_KEY
-        if not unit & 0x100:
-            return None, goes_on
-        start = self._units[place] & 0x7FFFFFFF
-        end = self._replacements.index(0, start, start + 1024)
-        return self._replacements[start:end].decode(), goes_on
-
-
-def longest_match(text: str, start: int, prefixes: Mapping[str, bool]) -> int:
-    """Where the longest whole entry at `start` ends, or 0 if there is none."""
-    found = 0
-    for end in range(start + 1, len(text) + 1):
-        whole = prefixes.get(text[start:end])
-        if whole is None:
-            break
-        found = end if whole else found
-    return found
-
-
-def _offset(unit: int) -> int:
-    return unit >> 10 << (8 if unit & 0x200 else 0)
-
-
-# JOINED
-# Cut text into the same pieces as the SentencePiece library (Kudo and Richardson, 2018).
+LARGEST_MODEL = 32 << 20  # bytes; a model of 256,000 pieces takes under 5 MB
 
 _UNIGRAM, _BPE = 1, 2
 _NORMAL, _UNKNOWN, _USER_DEFINED, _UNUSED = 1, 2, 4, 5
 _LONGEST_PIECE = 512  # the most that the library will train
 _UNKNOWN_PENALTY = 10.0
+_LONGEST_KEY = 32  # characters; a damaged trie could loop for ever
+_FIXED_SIZES = {1: 8, 5: 4}  # bytes in a field of each wire type
+
+
+class PieceRules(Rules):
+    """A line is a sentence and its pieces are its words, just as the model writes them."""
+
+    def __init__(self, orthography: Orthography, model: bytes, name: str) -> None:
+        super().__init__(orthography)
+        if len(model) > LARGEST_MODEL:
+            raise SkipgramError(f"{name} is over 32 MB, so it is no SentencePiece .model file")
+        self._model, self._name = model, name
+
+    @classmethod
+    def read(cls, orthography: Orthography, path: str | os.PathLike[str]) -> "PieceRules":
+        try:
+            with open(path, "rb") as file:
+                rules = cls(orthography, file.read(LARGEST_MODEL + 1), os.fspath(path))
+        except OSError as error:
+            raise SkipgramError(f"cannot read {path}: {error.strerror}") from None
+        rules.encoder.encode("")  # a bad file is refused now, not at the first text
+        return rules
+
+    @classmethod
+    def unpack(cls, orthography: Orthography, packed: str) -> "PieceRules":
+        """The reverse of `settings`."""
+        name = "the tokenizer's SentencePiece model"
+        unpacker = zlib.decompressobj()
+        try:
+            model = unpacker.decompress(binascii.a2b_base64(packed), LARGEST_MODEL)
+        except (TypeError, ValueError, zlib.error):
+            model = b""
+        if not (model and unpacker.eof):
+            raise SkipgramError(f"{name} is damaged; train again")
+        return cls(orthography, model, name)
+
+    def settings(self) -> dict[str, Any]:
+        packed = binascii.b2a_base64(zlib.compress(self._model), newline=False)
+        return {"sentencepiece": packed.decode()}
+
+    def fold(self, word: str) -> str:
+        # ▁ stands for the space before a piece, and nobody types it in a query.
+        return super().fold(word.strip("▁") or word)
+
+    def checked(self, blocks: Iterable[str], name: Callable[[], str]) -> Iterator[str]:
+        return iter(blocks)
+
+    def rewrite(self, text: str) -> str:
+        return "\n".join([" ".join(self.encoder.encode(line)) for line in text.split("\n")])
+
+    @cached_property
+    def encoder(self) -> "Encoder":
+        return Encoder(self._model, self._name)
 
 
 class Encoder:
@@ -172,11 +117,11 @@ class Encoder:
         self._scores: dict[str, float] = {}
         kinds: dict[str, int] = {}
         message: Any
-        for number, message in fields(model):
+        for number, message in _fields(model):
             if number != 1:
                 parts[number] = message
                 continue
-            entry: dict[int, Any] = dict(fields(message))
+            entry: dict[int, Any] = dict(_fields(message))
             piece = entry[1].decode()
             (score,) = struct.unpack("<f", entry.get(2, bytes(4)))
             if not (0 < len(piece) <= _LONGEST_PIECE and abs(score) < 1e20):
@@ -186,8 +131,8 @@ class Encoder:
                 self._scores[piece] = score
         if _UNKNOWN not in kinds.values():
             raise ValueError
-        trainer = dict(fields(parts[2]))
-        normaliser: dict[int, Any] = dict(fields(parts[3]))
+        trainer = dict(_fields(parts[2]))
+        normaliser: dict[int, Any] = dict(_fields(parts[3]))
         self._algorithm = trainer.get(3, _UNIGRAM)
         self._space_is_suffix, self._byte_fallback = trainer.get(24), trainer.get(35)
         self._adds_space, self._trims = normaliser.get(3, True), normaliser.get(4, True)
@@ -195,7 +140,7 @@ class Encoder:
 
         symbols = [piece for piece in self._scores if kinds[piece] == _USER_DEFINED]
         self._symbols = dict.fromkeys(_prefixes(symbols), False) | dict.fromkeys(symbols, True)
-        self._charsmap = CharsMap(normaliser.get(2, b""), self._symbols)
+        self._charsmap = _CharsMap(normaliser.get(2, b""), self._symbols)
         lowest = min(score for piece, score in self._scores.items() if kinds[piece] == _NORMAL)
         self._unknown_score = array("f", [lowest - _UNKNOWN_PENALTY])[0]
         self._unused = {piece for piece, kind in kinds.items() if kind == _UNUSED}
@@ -288,72 +233,113 @@ class Encoder:
         """Single characters, but for the symbols that the model's maker defined."""
         start = 0
         while start < len(text):
-            end = text[start] in self._symbols and longest_match(text, start, self._symbols)
+            end = text[start] in self._symbols and _longest_match(text, start, self._symbols)
             yield text[start : end or start + 1]
             start = end or start + 1
+
+
+class _CharsMap:
+    """A model's normalisation: a double-array trie (Darts-clone) over UTF-8, then replacements.
+
+    `kept` holds strings that must stay as they are (True) and their prefixes (False).
+    """
+
+    def __init__(self, blob: bytes, kept: Mapping[str, bool]) -> None:
+        size = struct.unpack_from("<I", blob)[0] if blob else 0
+        if blob and (size % 4 or not 0 < size <= len(blob) - 4):
+            raise ValueError("the trie does not fit")
+        self._units = struct.unpack_from(f"<{size // 4}I", blob, 4) if blob else ()
+        self._replacements = blob[4 + size :]
+        self._kept = kept
+        self._rules = Memo(self._look_up, size=len)
+
+    def replace(self, text: str) -> Iterator[str]:
+        """The text part by part, with the longest match replaced at each place."""
+        start, size, rules = 0, len(text), self._rules
+        while start < size:
+            part, end = text[start], start + 1
+            replacement, goes_on = rules[part]
+            stop = end
+            while True:
+                if replacement is not None:
+                    part, end = replacement, stop
+                if not goes_on or stop == size:
+                    break
+                stop += 1
+                replacement, goes_on = rules[text[start:stop]]
+            if text[start] in self._kept and (stop := _longest_match(text, start, self._kept)):
+                part, end = text[start:stop], stop
+            yield part
+            start = end
+
+    def _look_up(self, key: str) -> tuple[str | None, bool]:
+        """What replaces exactly `key`, and whether a longer key may start with it."""
+        if not self._units:
+            return None, False
+        place = _offset(self._units[0])
+        for byte in key.encode(errors="surrogatepass"):
+            unit = self._units[place ^ byte]
+            if not byte or unit & 0x800000FF != byte:
+                return None, False
+            place ^= byte ^ _offset(unit)
+        goes_on = len(key) < _LONGEST_KEY
+        if not unit & 0x100:
+            return None, goes_on
+        start = self._units[place] & 0x7FFFFFFF
+        end = self._replacements.index(0, start, start + 1024)
+        return self._replacements[start:end].decode(), goes_on
+
+
+def _offset(unit: int) -> int:
+    return unit >> 10 << (8 if unit & 0x200 else 0)
+
+
+def _longest_match(text: str, start: int, prefixes: Mapping[str, bool]) -> int:
+    """Where the longest whole entry at `start` ends, or 0 if there is none."""
+    found = 0
+    for end in range(start + 1, len(text) + 1):
+        whole = prefixes.get(text[start:end])
+        if whole is None:
+            break
+        found = end if whole else found
+    return found
 
 
 def _prefixes(pieces: Iterable[str]) -> Iterator[str]:
     return (prefix for piece in pieces for prefix in accumulate(piece))
 
 
-# JOINED
-# Rules that leave all cutting to a SentencePiece model.
+def _fields(message: bytes) -> Iterator[tuple[int, int | bytes]]:
+    """The number and value of each field. Damage raises ValueError or IndexError.
 
-if TYPE_CHECKING:
-    pass
+    >>> list(_fields(b"\\x08\\x96\\x01\\x12\\x02hi"))
+    [(1, 150), (2, b'hi')]
+    """
+    place = 0
+    while place < len(message):
+        tag, place = _varint(message, place)
+        number, wire_type = divmod(tag, 8)
+        if wire_type == 0:
+            value, place = _varint(message, place)
+            yield number, value
+            continue
+        if wire_type == 2:
+            size, place = _varint(message, place)
+        elif wire_type in _FIXED_SIZES:
+            size = _FIXED_SIZES[wire_type]
+        else:
+            raise ValueError("unknown wire type")
+        if place + size > len(message):
+            raise ValueError("cut short")
+        yield number, message[place : place + size]
+        place += size
 
-LARGEST_MODEL = 32 << 20  # bytes; a model of 256,000 pieces takes under 5 MB
 
-
-class PieceRules(Rules):
-    """A line is a sentence and its pieces are its words, just as the model writes them."""
-
-    def __init__(self, orthography: Orthography, model: bytes, name: str) -> None:
-        super().__init__(orthography)
-        if len(model) > LARGEST_MODEL:
-            raise SkipgramError(f"{name} is over 32 MB, so it is no SentencePiece .model file")
-        self._model, self._name = model, name
-
-    @classmethod
-    def read(cls, orthography: Orthography, path: str | os.PathLike[str]) -> "PieceRules":
-        try:
-            with open(path, "rb") as file:
-                rules = cls(orthography, file.read(LARGEST_MODEL + 1), os.fspath(path))
-        except OSError as error:
-            raise SkipgramError(f"cannot read {path}: {error.strerror}") from None
-        rules.encoder.encode("")  # a bad file is refused now, not at the first text
-        return rules
-
-    @classmethod
-    def unpack(cls, orthography: Orthography, packed: str) -> "PieceRules":
-        """The reverse of `settings`."""
-        name = "the tokenizer's SentencePiece model"
-        unpacker = zlib.decompressobj()
-        try:
-            model = unpacker.decompress(binascii.a2b_base64(packed), LARGEST_MODEL)
-        except (TypeError, ValueError, zlib.error):
-            model = b""
-        if not (model and unpacker.eof):
-            raise SkipgramError(f"{name} is damaged; train again")
-        return cls(orthography, model, name)
-
-    def settings(self) -> dict[str, Any]:
-        packed = binascii.b2a_base64(zlib.compress(self._model), newline=False)
-        return {"sentencepiece": packed.decode()}
-
-    def fold(self, word: str) -> str:
-        # ▁ stands for the space before a piece, and nobody types it in a query.
-        return super().fold(word.strip("▁") or word)
-
-    def checked(self, blocks: Iterable[str], name: Callable[[], str]) -> Iterator[str]:
-        return iter(blocks)
-
-    def rewrite(self, text: str) -> str:
-        return "\n".join([" ".join(self.encoder.encode(line)) for line in text.split("\n")])
-
-    @cached_property
-    def encoder(self) -> "Encoder":
-        pass
-
-        return Encoder(self._model, self._name)
+def _varint(message: bytes, place: int) -> tuple[int, int]:
+    value = 0
+    for length in range(10):
+        byte = message[place + length]
+        value |= (byte & 0x7F) << 7 * length
+        if byte < 0x80:
+            return value, place + length + 1
+    raise ValueError("overlong number")

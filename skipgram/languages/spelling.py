@@ -16,17 +16,15 @@ from skipgram.languages.scripts import (
     HYPHENS,
     RECENT_LOWER_CASE,
     TATWEEL,
-    fold_variants,
     is_invisible,
-    order_marks,
     shape,
 )
 
-_ZWNJ, _ZWJ = JOINERS = "\u200c\u200d"
+_ZWNJ, _ZWJ = _JOINERS = "\u200c\u200d"
 # From Arabic to Sinhala, a joiner chooses the shapes of the letters beside it. So it is spelling
 # inside a word, and after a last virama. Elsewhere it does nothing.
 _JOINING, _VIRAMAS = "[\u0600-\u0dff]", "[\u094d\u09cd\u0ccd\u0d4d\u0dca]"
-_IDLE_JOINER = f"(?<!{_JOINING})[{JOINERS}]|(?<!{_VIRAMAS})[{JOINERS}]+$"
+_IDLE_JOINER = f"(?<!{_JOINING})[{_JOINERS}]|(?<!{_VIRAMAS})[{_JOINERS}]+$"
 # Malayalam's chillus and Bengali's khanda ta were a consonant, a virama and a joiner before Unicode
 # gave each a code, and both ways are in use.
 _FINAL_LETTERS = dict(zip(["ണ്", "ന്", "ര്", "ല്", "ള്", "ക്", "ত্"], "ൺൻർൽൾൿৎ"))
@@ -35,6 +33,19 @@ _PRESENTATION_FORMS = ("<initial>", "<medial>", "<final>", "<isolated>", "<wide>
 
 # A quotation in apostrophes, which closes at the first one to end a word.
 _QUOTATION = rf"((?<!\w)[‘']\w(?:[^\n{APOSTROPHES}]|(?<=\w)[{APOSTROPHES}]){{,500}}?)[’'](?!\w)"
+
+# The marks of a Khmer syllable can be typed in any order and look the same. U+17D2, the coeng,
+# makes the next letter a subscript.
+_KHMER_MARK = "\u17d2[\u1780-\u17b3]|[\u17b6-\u17d3\u17dd]"
+_SEVERAL_MARKS = f"(?:{_KHMER_MARK}){{2,}}"
+_KHMER_VARIANTS = (
+    ("្ដ", "្ត"),  # these two subscripts have one shape
+    ("េី", "ើ"),  # a vowel typed as its two halves
+    ("េា", "ោ"),
+    ("ឲ", "ឱ"),
+    ("ឣ", "អ"),
+    ("ឤ", "អា"),
+)
 
 
 class Orthography:
@@ -84,7 +95,7 @@ class Orthography:
         if "\u1200" <= word[:1] <= "\u137f":
             word = word.replace("\u02bc", "'")  # no letter in Ge'ez script
         word = normalize("NFC", word if self.keep_case else word.lower())
-        return order_marks(word) if _may_be_khmer(word) else word
+        return _order_marks(word) if _may_be_khmer(word) else word
 
     def fold(self, word: str) -> str:
         if self._ascii_is_plain and word.isascii():
@@ -94,7 +105,7 @@ class Orthography:
             key = self._compose_final_letters(key)
         key = normalize("NFC", key.translate(self._folded)).strip()
         if _may_be_khmer(key):
-            key = fold_variants(order_marks(key))
+            key = _fold_khmer(_order_marks(key))
         return key or word
 
     def _tidy_character(self, character: str) -> str:
@@ -104,7 +115,7 @@ class Orthography:
             return "-"
         if not self.keep_case and character in "Iİ":  # lower() knows only English's I
             return "ı" if character == "I" and self.profile.dotless_i else "i"
-        if character == TATWEEL or (is_invisible(character) and character not in JOINERS):
+        if character == TATWEEL or (is_invisible(character) and character not in _JOINERS):
             return ""
         if decomposition(character).startswith(_PRESENTATION_FORMS) or "ﬀ" <= character <= "ﬆ":
             letters = normalize("NFKC", character).lstrip(" " + TATWEEL)
@@ -112,7 +123,7 @@ class Orthography:
         return character if self.keep_case else RECENT_LOWER_CASE.get(character, character)
 
     def _fold_character(self, code: int) -> str:
-        letters = self._tidied[code].strip(JOINERS)
+        letters = self._tidied[code].strip(_JOINERS)
         letters = letters if self.keep_case else letters.casefold()
         return normalize("NFD", letters).translate(self._variants)
 
@@ -123,13 +134,6 @@ class Orthography:
         for parts, letter in _FINAL_LETTERS.items():
             word = word.replace(parts + _ZWJ, letter)
         return word
-
-
-def _may_be_khmer(word: str) -> bool:
-    return "\u1780" <= word[:1] <= "\u17ff" or "\u17d2" in word
-
-
-tidy = Orthography(GENERAL).tidy
 
 
 class FirstOrthography(Orthography):
@@ -171,3 +175,42 @@ class FirstOrthography(Orthography):
 
     def _compose_final_letters(self, word: str) -> str:
         return word
+
+
+def _may_be_khmer(word: str) -> bool:
+    return "\u1780" <= word[:1] <= "\u17ff" or "\u17d2" in word
+
+
+def _order_marks(word: str) -> str:
+    """Put each syllable's marks in Unicode's order, and drop one that was typed twice.
+
+    >>> _order_marks("ស" "្រ" "្ត" "ី") == "ស" "្ត" "្រ" "ី"
+    True
+    """
+    return re.sub(_SEVERAL_MARKS, _ordered, word)
+
+
+def _ordered(marks: re.Match[str]) -> str:
+    return "".join(sorted(dict.fromkeys(re.findall(_KHMER_MARK, marks[0])), key=_place))
+
+
+def _place(mark: str) -> int:
+    if mark == "\u17cc":  # robat
+        return 0
+    if len(mark) == 2:  # subscripts, with ro last
+        return 2 if mark == "្រ" else 1
+    if mark in "\u17c9\u17ca":  # register shifters
+        return 3
+    if mark <= "\u17c5":  # vowels, with the one on the left first
+        return 4 if mark == "េ" else 5
+    return 7 if mark in "\u17c7\u17c8" else 6
+
+
+def _fold_khmer(word: str) -> str:
+    """Choose one of the spellings that a reader cannot tell apart."""
+    for variant, usual in _KHMER_VARIANTS:
+        word = word.replace(variant, usual)
+    return word
+
+
+tidy = Orthography(GENERAL).tidy
