@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from skipgram import card
 from skipgram.bilingual.alignment import Alignment, load_alignment
 from skipgram.bilingual.scoring import evaluate_lexicon, evaluate_pairs
 from skipgram.bilingual.space import as_models
@@ -117,6 +116,8 @@ def define_info(parser: argparse.ArgumentParser) -> None:
 
 
 def run_info(options: argparse.Namespace) -> None:
+    from skipgram import card  # it reads the catalogue, which `evaluate` should not wait for
+
     path = models_in(options.model)[0] if os.path.isdir(options.model) else options.model
     candidate = _Candidate(path, options)
     model, results = candidate.model, candidate.results()

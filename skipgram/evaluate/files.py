@@ -126,10 +126,10 @@ def _rated(rows: Iterable[Row], holds: str, file: str = "") -> list[RatedPair]:
     for number, cells in rows:
         rating = as_number(cells[-1]) if len(cells) == 3 else None
         if rating is None or not all(cells):
-            raise SkipgramError(
-                f"{name}, {unit} {number}: expected two {holds} and a rating, not "
-                f"{quoted_row(cells)}; complete the row or remove it"
-            )
+            fault = f"expected two {holds} and a rating, not {quoted_row(cells)}"
+            if len(cells) == 3 and all(cells[:2]):
+                fault = f"the rating {quoted_row(cells[2:])} is no number"
+            raise SkipgramError(f"{name}, {unit} {number}: {fault}; complete the row or remove it")
         pairs.append((cells[0], cells[1], rating))
     if not pairs:
         raise SkipgramError(f"{name} has no rated pairs; a row needs two {holds}, then a number")
@@ -166,7 +166,7 @@ def _holds_sentences(column: Column) -> bool:
 
 def _mostly_long(texts: Sequence[str]) -> bool:
     """Longer than a phrase: over three words or, without spaces, over a dozen letters."""
-    long = (len(text.split()) > 3 or sum(map(is_unspaced, text)) > 12 for text in texts)
+    long = (len(text.split()) > 3 or (len(text) > 12 and is_unspaced(text[6])) for text in texts)
     return 2 * sum(long) > len(texts)
 
 
