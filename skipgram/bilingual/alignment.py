@@ -1,19 +1,21 @@
-"""The folder of an alignment: two models in one space, and a file of all else.
+"""Two models in one space, the best translations of a word, and the folder that keeps them.
 
-The three files share a stamp, which tells that they belong together.
+The folder has the two models and a file of all else. The three share a stamp, which tells that
+they belong together.
 """
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from math import isfinite, log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from skipgram import io
 from skipgram.bilingual.matching import PairScore
 from skipgram.bilingual.ranking import CSLS, Clues, Spelling, chances
+from skipgram.bilingual.space import in_one_space
 from skipgram.bilingual.vecmap import NEIGHBOURS, WORDS
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import (
@@ -23,84 +25,21 @@ from skipgram.files.saving import (
     TRANSLATOR,
     DocumentFormat,
     FilePath,
-    check_output,
+    check_outputs,
+    recover,
     replacing,
 )
 from skipgram.io.streams import kind_of
 from skipgram.languages.letters import Letters
 from skipgram.linalg import Search, dot, unit
-from skipgram.neighbors import Ranking, WordVectors
-from skipgram.vectors.lookup import check_same_space, checked_topn
-from skipgram.vectors.record import Record
-
-FORMAT = DocumentFormat(version=1, cure="run align or teach again", first_key="stamp")
-_KINDS = {ALIGNMENT: FORMAT.kind, SOURCE: kind_of("json"), TARGET: kind_of("json")}
-
-
-def stamp_for(source: Record, target: Record) -> str:
-    return f"{crc32(target.vectors.values, crc32(source.vectors.values)):08x}"
-
-
-def check_folder(folder: FilePath, inputs: Iterable[FilePath]) -> None:
-    """Refuse, before any long work, a folder that cannot be written without loss."""
-    if not os.path.exists(folder):
-        outermost = os.path.abspath(folder)
-        while not os.path.exists(os.path.dirname(outermost)):
-            outermost = os.path.dirname(outermost)
-        check_output(outermost, kind=FORMAT.kind)
-        return
-    if not os.path.isdir(folder):
-        raise SkipgramError(f"{folder} is a file; name a folder to write")
-    inputs = list(inputs)
-    present = [name for name in (TRANSLATOR, *_KINDS) if os.path.exists(os.path.join(folder, name))]
-    if present and present[0] != ALIGNMENT:
-        raise SkipgramError(
-            f"{folder} holds a {present[0]} that is no part of an alignment; choose another folder"
-        )
-    for name, kind in _KINDS.items():
-        check_output(os.path.join(folder, name), inputs, kind=kind)
-
-
-def check_origins(folder: FilePath, origins: Collection[str]) -> None:
-    """Refuse the folder whose models, loaded into memory, went into a new alignment."""
-    present = None
-    with suppress(OSError, SkipgramError):
-        present = FORMAT.read(os.path.join(folder, ALIGNMENT)).get("stamp")
-    if present in list(origins):
-        raise SkipgramError(f"{folder} holds an input of this alignment; choose another folder")
-
-
-def write_folder(
-    folder: FilePath, source: Record, target: Record, fields: Mapping[str, Any]
-) -> None:
-    """Replace the three files together, so that the folder is whole, old or new."""
-    os.makedirs(folder, exist_ok=True)
-    with replacing([os.path.join(folder, name) for name in _KINDS]) as (details, *drafts):
-        details.write(FORMAT.encode({"stamp": source.settings["alignment"], **fields}))
-        for record, draft in zip((source, target), drafts):
-            io.dump(record, draft)
-
-
-def read_folder(folder: FilePath) -> tuple[Record, Record, dict[str, Any]]:
-    details, *models = paths = [os.path.join(folder, name) for name in _KINDS]
-    for name, path in zip(_KINDS, paths):
-        if not os.path.isfile(path):
-            raise SkipgramError(f"{folder} has no {name}; name a folder that align or teach wrote")
-    fields = FORMAT.read(details)
-    with FORMAT.reporting_damage(details):
-        stamp = fields["stamp"]
-    source, target = records = list(map(io.read, models))
-    for path, record in zip(models, records):
-        if record.settings.get("alignment") != stamp:
-            raise SkipgramError(f"{path} does not belong with {details}; {FORMAT.cure}")
-    return source, target, fields
-
-
-# JOINED
-# Two models in one space, and the best translations of a word.
+from skipgram.neighbors import Ranking, WordVectors, load
+from skipgram.vectors.lookup import checked_topn
+from skipgram.vectors.space import check_dimensions
 
 Entries = Sequence[tuple[str, str]]
 
+FORMAT = DocumentFormat(version=2, cure="run align or teach again", first_key="stamp")
+_KINDS = {ALIGNMENT: FORMAT.kind, SOURCE: kind_of("json"), TARGET: kind_of("json")}
 _BY_CONTEXT, _BY_SPELLING = 30, 20  # candidates that each puts forward
 
 
@@ -129,8 +68,10 @@ class Alignment:
         letters: Letters | None = None,
         weights: Clues = CSLS,
     ) -> None:
-        check_same_space(source, target)
-        stamp = stamp_for(source.record, target.record)
+        if all("space" in model.record.settings for model in (source, target)):
+            source, target = in_one_space([source, target])
+        check_dimensions(source, target)
+        stamp = f"{crc32(target.vectors.values, crc32(source.vectors.values)):08x}"
         earlier = [model.record.settings.get("alignment", stamp) for model in (source, target)]
         self.origins = [other for other in earlier if other != stamp]  # folders not to overwrite
         self.source, self.target = _stamped(source, stamp), _stamped(target, stamp)
@@ -138,7 +79,8 @@ class Alignment:
         self.letters, self.weights = letters, weights
         self.method: str | None = None
         self.held_out: LexiconScore | None = None  # on a part of the lexicon, before it was used
-        self.matched: PairScore | None = None  # sentence pairs that `teach` held out
+        self.matched: PairScore | None = None  # sentence pairs that `teach` never saw...
+        self.test: str | None = None  # ...and their name, unless it held them out itself
         self.warning: str | None = None  # why the alignment is not to be trusted
         self.inputs: Sequence[str] = ()  # files that saving must not overwrite
         self._crowding: dict[int, float] = {}
@@ -178,18 +120,23 @@ class Alignment:
         """Write source.json, target.json and alignment.json, making the folder if need be."""
         records = self.source.record, self.target.record
         check_folder(folder, [*self.inputs, *records[0].inputs, *records[1].inputs])
-        check_origins(folder, self.origins)
+        _check_origins(folder, self.origins)
         letters = self.letters
         fields = {
             "method": self.method,
             "warning": self.warning,
             "held_out": self.held_out and self.held_out._asdict(),
             "matched": self.matched and self.matched._asdict(),
+            "test": self.test,
             "weights": self.weights._asdict(),
             "letters": letters and {"edits": letters.edits, "alphabet": letters.alphabet},
             "lexicon": self.lexicon,
         }
-        write_folder(folder, *records, fields)
+        os.makedirs(folder, exist_ok=True)
+        with replacing([os.path.join(folder, name) for name in _KINDS]) as (details, *drafts):
+            details.write(FORMAT.encode({"stamp": records[0].settings["alignment"], **fields}))
+            for record, draft in zip(records, drafts):
+                io.dump(record, draft)
 
     def _crowd(self, row: int) -> float:
         if row not in self._crowding:
@@ -215,15 +162,24 @@ class Alignment:
 
 def load_alignment(folder: FilePath) -> Alignment:
     """Open a folder that `align` or `teach` wrote."""
-    source, target, fields = read_folder(folder)
-    with FORMAT.reporting_damage(os.path.join(folder, ALIGNMENT)):
+    recover(folder)
+    details, *paths = (os.path.join(folder, name) for name in _KINDS)
+    for name in _KINDS:
+        if not os.path.isfile(os.path.join(folder, name)):
+            raise SkipgramError(f"{folder} has no {name}; name a folder that align or teach wrote")
+    fields = FORMAT.read(details)
+    source, target = models = list(map(load, paths))
+    with FORMAT.reporting_damage(details):
+        for path, model in zip(paths, models):
+            if model.record.settings.get("alignment") != fields["stamp"]:
+                raise SkipgramError(f"{path} does not belong with {details}; {FORMAT.cure}")
         lexicon = [(word.strip(), translation.strip()) for word, translation in fields["lexicon"]]
-        letters = fields["letters"] and Letters(**fields["letters"])
+        letters = None if fields["letters"] is None else Letters(**fields["letters"])
         weights = Clues(**fields["weights"])
-        tables = [letters.alphabet, *letters.edits.values()] if letters else []
-        if not isfinite(sum(weights) + sum(log(n) for table in tables for n in table.values())):
+        if not isfinite(sum(weights)):
             raise ValueError
-        alignment = Alignment(WordVectors(source), WordVectors(target), lexicon, letters, weights)
+        alignment = Alignment(source, target, lexicon, letters, weights)
+        alignment.test = fields.get("test")
         alignment.method, alignment.warning = fields["method"], fields["warning"]
         alignment.held_out = fields["held_out"] and LexiconScore(**fields["held_out"])
         alignment.matched = PairScore(**fields["matched"]) if fields.get("matched") else None
@@ -237,6 +193,26 @@ def as_alignment(alignment: Alignment | FilePath) -> Alignment:
     if not isinstance(alignment, Alignment):
         raise SkipgramError(f"give an alignment or its folder, not {type(alignment).__name__}")
     return alignment
+
+
+def check_folder(folder: FilePath, inputs: Iterable[FilePath]) -> None:
+    """Refuse, before any long work, a folder that cannot be written without loss."""
+    recover(folder)
+    present = [name for name in (TRANSLATOR, *_KINDS) if os.path.exists(os.path.join(folder, name))]
+    if present and present[0] != ALIGNMENT:
+        raise SkipgramError(
+            f"{folder} holds a {present[0]} that is no part of an alignment; choose another folder"
+        )
+    check_outputs(folder, _KINDS, inputs)
+
+
+def _check_origins(folder: FilePath, origins: Collection[str]) -> None:
+    """Refuse the folder whose models, loaded into memory, went into a new alignment."""
+    present = None
+    with suppress(OSError, SkipgramError):
+        present = FORMAT.read(os.path.join(folder, ALIGNMENT)).get("stamp")
+    if present in list(origins):
+        raise SkipgramError(f"{folder} holds an input of this alignment; choose another folder")
 
 
 def _stamped(model: WordVectors, stamp: str) -> WordVectors:

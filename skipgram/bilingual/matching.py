@@ -1,15 +1,24 @@
-"""Sentence matching: is a sentence's translation the nearest of all that are on offer?"""
+"""Sentence matching: is a sentence's translation the nearest of all that are on offer?
+
+Some sentences are near to many, and so are often found wrongly. CSLS (Conneau et al., 2018) ranks
+by 2 * cosine - hubness, which is a candidate's mean cosine with the questions nearest to it.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
-from skipgram.linalg import Search
+from skipgram.linalg import QuantisedRows
+from skipgram.linalg.intervals import Share
 from skipgram.neighbors import WordVectors
 
 Pairs = Sequence[tuple[str, str]]
 
+FEWEST_TO_JUDGE = 30  # pairs; a score on fewer is no evidence
+
 _LARGEST_POOL = 10_000  # more pairs are dealt into pools, since the time goes with its square
+_CANDIDATES, _NEIGHBOURS = 20, 10  # that CSLS ranks again, and that give a hubness
 
 
 class PairScore(NamedTuple):
@@ -21,26 +30,43 @@ class PairScore(NamedTuple):
     coverage: float  # the share with a vector on both sides; the others count as missed
     covered: int
     total: int
+    csls: float | None = None  # top1 by CSLS, where the others are by plain cosine
+    spelling: float | None = None  # the baseline: top1 by shared n-grams, with no model
 
 
 def match(source: WordVectors, target: WordVectors, pairs: Pairs) -> PairScore:
-    """By plain cosine. Any of the translations given for a sentence is right."""
-    pools = -(-len(pairs) // _LARGEST_POOL)
-    marks = [row for n in range(pools) for row in _marks(source, target, pairs[n::pools])]
-    top1, top5, top10 = (sum(any(row[:k]) for row in marks) / len(pairs) for k in (1, 5, 10))
-    return PairScore(top1, top5, top10, len(marks) / len(pairs), len(marks), len(pairs))
+    """Any of the translations given for a sentence is right."""
+    pools, rows = -(-len(pairs) // _LARGEST_POOL), range(len(pairs))
+    marks = {
+        rows[pool::pools][place]: own
+        for pool in range(pools)
+        for place, own in _marks(source, target, pairs[pool::pools])
+    }
+    top1, top5, top10, csls = (
+        Share({row: row in marks and marks[row][kind] for row in rows}) for kind in range(4)
+    )
+    return PairScore(top1, top5, top10, len(marks) / len(pairs), len(marks), len(pairs), csls)
 
 
-def _marks(source: WordVectors, target: WordVectors, pairs: Pairs) -> list[list[bool]]:
-    """For each covered pair, whether each of the nearest sentences is a right one."""
-    texts = list(dict.fromkeys(translation for _, translation in pairs))
-    offered = {text: row for text, row in zip(texts, target.sentence_vectors(texts)) if any(row)}
-    texts, right = list(offered), defaultdict(set)
+def _marks(
+    source: WordVectors, target: WordVectors, pairs: Pairs
+) -> Iterator[tuple[int, list[bool]]]:
+    """For each covered pair, whether it is found in the top 1, 5 and 10, and first by CSLS."""
+    right = defaultdict(set)
     for sentence, translation in pairs:
         right[sentence].add(translation)
-    vectors = dict(zip(right, source.sentence_vectors(list(right))))
-    asked = [ours for ours, theirs in pairs if any(vectors[ours]) and theirs in offered]
-    if not asked:
-        return []
-    found = Search(list(offered.values())).nearest_many([vectors[ours] for ours in asked], 10)
-    return [[texts[row] in right[ours] for row, _ in hits] for ours, hits in zip(asked, found)]
+    asked, offered = (
+        {text: row for text, row in zip(texts, model.sentence_vectors(texts)) if any(row)}
+        for model, texts in zip((source, target), ([*dict.fromkeys(side)] for side in zip(*pairs)))
+    )
+    if not (asked and offered):
+        return
+    questions, answers = (QuantisedRows.of(side.values()) for side in (asked, offered))
+    nearest = dict(zip(asked, answers.nearest_to_each(questions, _CANDIDATES)))
+    crowds = questions.nearest_to_each(answers, _NEIGHBOURS)
+    hubness, texts = [fmean(cosine for _, cosine in hits) for hits in crowds], list(offered)
+    for place, (sentence, translation) in enumerate(pairs):
+        if sentence in asked and translation in offered:
+            best, _ = max(nearest[sentence], key=lambda hit: 2 * hit[1] - hubness[hit[0]])
+            found = [texts[row] in right[sentence] for row, _ in nearest[sentence]]
+            yield place, [*(any(found[:k]) for k in (1, 5, 10)), texts[best] in right[sentence]]

@@ -1,4 +1,4 @@
-"""Commands that put languages in one space, and fetch the open data for it."""
+"""Commands that put languages in one space."""
 
 import argparse
 import os
@@ -7,41 +7,59 @@ import time
 from pathlib import Path
 
 from skipgram.bilingual.aligning import METHODS, align
-from skipgram.bilingual.alignment import check_folder
+from skipgram.bilingual.alignment import Alignment, check_folder
+from skipgram.bilingual.matching import FEWEST_TO_JUDGE
 from skipgram.cli import scoring
-from skipgram.cli.options import LEXICON, PAIRS, TEXT, add_columns, add_limit, columns_given
+from skipgram.cli.options import (
+    LEXICON,
+    PAIRS,
+    TEXT,
+    add_columns,
+    add_letters,
+    add_limit,
+    columns_given,
+)
 from skipgram.corpus.training_text import SAMPLE_MODEL
-from skipgram.files.saving import SOURCE, check_output
+from skipgram.files.saving import SOURCE, check_output, save_or_keep
 from skipgram.progress import Meter
 from skipgram.teaching import DIM, teach
 
-_PASSED_ON = "teacher lexicon dataset language dim held_out encoding words seed workers"
+_PASSED_ON = (
+    "teacher lexicon dataset commercial language letters dim held_out encoding words seed workers"
+)
 
 
 def define_teach(parser: argparse.ArgumentParser) -> None:
     """Learn vectors for a language from its translations, in one space with the other language.
 
-    The teacher is any file of vectors for the language of the translations. The result inherits
-    its licence and its biases. With no teacher, one is trained on the translations; with no
-    pairs, the Tigrinya sample is used.
+    --dataset downloads a language's open pairs and the teacher `english`; `skipgram fetch` lists
+    them. Languages that have one teacher share one space. The result inherits the licences of its
+    sources and its teacher. With nothing to learn from, the Tigrinya sample is used.
 
     examples:
-      skipgram teach -o ti-en
-      skipgram teach pairs.tsv -o ti-en --teacher cc.en.300.vec.gz --text news/ --language ti
-      skipgram teach --dataset tigrinya-english -o ti-en --teacher cc.en.300.vec.gz
+      skipgram teach --dataset hausa-english -o ha
+      skipgram teach pairs.tsv -o ti --teacher english --text news/ --language ti
+      skipgram teach originals/ translations/ -o bm --teacher fr
     """
     add = parser.add_argument
-    add("pairs", nargs="*", metavar="PAIRS", help="tables, TMX files, or two line-aligned files")
+    add("pairs", nargs="*", metavar="PAIRS", help="tables, TMX, or two documents or folders")
     add("-o", "--output", required=True, metavar="DIR", help="the folder to write")
-    add("--teacher", metavar="MODEL", help="vectors for the language of the translations")
+    add("--teacher", metavar="MODEL", help="english, or vectors for the translations' language")
     add("--text", nargs="+", action="extend", metavar="CORPUS", help="more text, untranslated")
     add("--lexicon", metavar="FILE", help="rows of a source word and its translation")
-    add("--dataset", metavar="NAME", help="open pairs to download, such as tigrinya-english")
+    add("--dataset", metavar="NAME", help="open pairs to download, such as hausa-english")
+    add("--commercial", action="store_true", help="leave out sources that forbid commercial use")
     add("--language", metavar="CODE", help="of the source side (default: the rules of each script)")
+    add_letters(parser)
     add("--words", metavar="LIST", help="words and their counts, to cut text that has no spaces")
     add("--encoding", default="utf-8", help="of the pairs, text and lexicon (default: utf-8)")
     add("--dim", type=int, default=DIM, help=f"the most axes to keep of the teacher's ({DIM})")
-    add("--held-out", type=int, metavar="N", help="pairs to test on (default: 5%%, at most 500)")
+    add(
+        "--held-out",
+        type=int,
+        metavar="N",
+        help="pairs to test on (default: a data set's test, or 5%%)",
+    )
     add("--seed", type=int, default=42, help="(default: 42)")
     add("--workers", type=int, help="processes; any number gives the same vectors")
     add_columns(parser, PAIRS, LEXICON, TEXT)
@@ -51,27 +69,35 @@ def run_teach(options: argparse.Namespace) -> None:
     began, folder = time.perf_counter(), options.output
     inputs = [*options.pairs, *(options.text or ()), options.teacher, options.lexicon]
     check_folder(folder, filter(None, inputs))
-    if not (options.pairs or options.dataset) and os.path.isdir(folder):
+    if not (options.pairs or options.dataset or options.lexicon) and os.path.isdir(folder):
         check_output(os.path.join(folder, SOURCE), kind=SAMPLE_MODEL)
     given = {name: getattr(options, name) for name in _PASSED_ON.split()}
     given["text"] = options.text and [Path(name) for name in options.text]
     columns = columns_given(options, PAIRS, LEXICON, TEXT)
     alignment = teach(options.pairs or None, **given, **columns, progress=Meter())
-    alignment.save(folder)
+    save_or_keep(alignment.save, folder)
 
-    source, target = alignment.source, alignment.target
+    source, figures = alignment.source, alignment.source.record.corpus
+    sizes = {"pairs": figures["pairs"], "entries of a lexicon": figures["lexicon_entries"]}
+    learned = " and ".join(f"{size:,} {name}" for name, size in sizes.items() if size)
     print(
-        f"taught {len(source):,} words from {source.record.corpus['pairs']:,} pairs, "
-        f"in {source.dim} dimensions with {len(target):,} words of the other language"
+        f"taught {len(source):,} words from {learned}, in {source.dim} dimensions "
+        f"with {len(alignment.target):,} words of the other language"
     )
-    if score := alignment.matched:
-        print(
-            f"matched {round(score.top1 * score.total):,} of {score.total:,} held-out sentences "
-            f"to their translations ({score.top1:.1%})"
-        )
-    elif options.held_out != 0:
-        print("too few distinct pairs to hold some out and match them")
     print(f"wrote {folder} in {time.perf_counter() - began:.1f} seconds")
+    if alignment.matched or options.held_out != 0:
+        print(_verdict(alignment))
+
+
+def _verdict(alignment: Alignment) -> str:
+    score = alignment.matched
+    if not score or score.total < FEWEST_TO_JUDGE:
+        return "there are too few pairs to test on; judge it with `evaluate --pairs` and other text"
+    sentences = f"sentences of {alignment.test}" if alignment.test else "held-out sentences"
+    return (
+        f"matched {round(score.top1 * score.total):,} of {score.total:,} {sentences} to their "
+        f"translations ({score.top1:.1%}); spelling alone matches {score.spelling:.1%}"
+    )
 
 
 def define_align(parser: argparse.ArgumentParser) -> None:
@@ -109,7 +135,7 @@ def run_align(options: argparse.Namespace) -> None:
         progress=Meter(),
         **columns_given(options, LEXICON),
     )
-    alignment.save(options.output)
+    save_or_keep(alignment.save, options.output)
     if alignment.held_out:
         results = {"lexicon": [{"file": "held out", **alignment.held_out._asdict()}]}
         print(*map(scoring.aligned, scoring.tables(results)))

@@ -1,107 +1,89 @@
-"""Ridge regression with a large sparse design and many columns of targets.
+"""Ridge regression on sums of rows, by dual coordinate descent (Hsieh et al., 2008).
 
-The X that minimises |A X - Y|**2 + penalty |X|**2 is A'Z, where (K + penalty) Z = Y and K = A A'.
-Conjugate gradients find Z, with one product by K for each step. Their inner product is u'K v, which
-gives the steps of CGLS: each brings X nearer, even where there are far more rows than features.
+An example says that the rows of its features add up to a target, give or take some noise. Each row
+is expected to lie within its prior of where it began. A step takes one example, and shares its
+error out among those, in proportion to their variances:
+
+    change = (target - the sum of its rows) / (noise + the sum of its features' priors)
+    each row += its prior * change;  target -= noise * change
+
+A row is packed into one integer, so a step moves all its columns at once. The lanes are wide
+enough that nothing need be rescaled: a sum may be as large as 2**16.
 """
 
-from array import array
-from collections.abc import Sequence
-from functools import reduce
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from math import hypot
+from random import Random
 
-from skipgram.linalg.fixed import HALF, FixedMatrix
-from skipgram.linalg.lanes import Lanes
-from skipgram.linalg.rows import dot
-from skipgram.linalg.sparse import SparseMatrix
-from skipgram.workers import Workers
+from skipgram.linalg import Vector
+from skipgram.linalg.lanes import Lanes, to_steps
 
-_WIDEST = 80  # columns in one task. The tasks depend on the width alone, and so does the result.
-_SAMPLED = 15  # columns choose the length of each step; far fewer would fit their rounding errors
-_SOLVED = 1e-7  # of the squared residual; what is left then is rounding
+_POINT = 26  # bits after it, in an entry
+_FACTOR = 16  # and in a prior, or any other factor
+_PACKED = 12  # and in a number as it is packed, which must fit 32 bits
+_LEAST_NOISE = 1 / 8  # less would let a factor overflow its lane
 
 
-def ridge(
-    design: Sequence[SparseMatrix],
-    priors: Sequence[float],
-    targets: FixedMatrix,
-    *,
-    penalty: float,
-    steps: int = 10,
-    predict: SparseMatrix | None = None,
-    workers: Workers | None = None,
-) -> FixedMatrix:
-    """The X that minimises |A X - targets|**2 + penalty * sum(|X[j]|**2 / priors[j]).
+class Sums:
+    """Arithmetic on packed rows of `width` numbers. They can be added and subtracted as they are.
 
-    A is the product of the matrices of counts in `design`. A feature's prior is the variance
-    expected of its row of X. It must fall as the feature gets commoner, as penalty / (1 + count)
-    does. That keeps A A' within some hundreds of times the penalty for any number of rows, so that
-    a few `steps` and 15 bits are enough. With flat priors and many rows, the result is only rough.
-    With `predict`, the result is `predict @ X`.
-
-    >>> design = [SparseMatrix.of_counts([[0], [0, 1]], [1, 1])]  # x = 1 and x + y = 3
-    >>> solution = ridge(design, [1, 1], FixedMatrix.of([[1], [3]]), penalty=1e-6)
-    >>> [round(row[0], 2) for row in solution]
+    >>> sums = Sums(1)
+    >>> rows, targets = [0, 0], [sums.pack([1]), sums.pack([3])]  # x = 1 and x + y = 3
+    >>> sums.fit(rows, [100, 100], [[0], [0, 1]], targets, noises=[1, 1], epochs=20)
+    >>> [round(sums.numbers(row)[0], 1) for row in rows]
     [1.0, 2.0]
     """
-    count = -(-targets.width // _WIDEST)
-    edges = [targets.width * part // count for part in range(count + 1)]
-    tasks = [
-        (design, priors, targets.columns(first, end), penalty, steps, predict)
-        for first, end in pairwise(edges)
-    ]
-    return reduce(FixedMatrix.beside, (workers or Workers(1)).map(_solve, tasks))
+
+    step = 2.0**-_POINT
+
+    def __init__(self, width: int) -> None:
+        self._lanes = Lanes(width, 64)
+        self._unscale = self._lanes.divider(_FACTOR)
+        self.steps = self._lanes.unpack  # a row's numbers, in steps
+
+    def pack(self, vector: Vector) -> int:
+        return self._lanes.pack(to_steps(vector, 2.0**-_PACKED).tolist()) << _POINT - _PACKED
+
+    def numbers(self, row: int) -> list[float]:
+        return [self.step * steps for steps in self.steps(row)]
+
+    def length(self, row: int) -> float:
+        return self.step * hypot(*self.steps(row))
+
+    def mix(self, factors: Iterable[float], rows: Iterable[int]) -> int:
+        """The sum of the rows, each times its factor."""
+        return self._unscale(sum([_fixed(factor) * row for factor, row in zip(factors, rows)]))
+
+    def fit(
+        self,
+        rows: list[int],
+        priors: Vector,
+        examples: Sequence[Sequence[int]],
+        targets: Iterable[int],
+        noises: Vector,
+        epochs: int,
+    ) -> None:
+        """Move the `rows`. An example lists its features, and may list one several times."""
+        row, shares, left = rows.__getitem__, list(map(_fixed, priors)), list(targets)
+        noises = [max(noise, _LEAST_NOISE) for noise in noises]
+        gains = list(map(_fixed, _gains(priors, examples, noises)))
+        divide = self._lanes.divider(2 * _FACTOR)
+        order, random = [n for n, gain in enumerate(gains) if gain], Random(0)
+        for _ in range(epochs):
+            random.shuffle(order)
+            for n in order:
+                change = divide(gains[n] * (left[n] - sum(map(row, examples[n]))))
+                for feature in examples[n]:
+                    rows[feature] += shares[feature] * change
+                left[n] -= _fixed(noises[n]) * change
 
 
-def _solve(
-    design: Sequence[SparseMatrix],
-    priors: Sequence[float],
-    targets: FixedMatrix,
-    penalty: float,
-    steps: int,
-    predict: SparseMatrix | None,
-) -> FixedMatrix:
-    # Each transpose takes on the scales of the next matrix, and the last one the priors.
-    scales = [*(matrix.scales or [1.0] * len(matrix) for matrix in design), priors]
-    backward = [
-        SparseMatrix.diagonal(scales[0]),
-        *map(SparseMatrix.transposed, design, scales[1:]),
-    ]
-    gram = [*backward, *reversed(design)]
-
-    residual = direction = targets.at_bits(HALF)
-    solution = FixedMatrix([0] * len(targets), residual.steps, HALF)
-    # Dot products need rows unpacked, which is slow, so a sample of the columns stands for all.
-    stride = max(targets.width // _SAMPLED, 1)
-    stride = stride if any(_sample(residual, stride)) else 1
-
-    def inner(x: FixedMatrix, y: FixedMatrix) -> float:
-        return dot(_sample(x, stride), _sample(y, stride)) * x.step * y.step
-
-    k_residual = k_direction = _through(gram, residual)
-    error = first_error = inner(residual, k_residual)
-    for step in range(1, steps + 1):
-        image = k_direction.plus(penalty, direction)
-        if error <= _SOLVED * first_error or (curvature := inner(k_direction, image)) <= 0:
-            break
-        solution = solution.plus(error / curvature, direction)
-        if step < steps:
-            residual = residual.plus(-error / curvature, image)
-            k_residual = _through(gram, residual)
-            error, last_error = inner(residual, k_residual), error
-            direction = residual.plus(error / last_error, direction)
-            k_direction = k_residual.plus(error / last_error, k_direction)
-
-    return _through([*backward, predict] if predict else backward, solution)
+def _gains(priors: Vector, examples: Iterable[Sequence[int]], noises: Vector) -> Iterator[float]:
+    for features, noise in zip(examples, noises):
+        if len(set(features)) < len(features):  # one that comes twice has four times the variance
+            features = [each for each in features for _ in range(features.count(each))]
+        yield 1 / (noise + sum(map(priors.__getitem__, features)))
 
 
-def _through(matrices: Sequence[SparseMatrix], block: FixedMatrix) -> FixedMatrix:
-    return reduce(lambda right, matrix: matrix @ right, matrices, block).at_bits(HALF)
-
-
-def _sample(block: FixedMatrix, stride: int) -> "array[int]":
-    """The entries of every `stride`-th column."""
-    entries = array("i")
-    for row in map(Lanes(block.width).unpack, block.rows):
-        entries += row[::stride]
-    return entries
+def _fixed(factor: float) -> int:
+    return round(factor * 2**_FACTOR)

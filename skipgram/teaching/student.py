@@ -1,251 +1,212 @@
-"""Word alignment by meaning: which words of a translation does each source word stand for?
+"""The source language's vectors, fitted to the teacher's in four steps.
 
-In one pair, source word i and target word j have the affinity K[i][j] = exp(sharpness * cosine).
-Their link is K[i][j] / sqrt(sum of row i * sum of column j): the geometric mean of a softmax each
-way, so it is strong only if each prefers the other.
+1. Take the mean of the words that each word is aligned with.
+2. Fit rows to the n-grams, so that a word's guess, their sum / sqrt(their number), is near that
+   mean. So the forms of a stem share what is learned, with and without their diacritics. Each word
+   starts between its guess and its mean, nearer the mean the more links it has.
+3. Move the words so that each sentence adds up to its translation.
+4. Centre them. Each is a little like the mean of all, and that adds up in a long sentence.
+
+No step mixes the columns, so each worker takes some of them through all four.
 """
 
-import sys
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, starmap
-from math import exp, hypot, sqrt
-from operator import mul, truediv
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
+from math import hypot, sqrt
+from operator import mul
 from typing import NamedTuple
 
 from skipgram.languages.scripts import strip_diacritics
-from skipgram.linalg import FixedMatrix, Matrix, SparseMatrix, SparseRow
-from skipgram.linalg.lanes import step_for, to_steps
-from skipgram.linalg.rows import Vector
-from skipgram.linalg.sparse import ScaledCounts
-from skipgram.teaching.ridge import ridge
+from skipgram.linalg import CompactMatrix, Vector, rounded
+from skipgram.parallel.corpus import Aligned
+from skipgram.teaching.ridge import Sums
+from skipgram.vectors.parts import as_letters
 from skipgram.vectors.subwords import Subwords
 from skipgram.workers import Workers
 
-NumberedPair = tuple[Sequence[int], Sequence[int]]
-WordLinks = tuple["array[int]", "array[float]"]  # a source word's partners, and their strengths
+SUBWORDS = Subwords(shortest=3, longest=5, geez_shortest=4)
+USUAL_SIZE = 4.5  # of the numbers of a word of full weight, so that most can be whole and one digit
+STEP = 0.5  # of the rows that unseen words are made of
 
-SHARES = 255  # in which a word's meaning is divided among its translations
-_SHARPNESS = 12
-_WEAKEST = 0.01  # weak links still tell a word's topic, so few are dropped
-_RECURRENCE = 1.6  # the power of a translation's total strength, which favours one that recurs
-_DISCOUNT = 0.45  # the power of a translation's count, by which its links are divided
-
-
-def find_links(
-    pairs: Sequence[NumberedPair],
-    sources: Sequence[int],
-    targets: Sequence[int],
-    twins: Mapping[int, int],
-    width: int,
-) -> dict[int, WordLinks]:
-    """`sources` and `targets` are sketches. `twins` are words that both languages spell alike."""
-    affinities = [exp(_SHARPNESS * cosine) for cosine in cosines_by_distance(width)]
-    links: dict[int, WordLinks] = {}
-    for source, target in pairs:
-        theirs = [targets[word] for word in target]
-        # A word whose twin is in the translation takes the twin's sketch, so the two link.
-        ours = [targets[twins[w]] if twins.get(w, -1) in target else sources[w] for w in source]
-        table = [[affinities[(x ^ y).bit_count()] for y in theirs] for x in ours]
-        column_scales = [sum(column) ** -0.5 for column in zip(*table)]
-        for word, row in zip(source, table):
-            if word not in links:
-                links[word] = array("i"), array("f")
-            partners, strengths = links[word]
-            root = sum(row) ** 0.5
-            least = _WEAKEST * root
-            for partner, strength in zip(target, map(mul, row, column_scales)):
-                if strength > least:
-                    partners.append(partner)
-                    strengths.append(strength / root)
-    return links
-
-
-def discounts_for(pairs: Sequence[NumberedPair]) -> dict[int, float]:
-    """A common target word is linked to many words by chance, so each link counts for less."""
-    counts = Counter(chain.from_iterable(target for _, target in pairs))
-    return {word: (count + 1) ** -_DISCOUNT for word, count in counts.items()}
-
-
-def mean_translations(
-    words: Iterable[Sequence[WordLinks]], discounts: Mapping[int, float], teacher: FixedMatrix
-) -> tuple[FixedMatrix, list[float]]:
-    """For each word, SHARES times the mean of its partners, and the strength of all its links."""
-    rows: list[SparseRow] = []
-    totals = []
-    for links in words:
-        strengths: dict[int, float] = defaultdict(float)
-        for partner, strength in chain.from_iterable(starmap(zip, links)):
-            strengths[partner] += strength
-        claims = [total**_RECURRENCE * discounts[partner] for partner, total in strengths.items()]
-        scale, partners = SHARES / (sum(claims) or 1.0), defaultdict(list)
-        for partner, claim in zip(strengths, claims):
-            if share := round(scale * claim):
-                partners[share].append(partner)
-        rows.append(list(partners.items()))
-        totals.append(sum(strengths.values()))
-    return SparseMatrix(rows) @ teacher, totals
-
-
-# JOINED
-# Rough cosines from one exclusive-or and a count of bits.
-#
-# Each number of a unit vector becomes a byte with up to eight bits set, like a thermometer. The
-# bits in which two such sketches differ add up to the taxicab distance d between the vectors. Where
-# the numbers are spread normally, that goes with the straight distance, so the cosine is 1 - (d /
-# d0)**2, with d0 the distance between unrelated vectors.
-
-_LEVELS_A_DEVIATION = 2  # so the nine levels span two standard deviations each way
-_UNRELATED = 2.19  # the mean gap between the levels of two independent normal numbers
-_THERMOMETER = bytes(2 ** min(max((byte ^ 128) - 128 + 4, 0), 8) - 1 for byte in range(256))
-_LOWEST_BYTE = 0 if sys.byteorder == "little" else 3
-
-
-def sketch(vector: Vector) -> int:
-    """For vectors of up to 4,000 numbers, whose levels always fit in a byte."""
-    levels = to_steps(vector, step_for(hypot(*vector), _LEVELS_A_DEVIATION * sqrt(len(vector))))
-    return int.from_bytes(levels.tobytes()[_LOWEST_BYTE::4].translate(_THERMOMETER), "little")
-
-
-def cosines_by_distance(width: int) -> list[float]:
-    """The cosine between vectors with sketches x and y is at place (x ^ y).bit_count().
-
-    >>> cosines_by_distance(2)[(sketch([3, 4]) ^ sketch([6, 8])).bit_count()]
-    1.0
-    """
-    return [max(1 - (bits / (_UNRELATED * width)) ** 2, -1) for bits in range(8 * width + 1)]
-
-
-# JOINED
-# The source language's vectors, by two least-squares fits with word alignment between them.
-#
-# A word's vector is the sum of a row of its own and the rows of its n-grams, so the forms of a stem
-# share what is learned, and so do spellings with and without diacritics.
-# 1. Fit the rows so that each sentence adds up to its translation. That gives rough vectors.
-# 2. With those, link the words of each pair.
-# 3. Fit the rows again, so that each word is near the mean of the words that it is linked to.
-
-SUBWORDS = Subwords(shortest=3, longest=5, geez_shortest=4, relatives=20)
+_MOST_NGRAMS = 30_000  # each is saved with the model
 _MOST_HOLDERS = 300  # an n-gram of more words says little, and would take most of the time
-_OWN_ROW = 0.4  # its usual length, where that of all a word's n-grams together is 1
-_PARTS = 4  # of the work, whatever the number of workers
+_DISCOUNT = 0.3  # a common word is linked to many by chance, so its links count as count ** -this
+_FAINTEST = 0.01  # the share of a word's links below which a translation is not worth adding
+_UNSEEN_GAIN = 1.2  # ridge regression shrinks its guesses
+_WIDEST = 128  # columns in a task. The tasks depend on the width alone, and so does the result.
+_EPOCHS = 2
+_EPOCHS2 = 2
+_NORM = 0
+_REFIT = 0
+
+# Variances, where that of a new word's guess is 1.
+_OWN = 0.16  # of a word about its guess
+_LINKS = 0.15  # of the mean of its translations about the word, given many links
+_MOVE = 0.3  # of a new word's move in step 3
+_SENTENCE = 0.5  # of a sentence about its translation, for each of its words
+# A row with this much weight in the data has half the variance of a new one.
+_WELL_SEEN_NGRAM, _WELL_SEEN_WORD = 0.2, 0.3
 
 
-class _Fit(NamedTuple):
-    penalty: float
-    steps: int  # of conjugate gradients
-    well_seen: float  # a feature with this much weight in the data has half the prior of a new one
+class Ngrams:
+    """The n-grams that most of these folded words hold, and those of each word by their numbers.
+
+    >>> ngrams = Ngrams(["cat", "cats"])
+    >>> ngrams.names[:3], ngrams.of_word[0]
+    (['<ca', 'cat', '<cat'], [0, 1, 3, 2, 6, 9])
+    """
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        held = [SUBWORDS.ngrams(strip_diacritics(key)) for key in keys]
+        counts = Counter(chain.from_iterable(held))
+        telling = sorted(ngram for ngram, count in counts.items() if count <= _MOST_HOLDERS)
+        telling.sort(key=len)
+        self.names = sorted(telling, key=counts.__getitem__, reverse=True)[:_MOST_NGRAMS]
+        number = {ngram: place for place, ngram in enumerate(self.names)}
+        self.of_word = [[number[ngram] for ngram in own if ngram in number] for own in held]
+
+    def fitted_to(self, vectors: Sequence[Vector], gain: float, workers: Workers) -> list[str]:
+        """A row of letters for each n-gram, by which they guess the words' given vectors."""
+        spelling = _Spelling.of(self, [1.0] * len(vectors))
+        tasks = [(spelling, block, gain) for block in _blocks(vectors)]
+        return list(map("".join, zip(*workers.map(_fit_spelling, tasks))))
 
 
-_SENTENCES, _WORDS = _Fit(0.05, 4, 0.05), _Fit(0.15, 4, 0.2)
+class _Spelling(NamedTuple):
+    """Step 2. Its examples are the words, and its features their n-grams."""
+
+    ngrams: Sequence[Sequence[int]]
+    roots: list[float]  # of how many each word has
+    priors: list[float]
+    noises: list[float]
+
+    @classmethod
+    def of(cls, ngrams: Ngrams, trusts: Vector) -> "_Spelling":
+        """For the first words, given how far each one's vector is to be trusted, from 0 to 1."""
+        held, masses = ngrams.of_word[: len(trusts)], [0.0] * len(ngrams.names)
+        sizes = [len(own) or 1 for own in held]
+        for own, trust, size in zip(held, trusts, sizes):
+            for ngram in own:
+                masses[ngram] += trust / size
+        priors = [1 / (1 + mass / _WELL_SEEN_NGRAM) for mass in masses]
+        noises = [size * (_OWN + _LINKS / (trust or 1e-9)) for size, trust in zip(sizes, trusts)]
+        return cls(held, list(map(sqrt, sizes)), priors, noises)
+
+    def fit(self, vectors: Sequence[int], sums: Sums) -> list[int]:
+        rows = [0] * len(self.priors)
+        targets = (sums.mix([root], [vector]) for root, vector in zip(self.roots, vectors))
+        sums.fit(rows, self.priors, self.ngrams, targets, self.noises, _EPOCHS)
+        return rows
 
 
-class Student:
-    """`keys` are all the source words. `twins` gives the target word spelled like each, if any."""
+class _Problem(NamedTuple):
+    """All that a worker needs, but for its columns of the teacher."""
 
-    def __init__(
-        self,
-        keys: Sequence[str],
-        pairs: Sequence[NumberedPair],
-        twins: Mapping[int, int],
-        workers: Workers,
-    ) -> None:
-        # Only the words of the pairs take part in the fits, so they get numbers of their own.
-        translated = sorted({word for source, _ in pairs for word in source})
-        number = {word: place for place, word in enumerate(translated)}
-        self._pairs = [([number[word] for word in source], target) for source, target in pairs]
-        self._twins = {number[word]: twin for word, twin in twins.items() if word in number}
-        self._workers = workers
-
-        # Feature i is the own row of translated word i, and the n-grams come after those.
-        features = [array("i", [number[w]] if w in number else []) for w in range(len(keys))]
-        self._holders: list[list[int]] = []  # for each n-gram, the translated words that hold it
-        for words in SUBWORDS.holders(map(strip_diacritics, keys)).values():
-            holders = [number[word] for word in words if word in number] if len(words) > 1 else []
-            if 0 < len(holders) <= _MOST_HOLDERS:
-                feature = len(translated) + len(self._holders)
-                self._holders.append(holders)
-                for word in words:
-                    features[word].append(feature)
-
-        # These two matrices turn the features' rows into vectors: of all words, and of translated.
-        ngram_counts = (len(own) - (word in number) for word, own in enumerate(features))
-        scales = [max(count, 1) ** -0.5 for count in ngram_counts]
-        self._all = ScaledCounts(features, scales)
-        self._words = ScaledCounts(
-            [features[w] for w in translated], [scales[w] for w in translated]
-        )
-        # A word's scale is meant for its n-grams, so the prior of its own row undoes it.
-        self._own_priors = [(_OWN_ROW / scale) ** 2 for scale in self._words.scales]
-
-    def learn(self, teacher: Matrix, step_done: Callable[[], None]) -> FixedMatrix:
-        """A vector for every word, given one for each target word."""
-        targets = FixedMatrix.of(teacher)
-        rough = self._sketches(self._fit_sentences(targets))
-        step_done()
-        means, strengths = self._link(rough, targets)
-        step_done()
-        return self._fit_words(means, strengths)
-
-    def _fit_sentences(self, teacher: FixedMatrix) -> FixedMatrix:
-        """For each pair, (sum of its source words - sum of its target words) / sqrt(length) ~ 0."""
-        sources, targets = zip(*self._pairs)
-        scales = [len(source) ** -0.5 for source in sources]  # a long one has larger errors
-        sentences = ScaledCounts(sources, scales)
-        weights = [0.0] * len(self._words.rows)  # of each word in the data: its squared entries
-        for source in sources:
-            for word, count in Counter(source).items():
-                weights[word] += count * count / len(source)
-        shrinkage = (1 + _OWN_ROW**2 * weight / _SENTENCES.well_seen for weight in weights)
-        return ridge(
-            [sentences, self._words],
-            [*map(truediv, self._own_priors, shrinkage), *self._ngram_priors(weights, _SENTENCES)],
-            ScaledCounts(targets, scales) @ teacher,
-            penalty=_SENTENCES.penalty,
-            steps=_SENTENCES.steps,
-            predict=self._words,
-            workers=self._workers,
-        )
-
-    def _link(self, rough: list[int], targets: FixedMatrix) -> tuple[FixedMatrix, list[float]]:
-        """`mean_translations` of every word, given the sketches of their `rough` vectors."""
-        pairs = self._pairs  # dealt out to find the links, and then the words to add them up
-        known = rough, self._sketches(targets), self._twins, targets.width
-        parts = self._workers.map(find_links, [(pairs[n::_PARTS], *known) for n in range(_PARTS)])
-        links = [[part[word] for part in parts if word in part] for word in range(len(rough))]
-        shared = discounts_for(pairs), targets.with_room_for(2 * SHARES)  # rounding may add some
-        tasks = [(links[n::_PARTS], *shared) for n in range(min(_PARTS, len(links)))]
-        means, strengths = zip(*self._workers.map(mean_translations, tasks))
-        in_order = [strengths[word % _PARTS][word // _PARTS] for word in range(len(links))]
-        return FixedMatrix.gathered(means), in_order
-
-    def _fit_words(self, means: FixedMatrix, strengths: Sequence[float]) -> FixedMatrix:
-        """For each word, sqrt(weight) * (its vector - the mean of its translations) ~ 0."""
-        weights = [strength / (strength + 1) for strength in strengths]
-        roots = list(map(sqrt, weights))
-        scales = [root * scale for root, scale in zip(roots, self._words.scales)]
-        return ridge(
-            [ScaledCounts(self._words.rows, scales)],
-            [*self._own_priors, *self._ngram_priors(weights, _WORDS)],
-            ScaledCounts.diagonal([root / SHARES for root in roots]) @ means,
-            penalty=_WORDS.penalty,
-            steps=_WORDS.steps,
-            predict=self._all,
-            workers=self._workers,
-        )
-
-    def _ngram_priors(self, weights: Sequence[float], fit: _Fit) -> list[float]:
-        """A rare n-gram is freer than a common one, given each word's weight in the data."""
-        masses = [weight * scale**2 for weight, scale in zip(weights, self._words.scales)]
-        seen = (sum(map(masses.__getitem__, words)) for words in self._holders)
-        return [1 / (1 + mass / fit.well_seen) for mass in seen]
-
-    def _sketches(self, matrix: FixedMatrix) -> list[int]:
-        size = -(-len(matrix) // _PARTS)
-        parts = [(matrix[first : first + size],) for first in range(0, len(matrix), size)]
-        return list(chain.from_iterable(self._workers.map(_sketched, parts)))
+    translations: list[dict[int, float]]  # each word's, with their shares
+    spelling: _Spelling
+    reliance: list[float]  # of each word on its mean, rather than its guess
+    sources: Sequence[Sequence[int]]  # step 3's examples; its features are the words
+    targets: Sequence[Sequence[int]]
+    priors: list[float]
+    noises: list[float]
+    counts: Sequence[int]
 
 
-def _sketched(matrix: FixedMatrix) -> list[int]:
-    return list(map(sketch, matrix))
+def learn(
+    aligned: Aligned, teacher: Sequence[Vector], ngrams: Ngrams, workers: Workers
+) -> tuple[CompactMatrix, list[str]]:
+    """A vector for each source word, and a row of letters for each of the `ngrams`.
+
+    `teacher` has the target words' vectors. The source words are the first of the n-grams' words.
+    """
+    problem = _pose(aligned, ngrams)
+    vectors, letters = zip(*workers.map(_solve, [(problem, block) for block in _blocks(teacher)]))
+    values = array("d")
+    for part in chain.from_iterable(zip(*vectors)):
+        values += part
+    return CompactMatrix(values, len(teacher[0])), list(map("".join, zip(*letters)))
+
+
+def _pose(aligned: Aligned, ngrams: Ngrams) -> _Problem:
+    corpus, strengths = aligned.corpus, aligned.strengths()
+    source, target = corpus.source, corpus.target
+    discounts = [(count + 1) ** -_DISCOUNT for count in target.counts]
+    trusts = [total / (total + 1) for total in (sum(links.values()) for links in strengths)]
+    seen = [0.0] * len(strengths)
+    for line, weight in zip(source.lines, corpus.weights):
+        for word in line:
+            seen[word] += weight / len(line)
+    return _Problem(
+        [_shares(links, discounts) for links in strengths],
+        _Spelling.of(ngrams, trusts),
+        [_OWN * trust / (_OWN * trust + _LINKS) for trust in trusts],
+        source.lines,
+        target.lines,
+        [_MOVE / (1 + mass / _WELL_SEEN_WORD) for mass in seen],
+        [_SENTENCE * len(line) / weight for line, weight in zip(source.lines, corpus.weights)],
+        source.counts,
+    )
+
+
+def _shares(links: Mapping[int, float], discounts: Vector) -> dict[int, float]:
+    """
+    >>> _shares({0: 2.0, 1: 1.0, 2: 2.0, 3: 0.0}, discounts=[1, 1, 0.5, 1])
+    {0: 0.5, 1: 0.25, 2: 0.25}
+    """
+    claims = [strength * discounts[word] for word, strength in links.items()]
+    whole = sum(claims)
+    return {word: claim / whole for word, claim in zip(links, claims) if claim > _FAINTEST * whole}
+
+
+def _solve(problem: _Problem, teacher: CompactMatrix) -> tuple[CompactMatrix, list[str]]:
+    sums, spelling = Sums(teacher.width), problem.spelling
+    theirs = list(map(sums.pack, teacher)).__getitem__
+    words = [sums.mix(own.values(), map(theirs, own)) for own in problem.translations]
+
+    rows = spelling.fit(words, sums)
+    for word, (ngrams, root, reliance) in enumerate(zip(*spelling[:2], problem.reliance)):
+        guess = sum(map(rows.__getitem__, ngrams))
+        words[word] = sums.mix([reliance, (1 - reliance) / root], [words[word], guess])
+
+    targets = (sum(map(theirs, line)) for line in problem.targets)
+    sums.fit(words, problem.priors, problem.sources, targets, problem.noises, _EPOCHS2)
+    if _REFIT: rows = spelling.fit(words, sums)
+    return CompactMatrix.of(_centred(words, problem.counts, sums)), _letters(rows, _UNSEEN_GAIN, sums)
+
+
+def _centred(words: Sequence[int], counts: Sequence[int], sums: Sums) -> Iterator[list[float]]:
+    """Each word gives up the mean of the text in proportion to its length."""
+    lengths = list(map(sums.length, words))
+    whole = sum(map(mul, counts, lengths)) or 1.0
+    mean = sums.pack([x / whole for x in sums.numbers(sum(map(mul, counts, words)))])
+    for word, length in zip(words, lengths):
+        yield shortened(sums.steps(word - sums.mix([length], [mean])).tolist(), sums.step)
+
+
+def _fit_spelling(spelling: _Spelling, vectors: CompactMatrix, gain: float) -> list[str]:
+    sums = Sums(vectors.width)
+    return _letters(spelling.fit(list(map(sums.pack, vectors)), sums), gain, sums)
+
+
+def _letters(rows: Iterable[int], gain: float, sums: Sums) -> list[str]:
+    return [as_letters(sums.steps(row), STEP / gain / sums.step) for row in rows]
+
+
+def _blocks(vectors: Sequence[Vector]) -> list[CompactMatrix]:
+    width = len(vectors[0])
+    count = -(-width // _WIDEST)
+    edges = pairwise(width * part // count for part in range(count + 1))
+    return [CompactMatrix.of(row[first:end] for row in vectors) for first, end in edges]
+
+
+def shortened(vector: Vector, scale: float = 1.0) -> list[float]:
+    """`scale` times the vector, with the fewest decimals that keep its direction.
+
+    >>> shortened([3.14159, 2.71828]), shortened([0.0314159, 0.0271828])
+    ([3.0, 3.0], [0.031, 0.027])
+    """
+    typical = scale * hypot(*vector) / len(vector) ** 0.5
+    digits = sum(typical < size for size in (1.5, 0.15, 0.05))
+    return rounded(vector, digits, scale)

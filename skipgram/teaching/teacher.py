@@ -1,237 +1,311 @@
-"""Reshape a teacher's space so that sums of its vectors tell sentences apart.
+"""The teacher: vectors for the language of the translations, in a space that depends on them alone.
 
-A few strong directions dominate most vectors, and every long sentence points along them. So keep
-the leading principal axes, and shrink the strong ones.
+    vector(word) = weight(word) * the direction of (its direction - the mean) x axes
+
+A few strong directions dominate any teacher's vectors, and every long sentence points along them.
+So the axes are the leading principal ones, with the strong ones shrunk. The mean and the axes are
+those of running text, in which a word's share follows from its rank by Zipf's law.
 """
 
+import hashlib
 import os
-import re
-from array import array
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import chain, islice
-from math import hypot
+from math import hypot, sqrt
+from pathlib import Path
 from random import Random
+from statistics import median
 from typing import Any, NamedTuple
 
 from skipgram import io
+from skipgram.bilingual.space import shared_part
 from skipgram.card import CREDIT
+from skipgram.corpus.datasets import download
 from skipgram.errors import SkipgramError
-from skipgram.files.saving import FilePath
+from skipgram.files.saving import ALIGNMENT, cache_folder, models_in
 from skipgram.linalg import (
     CompactMatrix,
-    DotProducts,
+    FixedMatrix,
     Matrix,
     Rows,
     Vector,
-    centred,
     dot,
     dot_products,
     eigh,
     identity,
     matmul,
     orthonormaliser,
-    total,
     transpose,
-    unit,
 )
-from skipgram.linalg.search import Cosines, directions_as_bytes
-from skipgram.neighbors import ModelSource, WordVectors, as_model
+from skipgram.neighbors import ModelSource, WordVectors, as_model, load
+from skipgram.parallel.corpus import ParallelCorpus
 from skipgram.progress import Progress, Reporter
-from skipgram.teaching.untranslated import (
-    FULL_LENGTH,
-    shortened,
-    smooth_inverse_frequency,
-    train_quietly,
-)
+from skipgram.teaching.student import STEP, SUBWORDS, USUAL_SIZE, Ngrams, shortened
+from skipgram.teaching.token_table import read_token_table
 from skipgram.tokenize import Tokenizer
-from skipgram.workers import Workers
+from skipgram.vectors.parts import Parts
+from skipgram.vectors.record import Record
+from skipgram.workers import Workers, worker_count
 
-_WHITENING = 0.3  # at 0.5 all axes are equal, which suits sentences; at 0 they suit words
+COMMONEST = 40_000  # words of a teacher are kept; its n-grams stand in for the others
+
+_RECIPE = 1  # part of a space's name. Raise it with any change that moves a teacher's vectors.
+_HALF_WEIGHT = 0.02  # a word with this share of the text counts half as much as a rare one
+_LENGTHS = (0.25, 1.5)  # a teacher's own lengths are weights too, within these bounds
+_WHITENING = 0.4  # at 0.5 all axes are equal, which suits sentences; at 0 they suit words
 _FLOOR = 0.05  # of the mean variance, so that an axis with none is not blown up
-_ROUNDS = 2  # of subspace iteration
+_SAMPLE = 8_000  # words, whose spread gives the axes
+_ROUNDS = 3  # of subspace iteration
 _CHUNK = 2_000  # words in a worker's task
-_MARK = 0.7  # the length of a guessed word's random part, where that of the guess is 1
+_UNSEEN_GAIN = 2.0  # ridge regression shrinks its guesses
+_DRAWN = 0.5  # the length of an unseen word's drawn direction, where that of a number is 1
+_LEAST_KNOWN = 0.5  # of the translations' running words
 
 
-class Entry(NamedTuple):
-    direction: "array[int]"  # in bytes: the teacher's, or a guess, or zeros
-    weight: float
-    mark: str = ""  # seeds a random part, by which a name or a number differs from all others
+class _Named(NamedTuple):
+    """A teacher on Hugging Face, pinned to a revision and to the size and hash of each file."""
+
+    language: str
+    repository: str
+    revision: str
+    files: dict[str, tuple[int, str]]
+    credit: dict[str, str]
 
 
-def whitened_axes(sample: Matrix, count: int, random: Random) -> Rows:
-    """Up to `count` principal axes of the sample, each divided by variance**_WHITENING."""
-    rows = centred(sample)
-    along, width = DotProducts(rows), len(rows[0])
+NAMED = {
+    "english": _Named(
+        "en",
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        {
+            "vocab.txt": (
+                231_508,
+                "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+            ),
+            "model.safetensors": (
+                90_868_376,
+                "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+            ),
+        },
+        {"source": "Sentence Transformers, from Microsoft's MiniLM", "license": "Apache 2.0"},
+    )
+}
+
+
+def open_teacher(
+    teacher: ModelSource, dim: int, workers: int | None, report: Reporter
+) -> WordVectors:
+    """A teacher by name, path or model, ready to teach. Its corpus's `teacher` describes it.
+
+    One that was itself taught keeps its space. Any other is prepared, once if it has a file.
+    """
+    if not isinstance(teacher, str | os.PathLike):
+        return prepared(as_model(teacher).record, "the given teacher", dim, workers, report)
+    path = Path(teacher)
+    named = NAMED.get(teacher.lower()) if isinstance(teacher, str) else None
+    if named and not path.exists():
+        name, terms = named.repository, "{source} ({license})".format_map(named.credit)
+        report(Progress(f"teacher: {name}, by {terms}"))
+        return _cached(
+            (named.revision, dim),
+            lambda: prepared(_downloaded(named, report), name, dim, workers, report),
+        )
+    if not path.exists():
+        raise SkipgramError(
+            f"there is no teacher {teacher}; give a model's path, or the name {' or '.join(NAMED)}"
+        )
+    name = path.resolve().name
+    if (path / ALIGNMENT).exists():
+        path = Path(models_in(path)[0])
+
+    def read() -> WordVectors:
+        report(Progress(f"reading {path}"))
+        if path.is_dir():
+            return prepared(read_token_table(path), name, dim, workers, report)
+        record = io.read(path, limit=COMMONEST, contexts=False)
+        return prepared(record, name, dim, workers, report)
+
+    files = sorted(path.glob("*.*")) + sorted(path.glob("*/*.*")) if path.is_dir() else [path]
+    states = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return _cached((states, dim), read)
+
+
+def _cached(key: object, prepare: Callable[[], WordVectors]) -> WordVectors:
+    path = Path(cache_folder(), "teachers", f"{_digest(key)}.json")
+    with suppress(SkipgramError, OSError):
+        return load(path)
+    teacher = prepare()
+    if "alignment" not in teacher.record.settings:  # a taught one had no need of preparing
+        with suppress(SkipgramError, OSError):  # it can be prepared again
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.unlink(missing_ok=True)
+            teacher.save(path)
+    return teacher
+
+
+def _downloaded(named: _Named, report: Reporter) -> Record:
+    hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    folder = Path("teachers", named.repository.rpartition("/")[2])
+    for name, (size, sha256) in named.files.items():
+        url = f"{hub}/{named.repository}/resolve/{named.revision}/{name}"
+        path = download(url, folder / name, sha256, most_bytes=size, progress=report)
+    record = read_token_table(path.parent)
+    return record._replace(tokenizer=Tokenizer(named.language).settings(), corpus=named.credit)
+
+
+def prepared(
+    record: Record, name: str | None, dim: int, workers: int | None, report: Reporter
+) -> WordVectors:
+    """The model as a teacher, with at most `dim` axes. One trained on the spot has no `name`."""
+    facts = {
+        "name": name,
+        "trained_on_the_translations": name is None,
+        "dimensions": record.vectors.width,
+        **{key: record.corpus[key] for key in CREDIT if key in record.corpus},
+    }
+    if "space" in record.settings:
+        return shared_part(WordVectors(_inheriting(record, facts)))
+    report(Progress("preparing the teacher", 0, 3))
+    tokenizer, rows = _distinct_words(record)
+    words, vectors = list(rows), CompactMatrix.of(record.vectors[row] for row in rows.values())
+    shares = [1 / (rank + 2.7) / 10 for rank in range(len(words))]
+    lengths = [hypot(*vector) for vector in vectors]
+    usual, (least, most) = median(lengths), _LENGTHS
+    weights = [
+        _HALF_WEIGHT / (_HALF_WEIGHT + share) * max(least, min(length / usual, most))
+        for share, length in zip(shares, lengths)
+    ]
+    with Workers(worker_count(workers, useful=len(words) // _CHUNK)) as team:
+        masses = [
+            share * weight / length for share, weight, length in zip(shares, weights, lengths)
+        ]
+        whole = dot(masses, lengths)
+        mean = [dot(masses, vectors.column(index)) / whole for index in range(vectors.width)]
+        spreads = [sqrt(share) * weight for share, weight in zip(shares[:_SAMPLE], weights)]
+        sample = FixedMatrix.of(list(map(_from_mean, vectors, [mean] * _SAMPLE, spreads)))
+        grams = team.map(FixedMatrix.gram, zip(sample.for_dense_product().dealt(2)))
+        axes = whitened_axes([list(map(sum, zip(*both))) for both in zip(*grams)], dim)
+        report(Progress("preparing the teacher", 1, 3))
+        chunks = (slice(first, first + _CHUNK) for first in range(0, len(words), _CHUNK))
+        tasks = [(vectors[chunk], mean, axes, weights[chunk]) for chunk in chunks]
+        whitened = CompactMatrix.of(chain.from_iterable(team.map(_whitened, tasks)))
+        report(Progress("preparing the teacher", 2, 3))
+        ngrams = Ngrams(words)
+        letters = dict(zip(ngrams.names, ngrams.fitted_to(whitened, _UNSEEN_GAIN, team)))
+    report(Progress("preparing the teacher", 3, 3))
+    space = _digest((words, hashlib.sha256(vectors.values).hexdigest(), len(axes)))
+    return WordVectors(
+        Record(
+            words,
+            whitened,
+            tokenizer=tokenizer.settings(),
+            subwords=SUBWORDS,
+            parts=Parts(STEP, letters, {}, len(axes), _DRAWN * USUAL_SIZE, USUAL_SIZE),
+            architecture="A teacher's vectors, whitened",
+            settings={"sentence_vector": "sum", "space": space, "taught_dimensions": len(axes)},
+            corpus={"teacher": facts},
+        )
+    )
+
+
+def _inheriting(record: Record, facts: dict[str, Any]) -> Record:
+    """A taught teacher passes on the terms of its own teacher with those of its pairs."""
+    earlier = record.corpus.get("teacher", {})
+    for key in ("source", "license"):
+        if key in earlier:
+            facts[key] = "; ".join(filter(None, [facts.get(key), earlier[key]]))
+    return record._replace(corpus={"teacher": facts})
+
+
+def _distinct_words(record: Record) -> tuple[Tokenizer, dict[str, int]]:
+    """The commonest words as a tokenizer folds them, each with the row of its usual spelling."""
+    own = WordVectors(record).tokenizer  # which will do unless it tells words apart by case
+    is_fit = record.tokenizer and not own.keep_case
+    tokenizer = own if is_fit else Tokenizer(own.language)
+    rows: dict[str, int] = {}
+    for row in record.rows_by_frequency():
+        word = record.words[row]
+        is_word = (
+            (record.counts and is_fit) or word.isalpha() or tokenizer.tokens(word) == [word.lower()]
+        )
+        if is_word and any(record.vectors[row]):
+            rows.setdefault(tokenizer.fold(word), row)
+    if len(rows) < 2:
+        raise SkipgramError("the teacher has no words; give vectors for the translations' language")
+    return tokenizer, dict(islice(rows.items(), COMMONEST))
+
+
+def whitened_axes(covariance: Matrix, count: int) -> Rows:
+    """Up to `count` principal axes, each divided by variance ** _WHITENING.
+
+    >>> [[round(x, 2) for x in axis] for axis in whitened_axes([[1, 0], [0, 7]], 2)]
+    [[0.0, 0.79], [1.62, 0.0]]
+    """
+    width = len(covariance)
     if width <= count:
         basis = identity(width)
     else:  # subspace iteration, which spares finding all the eigenvectors
-        basis = [[random.gauss(0, 1) for _ in range(width)] for _ in range(count)]
-        mixed = DotProducts(transpose(rows))
+        random = Random(0)
+        basis = [[random.random() - 0.5 for _ in range(width)] for _ in range(count)]
         for _ in range(_ROUNDS):
-            basis = _orthonormal(mixed.with_rows(along.with_rows(basis)))
-    images = along.with_rows(basis)
-    variances, axes = eigh(dot_products(images, images))
-    usual = sum(variances) / len(variances) or 1.0
-    scales = [(max(variance / usual, 0) + _FLOOR) ** -_WHITENING for variance in variances]
-    return matmul([[scale * x for x in axis] for scale, axis in zip(scales, axes)], basis)
+            basis = matmul(basis, covariance, precise=True)
+            transform, _ = orthonormaliser(dot_products(basis, basis, precise=True))
+            basis = matmul(transpose(transform), basis, precise=True)
+    images = matmul(basis, covariance, precise=True)
+    variances, turns = eigh(dot_products(images, basis, precise=True))
+    usual, axes = sum(variances) / len(variances) or 1.0, []
+    for variance, axis in zip(variances, matmul(turns, basis, precise=True)):
+        # An eigenvector's sign is left to chance, but every machine must find the same space.
+        sign = 1 if max(axis, key=abs) > 0 else -1
+        scale = sign * (max(variance / usual, 0) + _FLOOR) ** -_WHITENING
+        axes.append([scale * x + 0.0 for x in axis])
+    return axes
 
 
-def _orthonormal(rows: Matrix) -> Rows:
-    transform, _ = orthonormaliser(dot_products(rows, rows, precise=True))
-    return matmul(transpose(transform), rows, precise=True)
+def _from_mean(vector: Vector, mean: Vector, scale: float = 1.0) -> list[float]:
+    shrink = 1 / hypot(*vector)
+    return [(x * shrink - middle) * scale for x, middle in zip(vector, mean)]
 
 
-def whitened(
-    entries: Sequence[Entry], middle: Vector, axes: Matrix, workers: Workers
-) -> CompactMatrix:
-    """Each entry's direction from `middle`, along the axes, at the length of its weight."""
-    tasks = [(entries[n : n + _CHUNK], middle, axes) for n in range(0, len(entries), _CHUNK)]
-    return CompactMatrix.of(chain.from_iterable(workers.map(_whitened, tasks)))
+def _whitened(vectors: Matrix, mean: Vector, axes: Matrix, weights: Vector) -> CompactMatrix:
+    images = dot_products([_from_mean(vector, mean) for vector in vectors], axes)
+    full = USUAL_SIZE * sqrt(len(axes))
+    return CompactMatrix.of(
+        shortened(image, full * weight / (hypot(*image) or 1.0))
+        for image, weight in zip(images, weights)
+    )
 
 
-def _whitened(entries: Sequence[Entry], middle: Vector, axes: Matrix) -> CompactMatrix:
-    cosines = Cosines(array("b", b"".join(entry.direction for entry in entries)), len(middle))
-    scales = [cosines.step * hypot(*axis) for axis in axes]
-    origin = [dot(axis, middle) for axis in axes]
-
-    def mapped(entry: Entry, steps: Sequence[int]) -> list[float]:
-        image = [x * scale - o for x, scale, o in zip(steps, scales, origin)]
-        if entry.mark:
-            noise = unit([byte - 127.5 for byte in Random(entry.mark).randbytes(len(axes))])
-            guess = unit(image) if any(entry.direction) else [0.0] * len(axes)
-            image = [x + _MARK * y for x, y in zip(guess, noise)]
-        return shortened(image, FULL_LENGTH * entry.weight / (hypot(*image) or 1.0))
-
-    columns = (cosines.with_vector(axis, range(len(entries))) for axis in axes)
-    return CompactMatrix.of(map(mapped, entries, zip(*columns)))
-
-
-# JOINED
-# The teacher: vectors for the language of the translations, made ready to be learned from.
-
-COMMONEST = 40_000  # words of a teacher are kept, besides those that the translations use
-_LEAST_KNOWN = 0.5  # of the translations' running words
-_HALF_WEIGHT = 1e-3
-_SAMPLE = 3_000  # words, whose spread gives the axes
-
-
-class Teacher:
-    """`rows` has each folded word, commonest first, and the row of its commonest spelling."""
-
-    def __init__(self, model: WordVectors, name: str | None, words: FilePath | None) -> None:
-        """One trained on the translations has no `name`. `words` cuts them, if unspaced."""
-        self.model, self.name = model, name
-        own = model.tokenizer  # which will do unless it tells words apart by case
-        is_fit = model.record.tokenizer and not own.keep_case
-        self.tokenizer = tokenizer = own if is_fit else Tokenizer(own.language, words=words)
-        self.rows: dict[str, int] = {}
-        for row in model.record.rows_by_frequency():
-            word = model.words[row]
-            is_word = is_fit or word.isalpha() or tokenizer.tokens(word) == [word.lower()]
-            if is_word and any(model.vectors[row]):
-                self.rows.setdefault(tokenizer.fold(word), row)
-
-    @classmethod
-    def loaded(
-        cls, teacher: ModelSource, targets: Sequence[str], words: FilePath | None, report: Reporter
-    ) -> "Teacher":
-        """Of a file, only the rows that will be used are parsed."""
-        if not isinstance(teacher, str | os.PathLike):
-            return cls(as_model(teacher), "the given teacher", words)
-        report(Progress(f"reading {teacher}"))
-        used = set(Tokenizer(words=words).tokens("\n".join(targets)))
-        record = io.read(teacher, limit=COMMONEST, also=lambda w: w.lower() in used, contexts=False)
-        return cls(WordVectors(record), os.path.basename(teacher), words)
-
-    @classmethod
-    def trained_on(
-        cls,
-        targets: Sequence[str],
-        words: FilePath | None,
-        seed: int,
-        workers: int,
-        report: Reporter,
-    ) -> "Teacher":
-        report(Progress("with no teacher given, training one on the translations"))
-        model = train_quietly(
-            targets, words=words, min_count=2, seed=seed, workers=workers, progress=report
+def check_teacher(teacher: WordVectors, corpus: ParallelCorpus) -> None:
+    """Refuse a teacher for the wrong side, or for some other language."""
+    name, known = teacher.record.corpus["teacher"]["name"], set(teacher.folded_words)
+    ours, theirs = (
+        len(known.intersection(side.keys)) / len(side.keys)
+        for side in (corpus.source, corpus.target)
+    )
+    if ours > 2 * theirs + 0.05:
+        raise SkipgramError(
+            f"{name} knows {ours:.0%} of the distinct words of the source side, but only "
+            f"{theirs:.0%} of the translations'; give a teacher for the other language, "
+            "or swap the sides with `source_column` and `target_column`"
         )
-        if model is None:
-            raise SkipgramError(
-                "the translations are too few to train a teacher on; give more, or a `teacher`"
-            )
-        return cls(model, None, words)
-
-    def check(self, sources: Collection[str], targets: Counter[str]) -> None:
-        """Refuse a teacher for the wrong side, or for some other language."""
-        common, used = set(islice(self.rows, COMMONEST)), +targets
-        ours, theirs = (len(common.intersection(side)) / len(side) for side in (sources, used))
-        if ours > 2 * theirs + 0.05:
-            raise SkipgramError(
-                f"{self.name} knows {ours:.0%} of the distinct words of the source side, but only "
-                f"{theirs:.0%} of the translations'; give a teacher for the other language, "
-                "or swap the sides with `source_column` and `target_column`"
-            )
-        if (share := self.share_known(targets)) < _LEAST_KNOWN:
-            lacking = [word for word, _ in used.most_common() if word not in self.rows]
-            raise SkipgramError(
-                f"{self.name} knows only {share:.0%} of the translations' words, and lacks "
-                f"{', '.join(lacking[:3]):.60}; give vectors for their language, "
-                "or leave out `teacher` to train some"
-            )
-
-    def share_known(self, counts: Counter[str]) -> float:
-        return sum(count for word, count in counts.items() if word in self.rows) / counts.total()
-
-    def describe(self, counts: Counter[str]) -> dict[str, Any]:
-        """For a taught model to record, since it inherits the teacher's terms."""
-        corpus = self.model.record.corpus
-        return {
-            "name": self.name,
-            "trained_on_the_translations": self.name is None,
-            "dimensions": self.model.dim,
-            "share_of_words_known": round(self.share_known(counts), 3),
-            **{key: corpus[key] for key in CREDIT if key in corpus},
-        }
-
-    def sample(self, counts: Counter[str]) -> list[Vector]:
-        """The directions of the words that the translations use most, and then of its commonest."""
-        used = (word for word, _ in counts.most_common() if word in self.rows)
-        words = islice(dict.fromkeys(chain(used, self.rows)), _SAMPLE)
-        return [unit(self.model.vectors[self.rows[word]]) for word in words]
-
-    def entries(self, counts: Counter[str], seed: int) -> dict[str, Entry]:
-        """Its commonest words, and all those of the translations, whether it has them or not."""
-        weights, entries = _weights(counts), {}
-        for rank, (word, row) in enumerate(self.rows.items()):
-            if rank < COMMONEST or word in counts:
-                direction = directions_as_bytes([self.model.vectors[row]])
-                entries[word] = Entry(direction, weights.get(word, 1.0))
-        for word, _ in counts.most_common():
-            if word not in self.rows:
-                direction = directions_as_bytes([self._guess(word)])
-                entries[word] = Entry(direction, weights[word], mark=f"{seed} {word}")
-        return entries
-
-    def middle(self, counts: Counter[str]) -> Vector:
-        """The mean direction of the translations. From there, unrelated ones have a cosine of 0."""
-        weights = _weights(counts)
-        masses = {word: counts[word] * weights[word] for word in counts if word in self.rows}
-        whole, vectors = sum(masses.values()), [self.model.vectors[self.rows[w]] for w in masses]
-        shares = [mass / whole / hypot(*vector) for mass, vector in zip(masses.values(), vectors)]
-        table = CompactMatrix.of(vectors)
-        return [dot(shares, table.column(index)) for index in range(table.width)]
-
-    def _guess(self, word: str) -> Vector:
-        """For a word that it lacks: its parts, as in "covid-19", or else its subwords."""
-        parts = [part for part in re.split(r"\W", word) if len(part) > 1 and part in self.rows]
-        if parts:
-            return total(unit(self.model.vectors[self.rows[part]]) for part in parts)
-        return self.model.get(word) or [0.0] * self.model.dim
+    if (share := share_known(teacher, corpus)) < _LEAST_KNOWN:
+        lacking = [word for word in corpus.target.keys if word not in known]
+        raise SkipgramError(
+            f"{name} knows only {share:.0%} of the translations' words, and lacks "
+            f"{', '.join(lacking[:3]):.60}; give vectors for their language, "
+            "or leave out `teacher` to train some"
+        )
 
 
-def _weights(counts: Counter[str]) -> dict[str, float]:
-    tokens = counts.total()
-    return {word: smooth_inverse_frequency(n, tokens, _HALF_WEIGHT) for word, n in counts.items()}
+def share_known(teacher: WordVectors, corpus: ParallelCorpus) -> float:
+    """Of the translations' running words."""
+    known, counts = set(teacher.folded_words), corpus.target.counts
+    return sum(count for word, count in zip(corpus.target.keys, counts) if word in known) / sum(
+        counts
+    )
+
+
+def _digest(key: object) -> str:
+    return hashlib.sha256(ascii((_RECIPE, key)).encode()).hexdigest()[:16]

@@ -1,122 +1,92 @@
-"""How much a word counts in a sentence, which a taught model keeps as its vector's length."""
+"""What the source language's own text adds, where much of it has no translation.
+
+Vectors are trained on the text alone, and go in further dimensions. Those are private to the
+language: the teacher's words have zeros there, and they are cut off before two languages meet.
+So the cosine of two source words mixes what was taught with what was trained, and leans on the
+training for a word that the pairs say little of.
+"""
 
 import warnings
 from array import array
-from collections.abc import Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from math import hypot, sqrt
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 from skipgram.corpus import Source
 from skipgram.errors import SkipgramError
-from skipgram.linalg import CompactMatrix, FixedMatrix, Vector, dot, rounded
-from skipgram.linalg.sparse import ScaledCounts
+from skipgram.linalg import CompactMatrix
 from skipgram.neighbors import WordVectors
+from skipgram.parallel.side import Side
+from skipgram.progress import Progress, Reporter
+from skipgram.teaching.student import USUAL_SIZE, Ngrams, shortened
 from skipgram.train import fit
+from skipgram.vectors.parts import Parts
 from skipgram.workers import Workers
 
-FULL_LENGTH = 30.0  # its numbers are then mostly under 10, and one decimal is enough for a file
-_PRIOR_TOKENS = 1000  # in very little text, a word's share says little
+_FEW_WORDS = 10_000  # in a vocabulary any larger, a word outside the pairs must be seen twice
+_WEIGHT = 0.2  # of the trained part beside a word of full weight, were all the text translated
+_LEAST_WEIGHT = 0.3  # below this, the part does not repay its time and room
+_HALF_WEIGHT = 1e-3  # a word with this share of the text counts half as much as a rare one
 
 
-def smooth_inverse_frequency(count: int, tokens: int, half: float) -> float:
-    """Arora et al. (2017): 1 for a rare word, and 1/2 for one that is the share `half` of all."""
-    return half / (half + count / (tokens + _PRIOR_TOKENS))
+class Text:
+    """All the source language's text. Its words are the pairs', and then those of the `others`."""
+
+    def __init__(self, paired: Side, others: Iterable[list[str]]) -> None:
+        """The `others` may repeat the `paired` sentences, so each distinct one counts once."""
+        self._paired, self._others = paired, list(others)
+        self.keys, self.words = [*paired.keys], [*paired.words]
+        self.counts, self.translated = [*paired.counts], sum(paired.counts)
+        if self._others:
+            self._add_others()
+        self.ngrams = Ngrams(self.keys)
+
+    def sentences(self) -> list[Sequence[str]]:
+        """Folded: the `others` as `train` would see them, then the paired ones that they lack."""
+        present = set(self._folded)
+        return [*self._folded, *(words for words in self._folded_pairs if words not in present)]
+
+    def _add_others(self) -> None:
+        paired, spellings = self._paired, Counter(chain.from_iterable(self._others))
+        key_of = {spelling: paired.tokenizer.fold(spelling) for spelling in spellings}
+        self._folded = [tuple(map(key_of.__getitem__, words)) for words in self._others]
+        self._folded_pairs = [
+            tuple(paired.keys[paired.numbers[word]] for word in words)
+            for words in chain.from_iterable(paired.sentences)
+        ]
+        counts = Counter(chain.from_iterable({*self._folded} - {*self._folded_pairs}))
+        self.counts = [count + counts.pop(key, 0) for key, count in zip(self.keys, self.counts)]
+        least = 1 if len(self.keys) + len(counts) <= _FEW_WORDS else 2
+        usual = {key_of[spelling]: spelling for spelling, _ in reversed(spellings.most_common())}
+        for key in sorted(key for key, count in counts.items() if count >= least):
+            self.keys.append(key)
+            self.words.append(usual[key])
+            self.counts.append(counts[key])
 
 
-def shortened(vector: Vector, scale: float = 1.0) -> list[float]:
-    """`scale` times the vector, with the fewest decimals that keep its direction.
-
-    >>> shortened([3.14159, 2.71828]), shortened([0.0314159, 0.0271828])
-    ([3.1, 2.7], [0.031, 0.027])
-    """
-    typical = scale * hypot(*vector) / len(vector) ** 0.5
-    digits = 1 + sum(typical < size for size in (0.5, 0.05, 0.005))
-    return rounded(vector, digits, scale)
-
-
-# JOINED
-# A word is also known by the company it keeps, which gives meaning to one never translated.
-#
-#     x[w] = weight[w] * taught[w]
-#     d[s] = the direction of the sum of x over sentence s, and m = the mean of all d
-#     vector[w] = x[w] + company[w] * sum(d[s] - m for each s that w is in) - share * |x[w]| * m
-#
-# The middle term is the mean of a word's sentences (Khodak et al., 2018), and counts for less the
-# more often the word was translated. The last one centres the sentences: each word gives up m in
-# proportion to its length.
-
-_HALF_WEIGHT = 1e-2  # most of a common word's low weight comes from its translations already
-_PRIOR_SENTENCES = 2  # of zeros, which shorten the context of a word that is seldom seen
-_CHUNK = 4_000  # words in a worker's task
-
-
-def with_company(
-    taught: FixedMatrix,
-    sentences: Sequence[Sequence[int]],
-    counts: Sequence[int],
-    translated: Sequence[int],
-    workers: Workers,
-) -> CompactMatrix:
-    """The final vectors, given how often each word was seen, and how often `translated`."""
-    tokens = sum(counts)
-    weights = [smooth_inverse_frequency(count, tokens, _HALF_WEIGHT) for count in counts]
-    x = ScaledCounts.diagonal(weights) @ taught
-    squares = [hypot(*row) ** 2 for row in x]
-    # A sentence is about as long as if its words were at right angles.
-    lengths = [sqrt(sum(map(squares.__getitem__, words))) + 1 for words in sentences]
-    text = ScaledCounts(sentences, [FULL_LENGTH / length for length in lengths])
-    d = text @ x
-    (m,) = ScaledCounts([range(len(sentences))], [1 / len(sentences)]) @ d
-
-    company = [
-        weight / (1 + times) / (count + _PRIOR_SENTENCES)
-        for weight, times, count in zip(weights, translated, counts)
-    ]
-    contexts = text.transposed(company) @ d
-
-    sizes = list(map(sqrt, squares))
-    total_sizes = [sum(map(sizes.__getitem__, words)) for words in sentences]
-    share = len(sentences) / (dot(text.scales, total_sizes) or 1.0)  # so a sentence loses one m
-    shifts = [c * count + share * size for c, count, size in zip(company, counts, sizes)]
-    chunks = (slice(first, first + _CHUNK) for first in range(0, len(counts), _CHUNK))
-    tasks = [(x[chunk], contexts[chunk], shifts[chunk], m) for chunk in chunks]
-    return CompactMatrix.of(chain.from_iterable(workers.map(_added, tasks)))
-
-
-def _added(
-    vectors: FixedMatrix, contexts: FixedMatrix, shifts: Sequence[float], middle: Vector
-) -> CompactMatrix:
-    return CompactMatrix.of(
-        shortened([x + c - shift * m for x, c, m in zip(vector, context, middle)])
-        for vector, context, shift in zip(vectors, contexts, shifts)
+def with_private_dimensions(
+    source: WordVectors, target: WordVectors, text: Text, seed: int, workers: int, report: Reporter
+) -> tuple[WordVectors, WordVectors]:
+    """The two models with further dimensions, if enough of the text is untranslated."""
+    if (weight := _WEIGHT * sqrt(sum(text.counts) / text.translated)) < _LEAST_WEIGHT:
+        return source, target
+    trained = train_quietly(text.sentences(), seed=seed, workers=workers, progress=report)
+    if trained is None:
+        report(Progress("the text is too slight to train on, so only the pairs teach"))
+        return source, target
+    ours, parts = source.record, cast(Parts, source.record.parts)
+    own = _weighted_rows(text, trained, weight * USUAL_SIZE * sqrt(source.dim))
+    with Workers(1) as alone:  # so few columns are one task
+        rows = map(str.__add__, parts.ngrams.values(), text.ngrams.fitted_to(own, 1.0, alone))
+    ours = ours._replace(
+        vectors=_beside(ours.vectors, own),
+        parts=parts._replace(ngrams=dict(zip(parts.ngrams, rows))),
+        settings={**ours.settings, "seed": seed, "dimensions_from_text_alone": trained.dim},
     )
-
-
-# JOINED
-# When teaching has little to go on, vectors trained on the text alone carry the model.
-#
-# They go in further dimensions, where the teacher's words have zeros. So the cosine of two source
-# words is a weighted mean of the two models' cosines, and a sentence still has the same best match.
-
-_WEIGHT = 0.3  # of the trained part, were all the text translated
-_LEAST_WEIGHT = 0.5  # below this, the part does not repay its time and room
-_FEWEST_TOKENS = 50_000  # to train a part that adds to a teacher trained on as little
-
-
-class TrainedPart(NamedTuple):
-    weight: float  # its length, where that of the taught part is 1
-    dim: int | None = None
-
-
-_WITH_NO_TEACHER = TrainedPart(0.6, dim=50)
-
-
-def trained_part(tokens: int, translated: int, has_teacher: bool) -> TrainedPart | None:
-    """How much to add for a text of so many `tokens`, of which some were `translated`."""
-    if (weight := _WEIGHT * sqrt(tokens / translated)) >= _LEAST_WEIGHT:
-        return TrainedPart(weight)
-    return None if has_teacher or tokens < _FEWEST_TOKENS else _WITH_NO_TEACHER
+    padded = _beside(target.vectors, repeat(array("d", [0.0] * trained.dim)))
+    return WordVectors(ours), WordVectors(target.record._replace(vectors=padded))
 
 
 def train_quietly(text: Source, **options: Any) -> WordVectors | None:
@@ -129,20 +99,16 @@ def train_quietly(text: Source, **options: Any) -> WordVectors | None:
             return None
 
 
-def joined(
-    keys: Sequence[str], taught: CompactMatrix, trained: WordVectors, weight: float
-) -> CompactMatrix:
-    """Each taught vector followed by the trained one, and as long as it was."""
-    shrink = 1 / hypot(1, weight)
+def _weighted_rows(text: Text, trained: WordVectors, length: float) -> CompactMatrix:
+    """The trained vector of each word, as long as `length` times its smooth inverse frequency."""
+    half = _HALF_WEIGHT * sum(text.counts) + 1
 
-    def join(key: str, vector: Vector) -> Vector:
-        other = trained.get(key) or [0.0] * trained.dim
-        scale = shrink * weight * hypot(*vector) / (hypot(*other) or 1.0)
-        return shortened(vector, shrink) + shortened(other, scale)
+    def row(key: str, count: int) -> list[float]:
+        vector = trained.get(key) or [0.0] * trained.dim
+        return shortened(vector, length * half / (half + count) / (hypot(*vector) or 1.0))
 
-    return CompactMatrix.of(map(join, keys, taught))
+    return CompactMatrix.of(map(row, text.keys, text.counts))
 
 
-def padded(vectors: CompactMatrix, width: int) -> CompactMatrix:
-    zeros = array("d", [0.0] * (width - vectors.width))
-    return CompactMatrix.of(row + zeros for row in vectors) if zeros else vectors
+def _beside(left: CompactMatrix, right: Iterable["array[float]"]) -> CompactMatrix:
+    return CompactMatrix.of(ours + theirs for ours, theirs in zip(left, right))

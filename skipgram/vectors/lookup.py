@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from skipgram.errors import SkipgramError, UnknownWordError, whole_number
 from skipgram.languages.phrases import GLUE
 from skipgram.languages.scripts import diacritics, strip_diacritics
-from skipgram.linalg import Vector, unit
+from skipgram.linalg import Vector, total, unit
 from skipgram.tokenize import Tokenizer
+from skipgram.vectors.parts import pieces_of
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Relatives, UnseenWords
 
@@ -157,7 +158,10 @@ class WordTable:
         if self.record.unseen:
             return self.record.unseen(word)
         if (parts := self.record.parts) and (subwords := self.record.subwords):
-            return parts.vector(self.tokenizer.fold(word), subwords, self.dim)
+            key = self.tokenizer.fold(word)
+            if (pieces := pieces_of(key)) != [key]:
+                return total(filter(None, map(self.get, pieces))) or None
+            return parts.vector(key, subwords, self.dim)
         return self._unseen(self.tokenizer.fold(word)) if self._unseen else None
 
     def get_vector(self, word: str, norm: bool = False) -> Vector:

@@ -1,14 +1,16 @@
-"""How a taught model gives a vector to a word that it has never seen.
+"""How a taught model gives a vector to a word that it has never seen. It is the first of these:
 
-    vector = the sum of its n-grams' rows / sqrt(how many of them have a row)
-           + its row among the teacher's words, or else a direction that its spelling draws
+    1. the sum of its pieces, if punctuation or a number divides it: "covid-19", "obama's"
+    2. its row among the teacher's words
+    3. for a number, a direction that its digits draw
+    4. the sum of its n-grams' rows / sqrt(how many of them have one) + a short drawn direction
 
-The first term is what the language's own words say. The second is the same in every language of
-one space, so names and numbers match across them. Diacritics do not count.
+The n-grams are what the language's own words say. The rest is the same in every language of one
+space, so names and numbers match across them. Diacritics do not count.
 """
 
+import re
 import struct
-from array import array
 from collections.abc import Mapping
 from functools import cache
 from itertools import accumulate, chain, repeat
@@ -17,12 +19,13 @@ from typing import NamedTuple
 
 from skipgram.languages.scripts import strip_diacritics
 from skipgram.linalg import Vector
-from skipgram.linalg.lanes import step_for, to_steps
+from skipgram.linalg.lanes import low_bytes, step_for, to_steps
 from skipgram.vectors.subwords import Subwords
 
 # A row is a string with a letter for each number, which is a third of the size of a JSON list.
 ZERO, LARGEST = ord("P"), 45  # so the letters run from "#" to "}"
 _LETTERS = bytes(ZERO + max(-LARGEST, min((n ^ 128) - 128, LARGEST)) for n in range(256))
+_DIGIT, _BETWEEN_PIECES = re.compile(r"\d"), re.compile("[-'.,:/_]|([0-9]+)")
 _MULTIPLIER, _MODULUS = 48_271, 2**31 - 1  # Park and Miller's generator, exact in any language
 
 
@@ -39,7 +42,7 @@ class Parts(NamedTuple):
     borrowed: Mapping[str, str]  # the teacher's words, kept apart so that they are no neighbours
     axes: int = 0  # that a drawn direction has
     word_size: float = 0.0  # each number of that direction is plus or minus this...
-    number_size: float = 0.0  # ...or this, if the word holds a digit
+    number_size: float = 0.0  # ...or this, for a number
 
     @classmethod
     def of(cls, ngrams: Mapping[str, Vector], borrowed: Mapping[str, Vector]) -> "Parts":
@@ -55,18 +58,16 @@ class Parts(NamedTuple):
         return f"<Parts: {len(self.ngrams):,} n-grams, {len(self.borrowed):,} borrowed words>"
 
     def vector(self, key: str, subwords: Subwords, dim: int) -> list[float] | None:
-        """For a folded word. None if nothing speaks for it."""
+        """For a folded word that is in one piece. None if nothing speaks for it."""
         bare = strip_diacritics(key)
-        rows = list(filter(None, map(self.ngrams.get, subwords.ngrams(bare))))
-        is_number = any(map(str.isdecimal, bare))
         if bare in self.borrowed:
-            shared = self.numbers(self.borrowed[bare])
-        elif rows or (is_number and self.number_size):
-            shared = drawn(bare, self.axes, self.number_size if is_number else self.word_size)
-        else:
+            return self.numbers(self.borrowed[bare].ljust(dim, chr(ZERO)))
+        if bare.isdecimal() and self.number_size:
+            return drawn(bare, self.axes, self.number_size) + [0.0] * (dim - self.axes)
+        if not (rows := list(filter(None, map(self.ngrams.get, subwords.ngrams(bare))))):
             return None
-        shared += [0.0] * (dim - len(shared))
-        scale, zero = self.step / sqrt(len(rows) or 1), ZERO * len(rows)
+        shared = drawn(bare, self.axes, self.word_size) + [0.0] * (dim - self.axes)
+        scale, zero = self.step / sqrt(len(rows)), ZERO * len(rows)
         return [scale * (x - zero) + y for x, y in zip(_added(rows, dim), shared)]
 
     def numbers(self, row: str) -> list[float]:
@@ -76,6 +77,9 @@ class Parts(NamedTuple):
         """With at most so many rows of each kind, for a model that is cut down."""
         ngrams, borrowed = (dict([*rows.items()][:count]) for rows in (self.ngrams, self.borrowed))
         return self._replace(ngrams=ngrams, borrowed=borrowed)
+
+    def narrowed(self, dim: int) -> "Parts":
+        return self._replace(ngrams={ngram: row[:dim] for ngram, row in self.ngrams.items()})
 
     def check(self, dim: int) -> None:
         """Raise ValueError or TypeError for what no release wrote."""
@@ -89,12 +93,22 @@ class Parts(NamedTuple):
             raise ValueError
 
 
+def pieces_of(key: str) -> list[str]:
+    """Numbers come in ASCII digits, and a lone letter is left out.
+
+    >>> pieces_of("covid-19"), pieces_of("obama's"), pieces_of("ብ२०"), pieces_of("a")
+    (['covid', '19'], ['obama'], ['20'], ['a'])
+    """
+    pieces = _BETWEEN_PIECES.split(_DIGIT.sub(lambda digit: str(int(digit[0])), key))
+    return [piece for piece in pieces if piece and (len(piece) > 1 or piece.isdecimal())] or [key]
+
+
 def as_letters(row: Vector, step: float) -> str:
     """
     >>> as_letters([0, 0.5, -1, 40], step=0.5)
     'PQN}'
     """
-    return array("b", to_steps(row, step)).tobytes().translate(_LETTERS).decode()
+    return low_bytes(to_steps(row, step), "b").tobytes().translate(_LETTERS).decode()
 
 
 def drawn(word: str, axes: int, size: float) -> list[float]:
@@ -113,6 +127,6 @@ def _powers(count: int) -> list[int]:
 def _added(rows: list[str], dim: int) -> tuple[int, ...]:
     """The sum of each column's letters. In UTF-16 each has a lane of its own in one integer."""
     packed = sum(
-        [int.from_bytes(row.ljust(dim, "P").encode("utf-16-le"), "little") for row in rows]
+        [int.from_bytes(row.ljust(dim, chr(ZERO)).encode("utf-16-le"), "little") for row in rows]
     )
     return struct.unpack(f"<{dim}H", packed.to_bytes(2 * dim, "little"))
