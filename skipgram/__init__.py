@@ -14,13 +14,18 @@ if TYPE_CHECKING:
     from skipgram.bilingual.aligning import align
     from skipgram.bilingual.alignment import Alignment, load_alignment
     from skipgram.bilingual.scoring import evaluate_lexicon, evaluate_pairs
+    from skipgram.classify import train_classifier
     from skipgram.classify.classifier import Classifier, load_classifier
-    from skipgram.classify.training import train_classifier
     from skipgram.dictionary import build_dictionary
-    from skipgram.evaluate import evaluate_analogies, evaluate_similarity
+    from skipgram.evaluate import (
+        compare,
+        evaluate_analogies,
+        evaluate_relatedness,
+        evaluate_similarity,
+    )
     from skipgram.graph import evaluate_coherence, read_graph, refine
     from skipgram.neighbors import WordVectors, load
-    from skipgram.search.index import Index
+    from skipgram.search import Index, load_index
     from skipgram.teaching import teach
     from skipgram.tokenize import Tokenizer
     from skipgram.train import fit
@@ -38,15 +43,18 @@ __all__ = [
     "WordVectors",
     "align",
     "build_dictionary",
+    "compare",
     "evaluate_analogies",
     "evaluate_coherence",
     "evaluate_lexicon",
     "evaluate_pairs",
+    "evaluate_relatedness",
     "evaluate_similarity",
     "fit",
     "load",
     "load_alignment",
     "load_classifier",
+    "load_index",
     "load_translator",
     "read_graph",
     "refine",
@@ -60,13 +68,13 @@ _HOMES = {
     "bilingual.aligning": ("align",),
     "bilingual.alignment": ("Alignment", "load_alignment"),
     "bilingual.scoring": ("evaluate_lexicon", "evaluate_pairs"),
+    "classify": ("train_classifier",),
     "classify.classifier": ("Classifier", "load_classifier"),
-    "classify.training": ("train_classifier",),
     "dictionary": ("build_dictionary",),
-    "evaluate": ("evaluate_analogies", "evaluate_similarity"),
+    "evaluate": ("compare", "evaluate_analogies", "evaluate_relatedness", "evaluate_similarity"),
     "graph": ("evaluate_coherence", "read_graph", "refine"),
     "neighbors": ("WordVectors", "load"),
-    "search.index": ("Index",),
+    "search": ("Index", "load_index"),
     "teaching": ("teach",),
     "tokenize": ("Tokenizer",),
     "train": ("fit",),

@@ -9,7 +9,7 @@ from pathlib import Path
 from skipgram.bilingual.aligning import METHODS, align
 from skipgram.bilingual.alignment import Alignment, check_folder
 from skipgram.bilingual.matching import FEWEST_TO_JUDGE
-from skipgram.cli import scoring
+from skipgram.cli.judging import score_table
 from skipgram.cli.options import (
     LEXICON,
     PAIRS,
@@ -137,6 +137,5 @@ def run_align(options: argparse.Namespace) -> None:
     )
     save_or_keep(alignment.save, options.output)
     if alignment.held_out:
-        results = {"lexicon": [{"file": "held out", **alignment.held_out._asdict()}]}
-        print(*map(scoring.aligned, scoring.tables(results)))
+        print(score_table("lexicon", "held out", alignment.held_out))
     print(f"wrote {options.output}", file=sys.stderr)

@@ -172,8 +172,11 @@ def _solve(problem: _Problem, teacher: CompactMatrix) -> tuple[CompactMatrix, li
 
     targets = (sum(map(theirs, line)) for line in problem.targets)
     sums.fit(words, problem.priors, problem.sources, targets, problem.noises, _EPOCHS2)
-    if _REFIT: rows = spelling.fit(words, sums)
-    return CompactMatrix.of(_centred(words, problem.counts, sums)), _letters(rows, _UNSEEN_GAIN, sums)
+    if _REFIT:
+        rows = spelling.fit(words, sums)
+    return CompactMatrix.of(_centred(words, problem.counts, sums)), _letters(
+        rows, _UNSEEN_GAIN, sums
+    )
 
 
 def _centred(words: Sequence[int], counts: Sequence[int], sums: Sums) -> Iterator[list[float]]:
