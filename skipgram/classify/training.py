@@ -1,1 +1,0 @@
-from skipgram.classify import train_classifier as train_classifier

@@ -1,1 +1,0 @@
-from skipgram.search import Index as Index
