@@ -13,7 +13,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any
 from unicodedata import normalize
 
@@ -39,8 +39,9 @@ _HEADS = {
     "Telegram": rf"(?P<sender>[^\[\]]{{1,60}}),\s\[{_STAMP}\]:?\s*$",
     "Zoom": rf"(?:{_DATE}\s)?[\d:]{{8}}\s+From\s+(?P<sender>[^:]{{1,60}}?)(?:\s+[tT]o\s[^:]+)?:",
 }
+_MAY_BE_HEAD = r"(?m)(?:^\W{,3}\d|\[).{,40}\d[:.h]\d\d.{,30}(?:[-–\]>:*]|From)|^\W?\d\d?:\d\d"
 _LIKE_MINUTES = ("dash", "brackets", "colon")
-_DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F)])
+_DIRECTION_MARKS = "[\u200e\u200f\u202a-\u202e]"
 # Marks of a program: its space before PM, <Media omitted>, a phone number for a name.
 _BY_A_PROGRAM = r"\d\u202f[AaPp]|: <[^<>]+>$|[]-] \+\d[\d\s()‑-]{6,}"
 _FIRST_NOTICE = "end-to-end|WhatsApp"
@@ -54,7 +55,8 @@ _NOTICE = r"""(?x) (?: <[^<>]*> | null | location:\ http\S+ | Missed\ \w+\ call
     | .{1,60} \ sent\ an\ attachment\. | \([^()]+\ not\ exported\) | \(-\ .*:.*\ -\)
     ) [\s",;]*"""
 _BESIDE_TEXT = r" <[^<>]+ [^<>]+>$|!?\[[^][]*\]\(\./[^()]*\)"  # "edited"; a link to an attachment
-_SIGNAL = r"\[\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?\] "  # where > starts a copy of an earlier message
+# In Signal's Markdown, > starts a copy of an earlier message.
+_SIGNAL = r"(?m)^\[\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?\] "
 _MENTION = "@?\u2068[^\u2069]{1,60}\u2069"
 _NICKNAME = r'["“„«(][^"“”»)]*["“”»)]'
 
@@ -68,7 +70,7 @@ def is_chat(file: TextFile) -> bool:
     if start.startswith("{"):
         has_messages = re.search(r'"messages": *\[', start) and re.search(_JSON_KEYS, start[:3000])
         return bool(has_messages or re.match(_ACCOUNT, start))
-    if not re.search(r"[:.h]\d\d.{0,30}([-–\]>:]|From)", start[:3000]):
+    if not re.search(_MAY_BE_HEAD, start[:3000]):
         return False
     log = _Log(file)
     if not log.senders or log.is_certain:
@@ -92,10 +94,13 @@ def has_timed_lines(file: TextFile) -> bool:
 def read_chat(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
     is_json = file.peek().lstrip().startswith("{")
     messages, senders = [], set()
+    beside, notice = re.compile(_BESIDE_TEXT), re.compile(_NOTICE)
     for number, sender, lines in _json_messages(file) if is_json else _Log(file).messages():
         senders.add(sender)
-        said = (re.sub(_BESIDE_TEXT, "", line).strip() for line in lines)
-        if text := "\n".join(line for line in said if line and not re.fullmatch(_NOTICE, line)):
+        said = [
+            beside.sub("", s).strip() if s[-1:] == ">" or "](" in s else s.strip() for s in lines
+        ]
+        if text := "\n".join(filterfalse(notice.fullmatch, filter(None, said))):
             messages.append((number, text))
         else:
             dropped["notices and attachments"] += 1
@@ -133,7 +138,7 @@ class _Log:
 
     def __init__(self, file: TextFile) -> None:
         self._file, self._start = file, file.peek().lstrip()
-        lines = self._start.translate(_DIRECTION_MARKS).split("\n")
+        lines = re.sub(_DIRECTION_MARKS, "", self._start).split("\n")
         timed = [line for line in lines if re.search(r"\d[:.h]\d\d", line[:100])]
         patterns = {layout: re.compile(rf'[\s"]*{head}') for layout, head in _HEADS.items()}
         found = {layout: list(filter(None, map(p.match, timed))) for layout, p in patterns.items()}
@@ -171,16 +176,16 @@ class _Log:
 
     def messages(self) -> Iterator[tuple[int, str, list[str]]]:
         """The line, sender and text of each. A line with no time goes on with the message above."""
-        first, sender, has_copies = 0, "", False
+        first, sender, has_copies = 0, "", re.search(_SIGNAL, self._start) is not None
         lines: list[str] = []
+        marks = re.compile(_DIRECTION_MARKS)
         for number, marked in numbered_lines(self._file, self._file.name):
             if marked.startswith("\u200e["):  # an iPhone's attachment: a caption, U+200E, a notice
                 marked = marked[1:].partition("\u200e")[0]
-            line = marked.translate(_DIRECTION_MARKS)
+            line = marks.sub("", marked)
             if head := self._head.match(line):
                 if first or lines:
                     yield first, sender, lines
-                has_copies = re.match(_SIGNAL, line) is not None
                 first, sender, lines, line = number, head["sender"] or "", [], line[head.end() :]
                 if f"{sender}: \u200e" in marked if sender else self._is_notice(line):
                     continue

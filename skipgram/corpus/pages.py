@@ -1,7 +1,7 @@
 """Word documents and web pages: the text that their reader sees, a paragraph at a time."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from html.parser import HTMLParser
 from itertools import groupby
@@ -22,12 +22,12 @@ _WORD_SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _WORD_UNSEEN = ("pPr", "rPr", "del", "moveFrom", "Fallback", "rt")
 _WORD_NOTES = ("footnote", "endnote")
 
-_BLOCKS = re.compile(
-    "address|article|aside|blockquote|body|br|caption|center|d[dlt]|details|dialog|div|fieldset"
-    "|figcaption|figure|footer|form|h[1-6r]|header|li|main|nav|[ou]l|p|pre|section|summary|table"
-    "|t[dhr]|title"
-)
-_EMPTY = re.compile("area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
+_BLOCK_TAGS = """address article aside blockquote body br caption center dd dl dt details dialog div
+    fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 hr header li main nav ol ul p pre
+    section summary table td th tr title"""
+_EMPTY_TAGS = "area base br col embed hr img input link meta param source track wbr"
+_BLOCKS, _EMPTY = frozenset(_BLOCK_TAGS.split()), frozenset(_EMPTY_TAGS.split())
+_PROSE = ("p", "h1", "h2", "h3", "h4", "h5", "h6")
 _NEVER_SHOWN = ("script", "style", "template", "textarea", "option", "rt", "rp")
 # These are left out only up to their own end tag, or else a slip would lose the rest of the page.
 _MENUS = ("nav", "select", "svg", "noscript", "iframe")
@@ -36,6 +36,7 @@ _ENDED_BY = {"li": "li", "option": "option", "tr": "tr", "rt": "rt rp", "rp": "r
 _ENDED_BY |= dict.fromkeys(("td", "th"), "td th") | dict.fromkeys(("dd", "dt"), "dd dt")
 _LISTS = ("ul", "ol", "dl", "table", "select", "ruby")
 _DEEPEST_ITEM = 20  # elements that may be left open within one of those
+_GAPS = re.compile(r"\t[ \t]*| [ \t]+")
 _HIDING_STYLE = r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)"
 _SHOWING_STYLE = r"(?i)(?<![\w-])(?:display\s*:(?!\s*none)|visibility\s*:\s*visible)"
 
@@ -121,12 +122,9 @@ class _Open(NamedTuple):
     first_piece: int
 
 
-class _Piece(NamedTuple):
-    """The text between two tags, or with no text, the end of a paragraph."""
-
-    line: int = 0
-    text: str = ""
-    is_prose: bool = False  # rather than a link or a lone word
+# The text between two tags: its line, and whether it is prose, rather than a link or a lone word.
+_Piece = tuple[int, str, bool]
+_END: _Piece = (0, "", False)  # of a paragraph
 
 
 class _Page(HTMLParser):
@@ -134,7 +132,8 @@ class _Page(HTMLParser):
         super().__init__()
         self._dropped = dropped
         self._stack = [_Open("", False, 0)]
-        self._open: Counter[str] = Counter()  # the tags on the stack
+        self._open: dict[str, int] = defaultdict(int)  # the tags on the stack
+        self._menus = 0  # among them
         self._pieces: list[_Piece] = []
         self._paragraphs: list[Passage] = []
         self._links_within = False  # whether the last link leads to a place on this page
@@ -176,16 +175,17 @@ class _Page(HTMLParser):
         if not is_hidden and self._hides(tag, attributes):
             is_hidden = True
             self._dropped["scripts, styles and menus" if tag in _NEVER_SHOWN else _HIDDEN] += 1
-        if _BLOCKS.fullmatch(tag) and not is_hidden:
+        if tag in _BLOCKS and not is_hidden:
             self._end_paragraph()
-        if not _EMPTY.fullmatch(tag):
+        if tag not in _EMPTY:
             self._stack.append(_Open(tag, is_hidden, len(self._pieces)))
             self._open[tag] += 1
+            self._menus += tag in _MENUS
 
     def handle_endtag(self, tag: str) -> None:
         self._dropped["tags"] += 1
         if not self._open[tag]:
-            if _BLOCKS.fullmatch(tag):
+            if tag in _BLOCKS:
                 self._end_paragraph()
             return
         while self._stack[-1].tag != tag:  # what was left open ends with the element around it
@@ -201,11 +201,10 @@ class _Page(HTMLParser):
             self._read_styles(data)
         elif self._open["a"] and self._links_within and re.fullmatch(r"\[?\d+\]?", data):
             self._dropped["footnotes and references"] += 1  # the number, which would join a word
-        elif data and not inner.is_hidden:
-            is_label = len(data.split()) < 2 and not re.fullmatch(r"p|h\d", inner.tag)
-            is_prose = not (is_label or data.isspace() or inner.tag == "a")
+        elif not inner.is_hidden and (self._pieces or data.strip()):
+            is_prose = inner.tag in _PROSE or (inner.tag != "a" and " " in data.strip())
             text = data if self._open["pre"] else data.replace("\n", " ")
-            self._pieces.append(_Piece(self.getpos()[0], text, is_prose))
+            self._pieces.append((self.getpos()[0], text, is_prose))
 
     def _follow_link(self, name: str, target: str) -> None:
         """A footnote and its mark link to each other. If the mark is hidden, so is the note."""
@@ -242,7 +241,7 @@ class _Page(HTMLParser):
             depth = max(0, depth - 1)
 
     def _close_what_ends_before(self, tag: str) -> None:
-        while self._open["p"] and tag not in ("br", "title") and _BLOCKS.fullmatch(tag):
+        while self._open["p"] and tag not in ("br", "title") and tag in _BLOCKS:
             self._close()
         for depth, element in enumerate(
             self._stack[:-_DEEPEST_ITEM:-1] if tag in _ENDED_BY else ()
@@ -257,25 +256,23 @@ class _Page(HTMLParser):
     def _close(self) -> None:
         tag, is_hidden, place = self._stack.pop()
         self._open[tag] -= 1
-        if tag in _MENUS and not self._is_in_menu():  # if it was left open, it ends at any prose
-            while place < len(self._pieces) and not self._pieces[place].is_prose:
-                self._pieces[place], place = _Piece(), place + 1
-        if _BLOCKS.fullmatch(tag) and not is_hidden:
+        if tag in _MENUS:
+            self._menus -= 1
+            # One that was left open is still here. It ends at the first prose.
+            while not self._menus and place < len(self._pieces) and not self._pieces[place][2]:
+                self._pieces[place], place = _END, place + 1
+        if tag in _BLOCKS and not is_hidden:
             self._end_paragraph()
 
-    def _is_in_menu(self) -> bool:
-        return any(map(self._open.get, _MENUS))
-
     def _end_paragraph(self) -> None:
-        self._pieces.append(_Piece())
-        if self._is_in_menu():
-            return
-        for has_text, group in groupby(self._pieces, lambda piece: piece.text != ""):
-            pieces = list(group)
-            if has_text and (lines := [piece.line for piece in pieces if piece.text.strip()]):
-                text = "".join(piece.text for piece in pieces)
-                self._paragraphs.append((lines[0], re.sub(r"[ \t]{2,}|\t", " ", text)))
-        self._pieces.clear()
+        if self._menus:  # what is in one may yet be taken back
+            self._pieces.append(_END)
+        elif self._pieces:
+            for _, group in groupby(self._pieces, _END.__eq__):
+                lines, texts, _ = zip(*group)
+                if text := "".join(texts).strip():
+                    self._paragraphs.append((lines[0], _GAPS.sub(" ", text)))
+            self._pieces.clear()
 
 
 class _TelegramPage(_Page):

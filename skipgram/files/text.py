@@ -208,8 +208,10 @@ class _Reopened(io.RawIOBase):
         return self._place
 
     def read(self, size: int = -1) -> bytes:
+        if not size or self._place == self._status.st_size > 0:
+            return b""
         with open(self._path, "rb") as file:
-            if os.stat(self._path).st_ino != self._status.st_ino:
+            if self._place and os.stat(self._path).st_ino != self._status.st_ino:
                 raise OSError(0, "it was replaced while it was being read")
             file.seek(self._place)
             data = file.read(size)

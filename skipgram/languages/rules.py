@@ -5,9 +5,9 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 from typing import Any
-from unicodedata import category, normalize
+from unicodedata import normalize
 
 from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
@@ -56,12 +56,11 @@ _CLOSING = re.compile(
 )
 
 # Whether the rules suit a text is judged by its start, and by this much of each later block.
-_START, _SAMPLE = 50_000, 4000  # characters
+_START, _SAMPLE = 30_000, 2000  # characters
 # Some alphabets take a sign from the typewriter for a letter. In other text a sign is inside one
 # word in a thousand at most, but for the slash of "he/she" and the stop with no space after it.
 _LETTER_SHARE, _FEWEST_WORDS = 0.05, 3
-_SIGN_IN_WORD = r"[^\w\s'’.,/-](?<=[^\W\d_].)(?=[^\W\d_])"
-_PUNCTUATION_AS_LETTERS, _SYMBOLS = "!?:@&%*#°", ("Sm", "Sk", "Sc")  # but no emoji
+_SYMBOL_IN_WORD = r"[!#$%&*+:<=>?@^|~¢-¨°±¶×÷˂-˿€∀-⋿](?<=[^\W\d_].)(?=[^\W\d_])"
 _NO_SPACES = (
     "no spaces between its words; give a word list with `words` (`skipgram fetch khmer` gets one "
     "for Khmer) or a model with `sentencepiece`"
@@ -150,7 +149,7 @@ class Rules:
 
     def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Each word, sentence end or thing to drop: its kind, its start and its end."""
-        for match in self._token.finditer(self._shape(text)):
+        for match in self._token.finditer(self.shape(text)):
             kind = match.lastgroup
             assert kind
             start, end = match.span("word" if kind == "dot" else kind)
@@ -185,7 +184,7 @@ class Rules:
     def spell(self, word: str) -> str:
         return self.orthography.tidy(word)
 
-    def _shape(self, text: str) -> str:
+    def shape(self, text: str) -> str:
         """The text's shape, with U over each address and @ over each mention."""
         signs = self.orthography.shape(text)
         if not ("@" in text or "://" in text or "." in text.rstrip(".")):
@@ -236,10 +235,14 @@ class _Survey:
         self.length += len(text)
         if self._rules.words is None:
             self.unspaced += unspaced_length(text)
-        chunks = text.split()
+        chunks, pattern = text.split(), re.compile(_SYMBOL_IN_WORD)
         self._words += len(chunks)
-        for chunk in filter(re.compile(_SIGN_IN_WORD).search, filterfalse(str.isalpha, chunks)):
-            for symbol in self._symbols_in(chunk):
+        for chunk in filter(pattern.search, chunks if pattern.search(text) else ()):
+            signs = self._rules.shape(chunk)  # which shows the addresses and the declared letters
+            places = (found.start() for found in pattern.finditer(chunk))
+            for symbol in {
+                chunk[at] for at in places if signs[at] in "$!: " and chunk[at + 1].islower()
+            }:
                 self._words_with[symbol][chunk] += 1
 
     def judge(self, name: str) -> None:
@@ -253,13 +256,6 @@ class _Survey:
                     f"words, such as {words.most_common(1)[0][0][:40]!r}, and would cut them up; "
                     f"if it is a letter, give `letters={letters!r}`, or else put spaces around it"
                 )
-
-    def _symbols_in(self, chunk: str) -> set[str]:
-        """Those that stand before a small letter, and are no part of a word or an address."""
-        signs = self._rules._shape(chunk)
-        inner = [found.span() for found in re.finditer(_SIGN_IN_WORD, chunk)]
-        cutting = {chunk[at] for at, end in inner if signs[at] in "$!: " and chunk[end].islower()}
-        return {c for c in cutting if c in _PUNCTUATION_AS_LETTERS or category(c) in _SYMBOLS}
 
 
 class GivenRules(Rules):

@@ -151,8 +151,8 @@ class FirstOrthography(Orthography):
             **dict.fromkeys("\u02bb\ua78c" + TATWEEL, "a"),
             "\ua78b": "A",
             **dict.fromkeys(BURMESE_WORDS + "٫٬", " "),
-            **{code: "\u0301" for code in range(0x1000, 0x10A0) if category(chr(code))[0] == "M"},
-            **dict.fromkeys(range(0x1E7E0, 0x1E7FF), "a"),
+            **{c: "\u0301" for c in map(chr, range(0x1000, 0x10A0)) if category(c)[0] == "M"},
+            **dict.fromkeys(map(chr, range(0x1E7E0, 0x1E7FF)), "a"),
         }
     )
 
