@@ -189,6 +189,8 @@ class Layout(FolderTestCase):
 
     def test_delimiters(self):
         for content, holds, delimiter in [
+            ("PairID,Text,Score\n" + 'a-1,"b, c\td",0.5\na-2,e\tf,1\n' * 99, "sentences", ","),
+            ("Words, glosses\n" + "a\tb\nc, d\te\n" * 9, "sentences", "\t"),
             ("cat dog 7,5\nsun moon 6,25\n", "words", " "),
             ("Well, we went.\nOh, they won.\n", "prose", "\0"),
             ('big news,"We went"\nsport," They won"\nart ,"It is"\n', "prose", ","),

@@ -23,9 +23,7 @@ from skipgram.tables.cells import (
     is_json,
     split_rows,
 )
-from skipgram.tables.columns import Column as Column
-from skipgram.tables.columns import as_number as as_number
-from skipgram.tables.columns import is_known, is_words, language_key, plain_name, values_at
+from skipgram.tables.columns import as_number, is_known, is_words, language_key, plain_name, values_at
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
 WHOLE_LINE = "\0"  # the delimiter of a table that has one column
@@ -282,6 +280,9 @@ def _find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
         if cut and len(cut) >= needed * len(body) and len(widths) - len(body) <= 2 * len(cut):
             width, rows = _usual(cut)
             evenness = (rows + len(cut) * is_rare_in_prose) / len(widths)
+            # Usual headings that fit the rows settle it, though every row may have a tab in a cell.
+            if rows >= 0.9 * len(widths) and width == widths[0] and "\t" not in sample[0][1]:
+                evenness += _has_usual_names(sample[0][1].split(delimiter))
             if evenness > best[0]:
                 best = evenness, delimiter, width
     return best[1:]
