@@ -4,9 +4,8 @@ Words used alike end up pointing the same way, so nearly every question comes do
 """
 
 import os
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache, partial
 
 from skipgram import io
 from skipgram.errors import SkipgramError, UnknownWordError, whole_number
@@ -18,7 +17,6 @@ from skipgram.vectors.lookup import (
     Terms,
     WordTable,
     asked_vector,
-    check_same_space,
     checked_topn,
     query_from,
 )
@@ -26,6 +24,7 @@ from skipgram.vectors.sentences import SentenceEncoder, Text, each_text, one_tex
 
 Ranking = list[tuple[str, float]]
 
+_PARTNERS = 4  # other models whose words `relatedness` keeps ready
 _USUAL_FORMS = 30  # few words have more among their neighbours, so one search is mostly enough
 
 
@@ -53,8 +52,6 @@ class WordVectors(WordTable):
     >>> model.analogy("man", "king", "woman")[0][0]
     'queen'
     """
-
-    _reader: Any
 
     @classmethod
     def from_vectors(cls, words: Iterable[str], rows: Iterable[Vector]) -> "WordVectors":
@@ -132,16 +129,9 @@ class WordVectors(WordTable):
 
         With `other`, a model in the same space, the second text is in that one's language.
         """
-        from skipgram.vectors.relatedness import TextReader, relatedness
-
-        other = self if other is None else as_model(other)
-        check_same_space(self, other)
-        for model in (self, other):
-            model.__dict__.setdefault("_reader", None)
-            model._reader = model._reader or TextReader(model, model.encoder, model.dim)
-        return relatedness(
-            self._reader(one_text(self, text)), other._reader(one_text(other, other_text))
-        )
+        if other is not None and not isinstance(other, WordVectors):
+            raise SkipgramError(f"`other` takes a loaded model, not {type(other).__name__}")
+        return self._relatedness_with(self if other is None else other)(text, other_text)
 
     def predict_output_word(self, words: str | Sequence[str], topn: int = 10) -> Ranking:
         """The likeliest context words, with their probabilities: the softmax of h U."""
@@ -169,6 +159,12 @@ class WordVectors(WordTable):
     def encoder(self) -> SentenceEncoder:
         """Turns texts into vectors."""
         return SentenceEncoder(self)
+
+    @cached_property
+    def _relatedness_with(self) -> Callable[["WordVectors"], Callable[[Text, Text], float]]:
+        from skipgram.vectors.relatedness import Relatedness
+
+        return lru_cache(_PARTNERS)(partial(Relatedness, self))
 
     def _allowed_rows(self, among: Iterable[str] | None, commonest: int | None) -> list[int] | None:
         rows = None

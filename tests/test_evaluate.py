@@ -162,7 +162,7 @@ class ScoreTest(FolderTestCase):
 
     def taught_folder(self, name, rows, space):
         """With a last dimension that is private to the language, and English beside it."""
-        settings = {"space": space, "taught_dimensions": 2, "alignment": name}
+        settings = {"space": space, "taught_dimensions": 2, "dimensions_from_text_alone": 1}
         (folder := self.folder / name).mkdir()
         model_of(rows, settings=settings).save(folder / "source.json")
         model_of({"one": [1, 0, 0]}, settings=settings).save(folder / "target.json")

@@ -14,6 +14,7 @@ from skipgram.progress import ProgressOption
 from skipgram.tables.lexicons import Lexicon, as_lexicon
 from skipgram.tables.pairs import PairSource, read_pairs
 from skipgram.tables.table import ColumnName
+from skipgram.vectors.relatedness import spelling_matches
 
 
 class Question(NamedTuple):
@@ -82,7 +83,8 @@ def evaluate_pairs(
         encoding=encoding,
         progress=progress,
     )
-    return match(alignment.source, alignment.target, found)
+    matched = match(alignment.source, alignment.target, found)
+    return matched._replace(spelling=spelling_matches(found))
 
 
 def _alignment_of(model: Models, other: Models | None) -> Alignment:

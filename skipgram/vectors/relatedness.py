@@ -1,4 +1,11 @@
-"""How related two texts are."""
+"""How related two texts are: word by word through a model, and by spelling alone as a baseline.
+
+    likeness of two words = their cosine, or their spellings' squared if that is more
+    weight of a word      = log(1 / its share of the training text) ** 3
+    relatedness           = the F-score of how well each text's words are matched in the other
+
+One rare word in common says more than any number of everyday ones, hence the cube.
+"""
 
 from array import array
 from collections import Counter, defaultdict
@@ -15,39 +22,58 @@ from skipgram.linalg.intervals import Share
 from skipgram.linalg.lanes import Lanes
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.lookup import WordTable
-from skipgram.vectors.sentences import SentenceEncoder, Text
+from skipgram.vectors.sentences import SentenceEncoder, Text, one_text
+from skipgram.vectors.space import shared_width
 
-_SIZES = (2, 3, 4)  # of n-grams
-_RAREST = 1e-5
-_NUMBERS_KEPT = 5_000_000
+LARGEST_POOL = 10_000  # of sentences that are matched with one another
+
+_RAREST = 1e-5  # words with a smaller share of the text all count alike
+_NUMBERS_KEPT = 3_000_000  # of the words met so far: some 100 MB
+_WORD_SIZES, _TEXT_SIZES = (2, 3), (2, 3, 4)  # of the n-grams that compare spellings
 _BLOCK = 1024  # sentences that are matched at once
 
 
-class Word(NamedTuple):
+class _Word(NamedTuple):
     weight: float
     direction: tuple[float, ...]  # empty if it has no vector
     ngrams: frozenset[str]
 
 
-class TextReader:
-    """Cuts a model's texts into weighted words, whose vectors keep their first `width` numbers."""
+class Relatedness:
+    """Scores a text in the language of one model against a text in that of another, or the same."""
 
-    def __init__(self, table: WordTable, encoder: SentenceEncoder, width: int) -> None:
-        self._table, self._encoder, self._width = table, encoder, width
+    def __init__(self, first: WordTable, second: WordTable) -> None:
+        width = first.dim if first is second else shared_width(first, second)
+        self._first = _Reader(first, width)
+        self._second = self._first if first is second else _Reader(second, width)
+
+    def __call__(self, text: Text, other_text: Text) -> float:
+        words, others = self._first(text), self._second(other_text)
+        likeness = [[_likeness(word, other) for other in others] for word in words]
+        return word_by_word(likeness, *([word.weight for word in own] for own in (words, others)))
+
+
+class _Reader:
+    """Gives the distinct words of a text, with the first `width` numbers of their vectors."""
+
+    def __init__(self, table: WordTable, width: int) -> None:
+        self._table, self._encoder, self._width = table, SentenceEncoder(table), width
         self._total = sum(table.record.counts or ())
         self._words = Memo(self._word, room=_NUMBERS_KEPT // width)
 
-    def __call__(self, text: Text) -> list[Word]:
-        tokenizer = self._table.tokenizer
+    def __call__(self, text: Text) -> list[_Word]:
+        tokenizer, text = self._table.tokenizer, one_text(self._table, text)
         words = tokenizer.tokens(text) if isinstance(text, str) else tokenizer.join_phrases([*text])
-        return [self._words[word] for word in dict.fromkeys(map(tokenizer.fold, words))]
+        return [self._words[word] for word in {tokenizer.fold(w): w for w in words}.values()]
 
-    def _word(self, word: str) -> Word:
+    def _word(self, word: str) -> _Word:
         vector = (self._encoder.contribution(word) or [])[: self._width]
-        weight = log(1 / (self._share(word) + _RAREST)) ** 3
         spelled = f"<{self._table.tokenizer.fold_loosely(word)}>"
-        direction = tuple(unit(vector)) if any(vector) else ()
-        return Word(weight, direction, frozenset(ngrams(spelled, (2, 3))))
+        return _Word(
+            weight=log(1 + 1 / (self._share(word) + _RAREST)) ** 3,
+            direction=tuple(unit(vector)) if any(vector) else (),
+            ngrams=frozenset(ngrams(spelled, _WORD_SIZES)),
+        )
 
     def _share(self, word: str) -> float:
         """A file without counts lists its words by frequency, so Zipf's law stands in for them."""
@@ -57,12 +83,7 @@ class TextReader:
         return counts[row] / self._total if counts and self._total else 0.1 / (row + 1)
 
 
-def relatedness(words: Sequence[Word], others: Sequence[Word]) -> float:
-    likeness = [[_likeness(word, other) for other in others] for word in words]
-    return word_by_word(likeness, [word.weight for word in words], [word.weight for word in others])
-
-
-def _likeness(word: Word, other: Word) -> float:
+def _likeness(word: _Word, other: _Word) -> float:
     spelling = len(word.ngrams & other.ngrams) ** 2 / (len(word.ngrams) * len(other.ngrams))
     if not (word.direction and other.direction):
         return spelling
@@ -85,6 +106,9 @@ def word_by_word(cosines: Matrix, weights: Sequence[float], others: Sequence[flo
     return 2 * precision * recall / (precision + recall) if min(precision, recall) > 0 else 0.0
 
 
+# Spelling alone
+
+
 def spelling_cosines(pairs: Sequence[Sequence[str]], tokenizer: Tokenizer) -> list[float]:
     """For each pair of texts, the cosine of their n-grams, weighted by IDF among these texts."""
     grams = _ngram_sets((text for pair in pairs for text in pair), tokenizer)
@@ -99,14 +123,15 @@ def spelling_cosines(pairs: Sequence[Sequence[str]], tokenizer: Tokenizer) -> li
 def spelling_matches(pairs: Sequence[Sequence[str]]) -> Share:
     """How often a sentence is spelled more like its translation than like any other's.
 
-    Of many pairs, only a sample of the sentences is asked about.
+    Of many pairs, one pool is on offer, and a sample of its sentences is asked about.
     """
     right = defaultdict(set)
     for sentence, translation in pairs:
         right[sentence].add(translation)
-    rows = range(0, len(pairs), ceil(len(pairs) / _BLOCK))
+    pool = range(0, len(pairs), ceil(len(pairs) / LARGEST_POOL))
+    rows = pool[:: ceil(len(pool) / _BLOCK)]
     asked = _ngram_sets((pairs[row][0] for row in rows), Tokenizer())
-    offered = _ngram_sets((translation for _, translation in pairs), Tokenizer())
+    offered = _ngram_sets((pairs[row][1] for row in pool), Tokenizer())
     nearest = dict(zip(asked, _nearest_spelled(list(asked.values()), offered)))
     return Share({row: nearest[pairs[row][0]] in right[pairs[row][0]] for row in rows})
 
@@ -134,7 +159,9 @@ def _nearest_spelled(asked: list[set[str]], offered: dict[str, set[str]]) -> lis
 
 
 def _ngram_sets(texts: Iterable[str], tokenizer: Tokenizer) -> dict[str, set[str]]:
-    of_word = Memo[str, list[str]](lambda word: ngrams(f"<{tokenizer.fold_loosely(word)}>", _SIZES))
+    of_word = Memo[str, list[str]](
+        lambda word: ngrams(f"<{tokenizer.fold_loosely(word)}>", _TEXT_SIZES)
+    )
     return {
         text: set[str]().union(*map(of_word.__getitem__, tokenizer.tokens(text)))
         for text in dict.fromkeys(texts)
