@@ -52,12 +52,12 @@ _NOTICE = r"""(?x) (?: <[^<>]*> | null | location:\ http\S+ | Missed\ \w+\ call
     | \S+\.\w{3,4} \s \([^()]*\) | .*\.vcf \s \([^()]*\) | .*\.\w{3,4} \s •
     | \(? (?:This\ message\ was|You)\ deleted (?:\ this\ message)? [.)]?
     | (?:image|video|audio|sticker|GIF|document|Contact\ card)\ omitted
-    | .{1,60} \ sent\ an\ attachment\. | \([^()]+\ not\ exported\) | \(-\ .*:.*\ -\)
+    | .{1,60} \ sent\ an\ attachment\. | \([^()]+\ not\ exported\) | \(-\ [^:]*:.*\ -\)
     ) [\s",;]*"""
 _BESIDE_TEXT = r" <[^<>]+ [^<>]+>$|!?\[[^][]*\]\(\./[^()]*\)"  # "edited"; a link to an attachment
 # In Signal's Markdown, > starts a copy of an earlier message.
 _SIGNAL = r"(?m)^\[\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?\] "
-_MENTION = "@?\u2068[^\u2069]{1,60}\u2069"
+_MENTION = re.compile("@?\u2068[^\u2069]{1,60}\u2069")
 _NICKNAME = r'["“„«(][^"“”»)]*["“”»)]'
 
 _JSON_KEYS = r'"(?:participants|guild)":|"type": *"\w+_(?:chat|group|supergroup|channel|messages)"'
@@ -117,20 +117,28 @@ def without_names(
     [(1, 'Peace,  and asha')]
     """
     forms = (form for name in senders for form in (name, re.sub(_NICKNAME, " ", name)))
-    full_names = {r"[^\w\n]{1,4}".join(words) for words in map(_words_of, forms) if words[1:]}
-    # Other scripts attach little words to a name, so only a Latin letter shows that it goes on.
-    bounded = [f"(?<![a-z\\d]){name}(?![a-z\\d])" for name in sorted(full_names, reverse=True)]
-    pattern = re.compile("|".join([_MENTION, *bounded]), re.IGNORECASE)
+    # The longest first. Searching for its first word is much quicker than for the whole pattern.
+    names = sorted({words for words in map(_words_of, forms) if words[1:]}, reverse=True)
+    searches = [(words[0].casefold(), _pattern_of(words)) for words in names]
     for number, text in messages:
-        text, found = pattern.subn("", normalize("NFC", text))
-        dropped["senders' names"] += found
+        text = normalize("NFC", text)
+        folded = text.casefold()
+        for pattern in [_MENTION, *(pattern for first, pattern in searches if first in folded)]:
+            text, found = pattern.subn("", text)
+            dropped["senders' names"] += found
         yield number, text
 
 
-def _words_of(name: str) -> list[str]:
+def _words_of(name: str) -> tuple[str, ...]:
     name = normalize("NFC", name)
     words = re.finditer(r"[aAgk9](?:[aAgk9m]|['-](?=\w))*", shape(name))
-    return [re.escape(name[word.start() : word.end()]) for word in words]
+    return tuple(name[word.start() : word.end()] for word in words)
+
+
+def _pattern_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    """Other scripts attach little words to a name, so only a Latin letter shows that it goes on."""
+    name = r"[^\w\n]{1,4}".join(map(re.escape, words))
+    return re.compile(rf"(?<![a-z\d])\+?{name}(?![a-z\d])", re.IGNORECASE)
 
 
 class _Log:

@@ -40,7 +40,7 @@ _USFM_PARAGRAPH = rf"(\\(?:({_USFM_BODY})|{_USFM_ASIDE}|i(?!t\b)[a-z]+)\d?)(?![\
 # Footnotes, cross references, figures and other numberings.
 _USFM_NOTE = r"(?s)\\(f|fe|ef|x|ex|fig|rq|[cv]a|vp)\s(?:(?!\\\1\s).)*?\\\1\*"
 # A bar starts attributes if they are named, or if the marker takes one. Else it is typed for ।.
-_USFM_MARKER = r"""(?x) \| \s* [\w-]+ \s? = \s? " [^\\]* (?=\\)
+_USFM_MARKER = r"""(?x) \| \s* [\w-]+ \s? = \s? " [^\\]{,1000} (?=\\)
     | \| [^\\|]* (?= \\ \+? (?:w[agh]?|rb|jmp|xt|ref)? \* )
     | \\ \+? (?:[a-z][a-z\d-]*)? (?:\*|\ ?)"""
 

@@ -78,7 +78,7 @@ class _WordText:
         }
 
     def text(self, element: Element, hidden: bool = False) -> Iterator[str]:
-        if element.tag == "p":
+        if element.tag == "p" and self._styles:
             hidden = bool(self._hides(element, "pPr/pStyle"))
         for child in element:
             if child.tag == "t":
@@ -86,9 +86,12 @@ class _WordText:
             elif child.tag in _WORD_UNSEEN or (child.tag == "r" and self._is_hidden(child, hidden)):
                 self.hidden_notes.update((inner.tag, inner.get("id")) for inner in child.iter())
                 self._dropped[_HIDDEN] += child.tag == "r"
+            elif child.tag == "p":
+                yield from ("\n", *self.text(child), "\n")
+            elif len(child):
+                yield from self.text(child, hidden)
             else:
-                edge = "\n" if child.tag == "p" else ""
-                yield from (_WORD_SIGNS.get(child.tag, edge), *self.text(child, hidden), edge)
+                yield _WORD_SIGNS.get(child.tag, "")
 
     def _is_hidden(self, run: Element, in_hidden_paragraph: bool) -> bool:
         own = self._hides(run, "rPr/rStyle") if len(run) and run[0].tag == "rPr" else None
@@ -157,7 +160,7 @@ class _Page(HTMLParser):
                 f"{file.name}, line {self.getpos()[0]}: the HTML is damaged ({error}); "
                 "save the page as text"
             ) from None
-        while self._stack[1:]:
+        while len(self._stack) > 1:
             self._close()
         self._end_paragraph()
         yield from self._paragraphs

@@ -9,6 +9,8 @@ posts that have a line each, lack one of these signs, and in doubt the lines sta
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from math import sqrt
+from operator import gt, itemgetter, lt
 
 from skipgram.languages.scripts import is_unspaced
 
@@ -124,27 +126,26 @@ def _wrapped_lines(lines: list[str], text: str) -> set[int]:
 
 def _start_texts(lines: list[str], text: str) -> bool:
     """Whether more of the lines start with a capital or a sign than chance would have it."""
-    words = text.split()
-    expected = len(lines) * sum(map(_may_open, words)) / len(words)
-    found = sum(_may_open(line.split()[0]) for line in lines)
-    # Even German has capitals on fewer than two words in three.
-    return found >= min(2 / 3 * len(lines), expected + 3 * (expected + 1) ** 0.5)
+    words = text.split()[::3]  # enough to tell
+    expected = len(lines) * _openers(words) / len(words)
+    found = _openers([line.split(None, 1)[0] for line in lines])
+    # Of a few lines, chance says little. But even German has capitals on under two words in three.
+    is_most = 3 * found >= 2 * len(lines) and not text.isupper()
+    return is_most or found >= expected + 3 * sqrt(expected + 1)
 
 
-def _may_open(word: str) -> bool:
-    return word.istitle() or not word[0].isalnum()
+def _openers(words: list[str]) -> int:
+    """How many start with a capital or a sign."""
+    letters = list(filter(str.isalnum, map(itemgetter(0), words)))
+    return len(words) - len(letters) + sum(map(str.isupper, letters))
 
 
 def _are_sorted(lines: list[str]) -> bool:
     """Whether the lines are in order of length, which makes neighbours look equally full."""
     ragged = [line for line in map(str.strip, lines) if " " in line and "  " not in line]
-    for size in (
-        len,
-        lambda line: len(line.encode(errors="replace")),
-        lambda line: line.count(" "),
-    ):
-        steps = [b - a for a, b in pairwise(map(size, ragged))]
-        fewer, more = sorted([sum(step > 0 for step in steps), sum(step < 0 for step in steps)])
+    in_bytes = [len(line.encode(errors="replace")) for line in ragged]
+    for sizes in (list(map(len, ragged)), in_bytes, [line.count(" ") for line in ragged]):
+        fewer, more = sorted(sum(map(step, sizes, sizes[1:])) for step in (lt, gt))
         if len(ragged) >= _FEWEST_SORTED and 10 * fewer <= more:
             return True
     return False
