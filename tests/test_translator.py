@@ -11,12 +11,12 @@ from skipgram import SkipgramError
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, Translation, chrf, load_translator, train_translator
+from skipgram.translator.fitting import set_aside
 from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon import learn_lexicon
 from skipgram.translator.order import WordOrder, count_followers
 from skipgram.translator.pipeline import METHODS
 from skipgram.translator.rates import features
-from skipgram.translator.training import set_aside
 from tests.support import FolderTestCase, real_data, run_command, run_here
 
 # An invented language: the verb comes last, and an object ends in -n.
@@ -77,7 +77,7 @@ class LexiconTest(unittest.TestCase):
 
     def test_ordering_loses_no_word_of_a_long_clause(self):
         words = list(enumerate(random.Random(0).choices(["a", "b", "c d", "unseen"], k=100)))
-        arranged = WordOrder(count_followers([["a", "b", "c"]])).arrange(words)
+        arranged = WordOrder(count_followers([[["a", "b", "c"]]])).arrange(words)
         self.assertCountEqual(arranged, [word for _, word in words])
 
     def test_real_pairs_beat_model_one_with_a_quarter_of_the_data(self):
@@ -95,7 +95,7 @@ class TrainedTest(unittest.TestCase):
         lexicon = {"may": "water", "faras": "mare", "gerab sebay": "wood cutter"}
         options = {"dim": 6, "hidden": 6, "epochs": 3, "batch_size": 6, "learning_rate": 0.05}
         with tempfile.TemporaryDirectory() as folder:
-            train_translator(PAIRS[1:], folder, lexicon=lexicon, **options)
+            train_translator(PAIRS[1:], folder, lexicon=lexicon, store_pairs=True, **options)
             cls.files, cls.translator = os.listdir(folder), load_translator(folder)
 
     def by_every_method(self, line):
@@ -186,7 +186,7 @@ class PipelineTest(FolderTestCase):
         self.assertEqual(train_translator(PAIRS[:2], self.folder, **TINY).method, "lexicon")
 
     def test_without_a_network_or_the_pairs(self):
-        translator = train_translator(PAIRS, self.folder, epochs=0, store_pairs=False)
+        translator = train_translator(PAIRS, self.folder, epochs=0)
         self.assertNotIn(PAIRS[0][1], (self.folder / "translator.json").read_text("utf-8"))
         self.assertIsNone(translator.nearest(PAIRS[0][0]))
         with self.assertRaisesRegex(SkipgramError, "no network"):
@@ -195,7 +195,9 @@ class PipelineTest(FolderTestCase):
     def test_the_cases_of_pairs_and_lexicons(self):
         table = self.write("pairs.txt", TABLE.replace("\t", " ||| "))
         words = self.write("words.csv", "word,pos,gloss\nmay,n,water\n")
-        translator = train_translator(table, self.folder / "out", lexicon=words, epochs=0)
+        translator = train_translator(
+            table, self.folder / "out", lexicon=words, epochs=0, store_pairs=True
+        )
         self.assertEqual((translator.pairs, translator.translate("may")), (PAIRS, "water"))
 
     def test_no_other_file_is_replaced(self):
@@ -227,7 +229,7 @@ class PipelineTest(FolderTestCase):
             (saved[:50], "damaged"),
             ("[]", "damaged"),
             (json.dumps({**json.loads(saved), "lexicon": {}}), "damaged"),
-            (json.dumps({"version": 3}), "newer release"),
+            (json.dumps({"version": 4}), "newer release"),
         ]:
             self.write("translator.json", text)
             with self.assertRaisesRegex(SkipgramError, message):
@@ -249,16 +251,17 @@ class CommandTest(FolderTestCase):
 
     def test_training_is_the_same_whatever_the_hash_seed(self):
         table = self.write("pairs.tsv", "".join(TABLE.splitlines(keepends=True)[::4]))
-        options = ["-o", self.folder / "1", "--dim=4", "--hidden=4", "--epochs=1"]
+        options = ["-o", self.folder / "1", "--dim=4", "--hidden=4", "--epochs=1", "--store-pairs"]
         done = run_command("train-translator", table, *options, PYTHONHASHSEED="1")
         self.assertRegex(
-            done.stdout, r"(\w+: chrF \d.*\n){3}.*translated by.*\n.*copy of the pairs"
+            done.stdout,
+            r"(\w+: chrF \d.*\n){3}.*translated by.*\nnegation is not checked.*\n.*a copy",
         )
-        train_translator(table, self.folder / "2", **TINY)
+        train_translator(table, self.folder / "2", store_pairs=True, **TINY)
         self.assertEqual(*((self.folder / n / "translator.json").read_bytes() for n in "12"))
 
     def test_wild_guesses_are_marked_where_a_person_reads(self):
-        train_translator(PAIRS, self.folder, epochs=0)
+        train_translator(PAIRS, self.folder, epochs=0, store_pairs=True)
         path = self.folder / "translator.json"
         fields = json.loads(path.read_bytes())
         fields["lexicon"]["rates"]["<zeg>"] = {"gentlemen": 0.05}

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, bleu, chrf
-from skipgram.translator.gloss import Glosser
+from skipgram.translator.gloss import Glosser, WordModel
 from tests.support import peer
 
 ENTRIES = [
@@ -24,25 +24,14 @@ ENTRIES = [
 ]
 
 
-class Guesses:
+class Guesses(WordModel):
     """A word model that knows one word."""
 
-    tokenizer = Tokenizer()
-
     def __init__(self, script):
-        self.script = script
-
-    def recall(self, word):
-        return None
+        super().__init__(Tokenizer(), script)
 
     def guess(self, word, is_name):
         return Gloss(word, "aligned", ["water"]) if word == "omi" else None
-
-    def alone(self, gloss):
-        return gloss
-
-    def arrange(self, glosses):
-        return [word for gloss in glosses for word in gloss.words]
 
 
 class GlossTest(unittest.TestCase):
@@ -80,6 +69,7 @@ class GlossTest(unittest.TestCase):
                 "omo ile iwe": "child school",
                 "oko ọkọ": "farm car",
                 "ilẹ": "land",
+                "ọmọ́": "child",
                 "ìwè": "ìwè",
                 normalize("NFD", "ilẹ̀ ọmọ"): "land child",
             }

@@ -8,11 +8,7 @@ from skipgram import SkipgramError, load_translator, train_translator
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, bleu, chrf
-from skipgram.translator.decoding import search
-from skipgram.translator.epochs import Run, Settings, make_examples, train_network, words_in
-from skipgram.translator.lexicon import learn_lexicon
-from skipgram.translator.network import GRU, Dense, Network, initial_weights
-from skipgram.translator.units import (
+from skipgram.translator.choices import (
     OTHER,
     WORD_CLUES,
     Choices,
@@ -20,8 +16,12 @@ from skipgram.translator.units import (
     Source,
     Units,
     count_ngrams,
-    word_classes,
 )
+from skipgram.translator.decoding import search
+from skipgram.translator.fitting import Run, Settings, make_examples, train_network, words_in
+from skipgram.translator.gloss import Glosser
+from skipgram.translator.lexicon import learn_lexicon
+from skipgram.translator.network import GRU, Dense, Network, initial_weights
 from tests.support import ROOT, FolderTestCase, real_data
 
 TARGETS = [["the", "dog", "ran", "the", "Kano"], ["the", "dog", "barked"], []]
@@ -121,28 +121,26 @@ class ChoicesTest(unittest.TestCase):
         self.assertAlmostEqual(clues["rate"]["dog"], math.log(1 + 0.7 / 0.01))
 
     def test_an_example_does_not_see_its_own_ngrams(self):
-        kano = [KANO, DOG]
-        self.assertIn("Kano", self.clues(Choices(UNITS, kano), "the")[1]["bigram"])
-        self.assertEqual(
-            [*self.clues(Choices(UNITS, kano, TARGETS[0]), "the")[1]["bigram"]], ["dog"]
-        )
+        """Three sentences have "the dog", and two "dog ran". Without one, that would be unsaved."""
+        for target, after_dog in [((), ["ran"]), (TARGETS[0], [])]:
+            choices = Choices(UNITS, [KANO, DOG], target)
+            self.assertEqual([*self.clues(choices, "the")[1]["bigram"]], ["dog"])
+            self.assertEqual([*self.clues(choices, "dog")[1]["bigram"]], after_dog)
+
+    def test_an_ngram_clue_by_hand(self):
+        # After "the": dog 3 times, and once a word that is pooled. In all there are 15.
+        clue = self.clues(Choices(UNITS, [DOG]), "the")[1]["bigram"]["dog"]
+        self.assertAlmostEqual(clue, math.log(1 + (3 - 0.75) / (0.75 + 1) / (3 / 15)))
 
     def test_an_example_is_glossed_by_a_lexicon_that_has_not_seen_it(self):
         pairs = [*PAIRS, ("ዝብኢ ይበልዕ።", "The hyena eats."), ("ዝብኢ ይበልዕ።", "The hyena eats.")]
         lexicon = learn_lexicon(pairs, Tokenizer())
         self.assertEqual(lexicon.recall("ዝብኢ").words[0], "hyena")
-        _, examples, _ = make_examples(pairs, [], lexicon, [], 1, lambda progress: None)
+        _, examples, _ = make_examples(pairs, [], [], Glosser(lexicon, []), 1, id)
         self.assertEqual(
             [gloss.step for gloss in examples[10].source.glosses], ["copied", "learned"]
         )
         self.assertEqual(examples[10].target, ["the", "hyena", "eats"])
-
-    def test_words_with_like_neighbours_share_a_class(self):
-        nouns, verbs = ([f"{kind}{a}" for a in "abcdefghijklmnopqrst"] for kind in "nv")
-        sentences = [["to", verb, "the", noun] for verb, noun in zip(verbs, nouns)] * 3
-        classes = word_classes(sentences, ["to", "the"], dict.fromkeys(nouns + verbs, 3))
-        (noun,), (verb,) = ({classes[word] for word in words} for words in (nouns, verbs))
-        self.assertNotEqual(noun, verb)
 
 
 class SearchTest(unittest.TestCase):

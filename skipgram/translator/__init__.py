@@ -1,8 +1,9 @@
 """Translation, dictionary first: from sentence pairs, or from two aligned models.
 
-pairs -> lexicon/ ---+
-alignment -> aligned +-> glosser -+-------------+-> pipeline
-                                  +-> network/ -+
+rates, order, names, negation -> lexicon -> gloss -+-----------------------------------+-> pipeline
+                                                   +-> choices -> network -> decoding -+
+
+`training` learns it all, with `fitting` for the network, and `text` cuts a line into words.
 """
 
 from skipgram.translator.gloss import Gloss, Translation

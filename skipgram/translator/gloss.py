@@ -1,13 +1,18 @@
-"""What a word became and why, and what a model of words must be able to say."""
+"""The word-by-word gloss, which every method starts from, and the record of why.
+
+Each word takes the first step that has an answer: the user's lexicon, what the model knows, a
+compound of known words, the model's guess, or else a copy. Capitals and punctuation are put back.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Protocol
-from unicodedata import normalize
+from typing import Any, NamedTuple
 
 from skipgram.languages import strip_diacritics
 from skipgram.languages.memo import Memo
+from skipgram.languages.phrases import GLUE
 from skipgram.languages.scripts import split_syllables
+from skipgram.parallel.side import is_capitalised
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.text import (
     DATE,
@@ -15,15 +20,18 @@ from skipgram.translator.text import (
     Word,
     capitalise,
     digits,
-    is_capitalised,
     punctuate,
     sentences_of,
     split_line,
 )
+from skipgram.vectors.lookup import Spellings
 
 CANDIDATES = 5
 SURE = 0.3  # the score at which a learned word is trusted, as for a part of a compound
 WILD = 0.1  # a word with a lower score is right about one time in eight
+SHORTEST_PART = 3  # letters of a compound; most long words could be cut into shorter ones by chance
+LONGEST_WORD = 60  # letters
+LONGEST_STRETCH = 40  # words written at a time, which keeps the time linear in a line's length
 
 
 class Gloss(NamedTuple):
@@ -77,6 +85,7 @@ class Translation(NamedTuple):
             source
             for source, step, words, candidates in self.glosses
             if not words
+            and step != "negation"
             and (
                 step in ("name", "copied", "compound", "stem")
                 or any(score >= SURE and word.lower() not in written for word, score in candidates)
@@ -84,8 +93,13 @@ class Translation(NamedTuple):
         ]
 
     @property
+    def is_negation_in_doubt(self) -> bool:
+        """Whether the text may well have lost a "not", or gained one."""
+        return any(gloss.step == "negation" for gloss in self.glosses)
+
+    @property
     def marked(self) -> str:
-        """The text, with a mark after each wild guess, and then the words that were left out.
+        """The text, with a mark after each wild guess, and then what was left out or is in doubt.
 
         >>> guess, name = Gloss("ክቡር", "stem", ["men"], [("men", 0.02)]), Gloss("ከረን", "name", [])
         >>> Translation("Men eat.", [guess, name]).marked
@@ -95,130 +109,39 @@ class Translation(NamedTuple):
         if guesses := "|".join(map(re.escape, sorted(self.guesses, key=len, reverse=True))):
             whole_word = rf"(?i)(?<![\w/@.-])(?<!\w['’])(?:{guesses})(?![\w/@-]|['’.]\w)"
             text = re.sub(whole_word, r"\g<0>(?)", text)
-        return f"{text} [left out: {', '.join(omitted)}]" if (omitted := self.omitted) else text
+        if omitted := self.omitted:
+            text += f" [left out: {', '.join(omitted)}]"
+        return f"{text} [negation in doubt]" if self.is_negation_in_doubt else text
 
 
-class WordModel(Protocol):
-    """What was learned about two languages, for the words that the dictionary lacks."""
+class WordModel:
+    """What was learned about two languages, for the words that the user's lexicon lacks.
 
-    @property
-    def tokenizer(self) -> Tokenizer: ...
-    @property
-    def script(self) -> str:
-        """That of the target language."""
+    This one has learned nothing, and keeps the source's order.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, script: str) -> None:
+        self.tokenizer, self.script = tokenizer, script  # the source's, and the target's
 
     def recall(self, word: str) -> Gloss | None:
         """A gloss sure enough to come before the splitting of compounds."""
+        return None
 
     def guess(self, word: str, is_name: bool) -> Gloss | None:
         """A gloss for when all else has failed."""
+        return None
 
     def alone(self, gloss: Gloss) -> Gloss:
         """The gloss of a word that is asked for by itself."""
+        return gloss
 
-    def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
-        """The words of one clause's glosses, in the order to write them."""
+    def arrange(self, glosses: Sequence[Gloss]) -> Translation:
+        """One clause, from the glosses of its words."""
+        return Translation(" ".join(word for gloss in glosses for word in gloss.words), glosses)
 
-
-# JOINED
-# Look words and phrases up, however they were typed, and split compounds.
-
-SHORTEST_PART = 3  # letters; most long words could be cut into shorter ones by chance
-LONGEST_WORD = 60  # letters
-
-
-class Spellings:
-    """Finds a known spelling when either it or the query lacks some of its diacritics.
-
-    >>> spellings = Spellings(["ọ̀rọ̀", "orò"])
-    >>> spellings.find("ọrọ"), spellings.find("orò"), spellings.find("oró")
-    ('ọ̀rọ̀', 'orò', None)
-    """
-
-    def __init__(self, known: Iterable[str]) -> None:
-        self._groups: dict[str, list[str]] = {}
-        for spelling in known:
-            self._groups.setdefault(strip_diacritics(spelling), []).append(spelling)
-
-    def find(self, typed: str) -> str | None:
-        """The spelling itself if it is known, or else the first that it could stand for."""
-        group = self._groups.get(strip_diacritics(typed), [])
-        if typed in group:
-            return typed
-        fuller = (known for known in group if _is_within(typed, known))
-        barer = (known for known in group if _is_within(known, typed))
-        return next(fuller, None) or next(barer, None)
-
-
-def _is_within(barer: str, fuller: str) -> bool:
-    remaining = iter(normalize("NFD", fuller))
-    return all(character in remaining for character in normalize("NFD", barer))
-
-
-class UserLexicon:
-    """The translations that a user gave, each word's in the order given."""
-
-    def __init__(self, pairs: Iterable[tuple[str, str]], tokenizer: Tokenizer) -> None:
-        self._fold = tokenizer.fold
-        self._entries: dict[str, list[str]] = {}
-        self._longest: dict[str, int] = {}  # the most words in a phrase that starts with this one
-        for source, target in pairs:
-            _, words = split_line(tokenizer, source)
-            if words:
-                self._entries.setdefault(self._key(words), []).append(target)
-                first = strip_diacritics(self._key(words[:1]))
-                self._longest[first] = max(len(words), self._longest.get(first, 0))
-        self._spellings = Spellings(self._entries)
-
-    def longest_match(self, words: Sequence[Word], start: int = 0) -> tuple[int, list[str]]:
-        """How many words from `start` make the longest entry, and its translations."""
-        longest = self._longest.get(strip_diacritics(self._fold(words[start].text)), 0)
-        for size in range(min(longest, len(words) - start), 0, -1):
-            if key := self._spellings.find(self._key(words[start : start + size])):
-                return size, self._entries[key]
-        return 0, []
-
-    def _key(self, words: Sequence[Word]) -> str:
-        # Inner punctuation is part of the key, so that "no, one" is not taken for "no one".
-        inner = [self._fold(word.text) + word.mark for word in words[:-1]]
-        return " ".join([*inner, self._fold(words[-1].text)])
-
-
-def split_compound(word: str, is_known: Callable[[str], object]) -> list[str]:
-    """The fewest known words that make up `word`, or none if it cannot be cut into such.
-
-    >>> split_compound("sunflower-oil", {"sun", "flow", "er", "flower", "oil"}.__contains__)
-    ['sun', 'flower', 'oil']
-    """
-    if len(word) > LONGEST_WORD:
+    def doubts(self, written: Translation) -> list[Gloss]:
+        """A gloss of the step "negation", if what was written may have the wrong polarity."""
         return []
-    parts: list[str] = []
-    for chunk in re.split("[-\u2010\u2011]", word):
-        found = [chunk] if is_known(chunk) else _cut(chunk, is_known)
-        if not found:
-            return []
-        parts += found
-    return parts
-
-
-def _cut(word: str, is_known: Callable[[str], object]) -> list[str]:
-    best: dict[int, list[str]] = {0: []}  # for each length, the best cut of that many letters
-    for stop in range(1, len(word) + 1):
-        cuts = [
-            [*before, part]
-            for start, before in best.items()
-            if len(split_syllables(strip_diacritics(part := word[start:stop]))) >= SHORTEST_PART
-            and is_known(part)
-        ]
-        if cuts:
-            best[stop] = min(cuts, key=len)
-    return best.get(len(word), [])
-
-
-# JOINED
-# The word-by-word gloss: the dictionary first, then compounds, then a model's guess.
-
-LONGEST_STRETCH = 40  # words written at a time, which keeps the time linear in a line's length
 
 
 class Glosser:
@@ -236,9 +159,8 @@ class Glosser:
         return self.rewrite(line, self.arrange)
 
     def arrange(self, clause: Sequence[Phrase]) -> Translation:
-        glosses = [phrase.gloss for phrase in clause]
-        words = self.model.arrange(glosses) or [gloss.source for gloss in glosses]
-        return Translation(" ".join(words), glosses)
+        text, glosses = self.model.arrange([phrase.gloss for phrase in clause])
+        return Translation(text or " ".join(gloss.source for gloss in glosses), glosses)
 
     def rewrite(
         self,
@@ -267,7 +189,7 @@ class Glosser:
                 if last is not words[-1] and (not gap or (gap != last.gap and len(gap) == 1)):
                     gap = gap.strip() + " "  # other scripts do without a space there
                 written += text, gap
-                glosses += used
+                glosses += *used, *self.model.doubts(Translation(text, used))
         return Translation("".join(written), glosses)
 
     def phrases(self, sentence: Sequence[Word]) -> list[Phrase]:
@@ -315,6 +237,68 @@ class Glosser:
     def _look_up(self, word: str) -> Gloss | None:
         size, translations = self._dictionary.longest_match([Word(word)])
         return _from_dictionary(word, translations) if size else self.model.recall(word)
+
+
+class UserLexicon:
+    """The translations that a user gave, each word's in the order given."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]], tokenizer: Tokenizer) -> None:
+        self._fold = tokenizer.fold
+        entries: dict[str, list[str]] = {}
+        self._longest: dict[str, int] = {}  # the most words in a phrase that starts with this one
+        for source, target in pairs:
+            _, words = split_line(tokenizer, source)
+            if words:
+                entries.setdefault(self._key(words), []).append(target)
+                first = strip_diacritics(self._key(words[:1]))
+                self._longest[first] = max(len(words), self._longest.get(first, 0))
+        self._spellings = Spellings(tokenizer, list(entries), None)
+        self._translations = list(entries.values())
+
+    def longest_match(self, words: Sequence[Word], start: int = 0) -> tuple[int, list[str]]:
+        """How many words from `start` make the longest entry, and its translations."""
+        longest = self._longest.get(strip_diacritics(self._fold(words[start].text)), 0)
+        for size in range(min(longest, len(words) - start), 0, -1):
+            row = self._spellings.row_with_any_marks(self._key(words[start : start + size]))
+            if row is not None:
+                return size, self._translations[row]
+        return 0, []
+
+    def _key(self, words: Sequence[Word]) -> str:
+        # Inner punctuation is part of the key, so that "no, one" is not taken for "no one".
+        inner = [self._fold(word.text) + word.mark for word in words[:-1]]
+        return self._fold(GLUE.join([*inner, self._fold(words[-1].text)]))
+
+
+def split_compound(word: str, is_known: Callable[[str], object]) -> list[str]:
+    """The fewest known words that make up `word`, or none if it cannot be cut into such.
+
+    >>> split_compound("sunflower-oil", {"sun", "flow", "er", "flower", "oil"}.__contains__)
+    ['sun', 'flower', 'oil']
+    """
+    if len(word) > LONGEST_WORD:
+        return []
+    parts: list[str] = []
+    for chunk in re.split("[-\u2010\u2011]", word):
+        found = [chunk] if is_known(chunk) else _cut(chunk, is_known)
+        if not found:
+            return []
+        parts += found
+    return parts
+
+
+def _cut(word: str, is_known: Callable[[str], object]) -> list[str]:
+    best: dict[int, list[str]] = {0: []}  # for each length, the best cut of that many letters
+    for stop in range(1, len(word) + 1):
+        cuts = [
+            [*before, part]
+            for start, before in best.items()
+            if len(split_syllables(strip_diacritics(part := word[start:stop]))) >= SHORTEST_PART
+            and is_known(part)
+        ]
+        if cuts:
+            best[stop] = min(cuts, key=len)
+    return best.get(len(word), [])
 
 
 def _from_dictionary(source: str, translations: list[str]) -> Gloss:

@@ -1,19 +1,28 @@
-"""The lexicon that is learned from sentence pairs, with its guesses for unseen words."""
+"""The lexicon that is learned from sentence pairs, with its guesses for unseen words.
+
+It joins four tables: the rates at which words bring their translations, the target's order of
+words, the spelling of names, and negation.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from skipgram.languages.spelling import tidy
+from skipgram.parallel.side import is_capitalised, usual_forms, word_keys
 from skipgram.progress import Reporter, silent
+from skipgram.tables.pairs import Pair
 from skipgram.tokenize import Tokenizer
-from skipgram.translator.gloss import CANDIDATES, SURE, Gloss, Spellings
+from skipgram.translator.gloss import CANDIDATES, SURE, Gloss, Translation, WordModel
 from skipgram.translator.names import Choice, Names, learn_names
-from skipgram.translator.order import Followers, WordOrder, count_followers
-from skipgram.translator.rates import Rates, WordPair, features, learn_rates, read_words, whole
-from skipgram.translator.text import capitalise, is_capitalised, script_of
+from skipgram.translator.negation import Negation, Polarity, learn_negation
+from skipgram.translator.order import FEWEST_SENTENCES, Followers, WordOrder, count_followers
+from skipgram.translator.rates import Rates, WordPair, commonest, features, learn_rates, whole
+from skipgram.translator.text import Word, capitalise, digits, script_of, sentences_of, split_line
+from skipgram.vectors.lookup import Spellings
 
 MOST_WORDS = 4  # that one source word can become
 LIKELY = 0.13  # the rate that a word after the first needs,
@@ -36,25 +45,39 @@ class LexiconTables(NamedTuple):
     rates: Rates
     followers: Followers
     names: Names
+    negation: Negation
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            **self._asdict(),
+            "names": self.names._asdict(),
+            "negation": self.negation._asdict(),
+        }
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> "LexiconTables":
+        negation = Negation(**fields["negation"]) if "negation" in fields else Negation([], {})
+        return cls(**{**fields, "names": Names(**fields["names"]), "negation": negation})
 
 
-class LearnedLexicon:
-    """A `WordModel` that knows words by their rates, and orders them as the target does."""
+class LearnedLexicon(WordModel):
+    """Knows words by their rates, and orders them as the target does."""
 
     def __init__(self, tables: LexiconTables, tokenizer: Tokenizer) -> None:
+        super().__init__(tokenizer, script_of(tables.followers))
         self.tables = tables
-        self.tokenizer = tokenizer
-        self.script = script_of(tables.followers)
-        self._spellings = Spellings(tables.words)
+        self.polarity = Polarity(tables.negation, tokenizer)
+        self._spellings = Spellings(tokenizer, tables.words, None)
         self._common = set(tables.words[: int(COMMON_SHARE * len(tables.words))])
         self._order = WordOrder(tables.followers)
         self._small = {word for word, _ in self._order.counts.most_common(SMALL_WORDS)}
         self.filler = {word for word, _ in self._order.counts.most_common(FILLER_WORDS)}
 
     def recall(self, word: str) -> Gloss | None:
-        known = self._spellings.find(self.tokenizer.fold(word))
-        if not known:
+        row = self._spellings.row_with_any_marks(word)
+        if row is None:
             return None
+        known = self.tables.words[row]
         ranked = self._rank(known)
         if known in self._common and all(rate < WEAK for _, rate in ranked):
             return Gloss(word, "learned", [], ranked)  # as with "the", for a language without it
@@ -81,8 +104,9 @@ class LearnedLexicon:
         sure = (word for word in gloss.words[1:] if rates.get(word, SURE) >= SURE)
         return gloss._replace(words=[*first, *(word for word in sure if word not in self.filler)])
 
-    def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
+    def arrange(self, glosses: Sequence[Gloss]) -> Translation:
         """An unsure word that several source words bring is written once."""
+        glosses = self.polarity.corrected(glosses)
         sure = [self._sure_words(gloss) for gloss in glosses]
         written = set(chain.from_iterable(sure))
         words = []
@@ -92,7 +116,10 @@ class LearnedLexicon:
                 if word not in written:
                     words.append((place, word))
                     written.add(word)
-        return self._order.arrange(words)
+        return Translation(" ".join(self._order.arrange(words)), glosses)
+
+    def doubts(self, written: Translation) -> list[Gloss]:
+        return self.polarity.doubts(written)
 
     def rates(self, word: str) -> Counter[str]:
         """How many times each target word is expected for one use of a folded source word."""
@@ -144,37 +171,83 @@ class LearnedLexicon:
     def _sure_words(self, gloss: Gloss) -> Sequence[str]:
         if gloss.step not in ("learned", "stem") or not gloss.words:
             return gloss.words
-        unsure = gloss.words[0].lower() in self._small and gloss.candidates[0][1] < SURE
-        return [] if unsure else gloss.words[:1]
+        is_unsure = any(rate < SURE for _, rate in gloss.candidates[:1])
+        return [] if is_unsure and gloss.words[0].lower() in self._small else gloss.words[:1]
 
     def _go_together(self, first: str, second: str) -> bool:
         small = first.lower() in self._small or second.lower() in self._small
-        return small or self._order.adjoin(first, second)
+        return small or self._order.may_adjoin(first, second)
 
 
-# JOINED
-# Learn the lexicon's tables from sentence pairs.
+class Words(NamedTuple):
+    """Sentence pairs as the words to learn from: one spelling for each, however it was typed."""
+
+    pairs: list[WordPair]  # folded source words, and target words as they are usually written
+    clauses: list[list[list[str]]]  # the same target words, cut at punctuation
+    source_marks: list[list[str]]  # the punctuation of each source
+    capitalised: set[str]  # the source words that are written as names are
 
 
 def learn_lexicon(
-    pairs: Sequence[tuple[str, str]],
+    pairs: Sequence[Pair],
     tokenizer: Tokenizer,
     progress: Reporter = silent,
     workers: int | None = None,
 ) -> LearnedLexicon:
-    aligned, clauses, capitalised = read_words(pairs, tokenizer)
-    counts = Counter(word for source, _ in aligned for word in source)
+    words = read_words(pairs, tokenizer)
+    aligned = _without_private_numbers(words.pairs)
+    vocabulary = commonest(Counter(word for source, _ in aligned for word in source))
     tables = LexiconTables(
-        [word for word, _ in counts.most_common()],
+        vocabulary,
         learn_rates(aligned, progress, workers),
-        count_followers(clauses),
+        count_followers(words.clauses),
         Names({}, {}),
+        learn_negation(aligned),
     )
     lexicon = LearnedLexicon(tables, tokenizer)
-    if script_of(counts) != lexicon.script:
-        names = learn_names(_name_choices(aligned, capitalised, lexicon), tables.words)
+    if script_of(vocabulary) != lexicon.script:
+        names = learn_names(_name_choices(aligned, words.capitalised, lexicon), vocabulary)
         lexicon.tables = tables._replace(names=names)
     return lexicon
+
+
+def read_words(pairs: Sequence[Pair], tokenizer: Tokenizer) -> Words:
+    sources = [split_line(tokenizer, source)[1] for source, _ in pairs]
+    targets = [split_line(tokenizer, target)[1] for _, target in pairs]
+    source_forms, target_forms = (usual_forms(_sentences(side)) for side in (sources, targets))
+    clauses = [list(_clauses(target, target_forms)) for target in targets]
+    keys = word_keys(Counter(word.text for word in chain.from_iterable(sources)), tokenizer)
+    return Words(
+        [
+            ([keys[word.text] for word in source], list(chain.from_iterable(target)))
+            for source, target in zip(sources, clauses)
+        ],
+        clauses,
+        [[mark for word in source if (mark := word.mark)] for source in sources],
+        set(map(tokenizer.fold, filter(is_capitalised, source_forms.values()))),
+    )
+
+
+def _sentences(lines: Iterable[Sequence[Word]]) -> list[list[str]]:
+    return [[word.text for word in sentence] for line in lines for sentence in sentences_of(line)]
+
+
+def _clauses(line: Sequence[Word], forms: dict[str, str]) -> Iterator[list[str]]:
+    clause = []
+    for word in line:
+        clause.append(forms[tidy(word.text)])
+        if word.mark or word is line[-1]:
+            yield clause
+            clause = []
+
+
+def _without_private_numbers(pairs: Sequence[WordPair]) -> list[WordPair]:
+    """A number that only one pair has may be someone's telephone, and is copied anyway."""
+    distinct = {(*source, *target) for source, target in pairs}
+    counts = Counter(chain.from_iterable(map(set, distinct)))
+    private = {word for word, count in counts.items() if count < FEWEST_SENTENCES and digits(word)}
+    kept = ([[word for word in side if word not in private] for side in pair] for pair in pairs)
+    return [(source, target) for source, target in kept]
 
 
 def _name_choices(

@@ -15,9 +15,7 @@ Choice = tuple[Sequence[str], Sequence[str]]  # one of these source words is one
 ROUNDS = 2
 FEWEST_NAMES, MOST_NAMES = 10, 2000
 LONGEST_NAME = 30
-GOOD_FIT = (
-    0.5  # log odds, for each letter, that a pair is one name respelled; below, it is mistaken
-)
+GOOD_FIT = 0.5  # log odds, for each letter, that a pair is one name respelled; below, it is not
 
 
 class Names(NamedTuple):
@@ -88,7 +86,7 @@ def _table(matches: Iterable[tuple[str, str]], letters: Letters) -> dict[str, st
         ):
             for context in contexts:
                 votes[context][part] += 1
-    winners = {context: tally.most_common(1)[0] for context, tally in votes.items()}
+    winners = {context: tally.most_common(1)[0] for context, tally in sorted(votes.items())}
     return {key: part for key, (part, count) in winners.items() if count > 1 or len(key) == 1}
 
 
@@ -99,7 +97,7 @@ def _odds(names: Iterable[str], vocabulary: Iterable[str]) -> dict[str, float]:
     share = in_names.total() / in_all.total()
     return {
         clue: round(log((in_names[clue] + 0.5) / (share * count + 0.5)), 2)
-        for clue, count in in_all.items()
+        for clue, count in sorted(in_all.items())
     }
 
 

@@ -1,22 +1,46 @@
-"""The parts of the network, each with its forward pass and its gradients.
+"""A GRU encoder and a GRU decoder with attention, which chooses among the lexicon's candidates.
+
+    x = the sum of a source word's feature vectors, over the root of their number
+    h = encoder(x)                     memory = x + Dense(h)
+    s = decoder(the word before)       query, own, place weights, word weights = Dense(s)
+    focus = softmax(query . memory + place weights . place clues)
+    p = softmax(target vectors . (own + focus . memory) + bias + word weights . word clues)
+
+The attention follows Luong et al. (2015), and its use on a lexicon Arthur et al. (2016). The target
+vectors serve both the decoder's input and its output, and a rare word has that of its class.
 
 A layer serves one mini-batch. Its weights are made ready for multiplying once, and it keeps each
-input with its gradient, so that the gradient of the weights is one matrix product at the end.
+input with its gradient, so that the gradient of the weights is one matrix product at the end. Each
+sentence runs to its own length, so there is no padding to compute.
 """
 
+from __future__ import annotations
+
+from array import array
+from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import log, log1p, sqrt, tanh
 from operator import add, mul
 from random import Random
 from sys import float_info
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from skipgram.linalg import DotProducts, Matrix, Rows, Vector, dot, dot_products, total
+from skipgram.io.records import swap_if_big_endian
+from skipgram.linalg import (
+    CompactMatrix,
+    Matrix,
+    QuantisedRows,
+    Rows,
+    Vector,
+    dot,
+    dot_products,
+    total,
+)
 from skipgram.model import softmax
-from skipgram.translator.units import (
+from skipgram.translator.choices import (
     END,
     LOW_RATE,
     OTHER,
@@ -31,6 +55,160 @@ from skipgram.translator.units import (
 )
 
 Sparse = Mapping[int, float]
+Weights = dict[str, Rows]
+Gradients = dict[str, dict[int, list[float]]]  # only the rows that were used
+
+CLUE_SCALE = 0.3  # makes the clues' weights learn slower, as their values reach 5 and more
+
+
+class Prediction(NamedTuple):
+    """The chances of the choices, with all that the gradients need."""
+
+    chances: list[float]
+    query: Vector
+    focus: Vector
+    output: Vector
+    place_clues: Sequence[Clue]
+    word_clues: Sequence[Clue]
+    slopes: Clue  # of each score, as its attended rate grows
+
+
+def initial_weights(units: Units, dim: int, hidden: int, seed: int) -> Weights:
+    """Glorot's uniform start, with biases that already know the common words and the clues."""
+    random = Random(seed)
+
+    def glorot(outputs: int, inputs: int) -> Rows:
+        limit = sqrt(6 / (inputs + outputs))
+        return [
+            [random.uniform(-limit, limit) for _ in range(inputs)] + [0.0] for _ in range(outputs)
+        ]
+
+    def embedding() -> list[float]:
+        return [random.gauss(0, 0.1) for _ in range(dim)]
+
+    counts = [units.ngrams[""].get(word, 0) for word in units.common]
+    counts[OTHER] = units.words_counted - sum(counts)
+    counts += [0] * (1 + max(units.classes.values()))
+    clues = [*PLACE_CLUES.values(), *WORD_CLUES.values()]
+    return {
+        "source": [embedding() for _ in units.features],
+        "target": [[*embedding(), log1p(count) / 2] for count in counts],
+        "encoder input": glorot(3 * hidden, dim),
+        "encoder state": glorot(3 * hidden, hidden),
+        "decoder input": glorot(3 * hidden, dim),
+        "decoder state": glorot(3 * hidden, hidden),
+        "memory": glorot(dim, hidden),
+        "head": glorot(2 * dim, hidden) + [[0.0] * hidden + [x / CLUE_SCALE] for x in clues],
+    }
+
+
+class Network:
+    """The network at one value of its weights. `precise` arithmetic is for checking gradients."""
+
+    def __init__(self, units: Units, weights: Weights, *, precise: bool = False) -> None:
+        self.units, self._weights, self._precise = units, weights, precise
+        self._layers = layers = {
+            name: Dense(rows, precise) for name, rows in weights.items() if name != "source"
+        }
+        self._encoder = GRU(layers["encoder input"], layers["encoder state"])
+        self.decoder = GRU(layers["decoder input"], layers["decoder state"])
+        self._dim = len(weights["memory"])
+        self._source_errors: defaultdict[int, Rows] = defaultdict(list)
+        self._target_errors: list[tuple[int, Vector]] = []
+
+    def encode(self, source: Bags) -> tuple[list[Step], Attention]:
+        vectors = self._weights["source"]
+        inputs = []
+        for bag in source:
+            scale = len(bag) ** -0.5
+            inputs.append([scale * sum(column) for column in zip(*(vectors[n] for n in bag))])
+        steps = self._encoder.run(inputs, [0.0] * self._encoder.size)
+        memory = [plus(step.x, self._layers["memory"].forward(step.state)) for step in steps]
+        return steps, Attention(memory, self._precise)
+
+    def embed(self, row: int) -> Vector:
+        return self._weights["target"][row][:-1]
+
+    def predict(
+        self, state: Vector, attention: Attention, choices: Choices, history: History
+    ) -> Prediction:
+        head, dim = self._layers["head"].forward(state), self._dim
+        query, own, weights = head[:dim], head[dim : 2 * dim], head[2 * dim :]
+        weights = [CLUE_SCALE * weight for weight in weights]
+        place_weights, word_weights = weights[: len(PLACE_CLUES)], weights[len(PLACE_CLUES) :]
+
+        place_clues = choices.place_clues(history)
+        offsets = add_sparse([0.0] * attention.size, place_weights, place_clues)
+        focus, context = attention.forward(query, offsets)
+
+        attended = choices.expected(focus).items()
+        word_clues = choices.word_clues(history)
+        word_clues.append({n: log1p(rate / LOW_RATE) for n, rate in attended})
+        slopes = {n: word_weights[-1] / (rate + LOW_RATE) for n, rate in attended}
+        output = plus(own, context)
+        scores = list(map(self._layers["target"].forward(output).__getitem__, choices.rows))
+        chances = softmax(add_sparse(scores, word_weights, word_clues))
+        return Prediction(chances, query, focus, output, place_clues, word_clues, slopes)
+
+    def loss(self, example: Example, *, learn: bool = False) -> float:
+        """The cross-entropy under teacher forcing. With `learn`, it counts towards `gradients`."""
+        (bags, glosses), target, is_counted = example
+        choices = Choices(self.units, glosses, target if is_counted else ())
+        histories = list(accumulate(target, choices.after, initial=choices.start()))
+        encoded, attention = self.encode(bags)
+        given = [history.row for history in histories]
+        decoded = self.decoder.run(list(map(self.embed, given)), encoded[-1].state)
+        loss, d_states = 0.0, []
+        for step, history, right in zip(decoded, histories, [*histories[-1].numbers, END]):
+            prediction = self.predict(step.state, attention, choices, history)
+            loss -= log(max(prediction.chances[right], float_info.min))
+            if learn:
+                d_head = self._predict_backward(prediction, right, attention, choices)
+                d_states.append(self._layers["head"].backward(step.state, d_head))
+        if learn:
+            d_given, d_last = self.decoder.backward(decoded, d_states)
+            self._target_errors += zip(given, d_given)
+            self._encode_backward(bags, encoded, attention.gradient(), d_last)
+        return loss
+
+    def gradients(self) -> Gradients:
+        """Of the sum of the losses that were learned from."""
+        found = {name: dict(enumerate(layer.gradient())) for name, layer in self._layers.items()}
+        for row, error in self._target_errors:
+            found["target"][row] = plus(found["target"][row], [*error, 0.0])
+        found["source"] = {
+            feature: total(errors) if errors[1:] else errors[0]
+            for feature, errors in self._source_errors.items()
+        }
+        return found
+
+    def _predict_backward(
+        self, prediction: Prediction, right: int, attention: Attention, choices: Choices
+    ) -> list[float]:
+        """The gradient of the head's output."""
+        d_scores, query, focus, output, place_clues, word_clues, slopes = prediction
+        d_scores[right] -= 1  # which makes the chances the gradient of the scores
+        d_rows = [0.0] * len(self._weights["target"])
+        for row, d_score in zip(choices.rows, d_scores):
+            d_rows[row] += d_score
+        d_output = self._layers["target"].backward(output, d_rows)
+        d_attended = {n: slope * d_scores[n] for n, slope in slopes.items()}
+        d_focus = sparse_dots(choices.rates, d_attended)
+        d_query, d_offsets = attention.backward(query, focus, d_focus, d_output)
+        d_weights = sparse_dots(place_clues, d_offsets) + sparse_dots(word_clues, d_scores)
+        return d_query + d_output + [CLUE_SCALE * d for d in d_weights]
+
+    def _encode_backward(
+        self, source: Bags, steps: list[Step], d_memory: Rows, d_last: Vector
+    ) -> None:
+        d_states = [self._layers["memory"].backward(s.state, d) for s, d in zip(steps, d_memory)]
+        d_states[-1] = plus(d_states[-1], d_last)
+        d_inputs, _ = self._encoder.backward(steps, d_states)
+        for bag, d_input, d_direct in zip(source, d_inputs, d_memory):
+            scale = len(bag) ** -0.5
+            error = [scale * (a + b) for a, b in zip(d_input, d_direct)]
+            for feature in bag:
+                self._source_errors[feature].append(error)
 
 
 class Linear:
@@ -38,13 +216,13 @@ class Linear:
 
     def __init__(self, weights: Matrix, precise: bool) -> None:
         self.weights, self._precise = weights, precise
-        self._rows = DotProducts(weights, precise=precise)
+        self._rows = QuantisedRows.of(weights, 64 if precise else 32)
         self._inputs: list[Vector] = []
         self._errors: list[Vector] = []
 
     @cached_property
-    def _columns(self) -> DotProducts:
-        return DotProducts(zip(*self.weights), precise=self._precise)
+    def _columns(self) -> QuantisedRows:
+        return QuantisedRows.of(zip(*self.weights), self._rows.bits)
 
     def forward(self, x: Vector) -> list[float]:
         return self._rows.with_vector(x)
@@ -175,175 +353,18 @@ def plus(x: Vector, y: Vector) -> list[float]:
     return list(map(add, x, y))
 
 
-# JOINED
-# A GRU encoder and a GRU decoder with attention, which chooses among the lexicon's candidates.
-#
-#     x = the sum of a source word's feature vectors, over the root of their number
-#     h = encoder(x)                     memory = x + Dense(h)
-#     s = decoder(the word before)       query, own, place weights, word weights = Dense(s)
-#     focus = softmax(query . memory + place weights . place clues)
-#     p = softmax(target vectors . (own + focus . memory) + bias + word weights . word clues)
-#
-# The attention follows Luong et al. (2015), and its use on a lexicon Arthur et al. (2016). The
-# clues are in choices.py. The target vectors serve both the decoder's input and its output, and a
-# rare word has that of its class. A mini-batch shares its weights. Each sentence runs to its own
-# length, which gives the gradient of a padded, masked batch without computing the padding.
-
-Weights = dict[str, Rows]
-Gradients = dict[str, dict[int, list[float]]]  # only the rows that were used
-
-CLUE_SCALE = 0.3  # makes the clues' weights learn slower, as their values reach 5 and more
+def pack_matrices(matrices: Mapping[str, Rows]) -> dict[str, Any]:
+    """Each matrix as its width and its little-endian doubles."""
+    packed = {}
+    for name, rows in matrices.items():
+        values = swap_if_big_endian(array("d", chain.from_iterable(rows)))
+        packed[name] = {"width": len(rows[0]), "values": b64encode(values).decode()}
+    return packed
 
 
-class Prediction(NamedTuple):
-    """The chances of the choices, with all that the gradients need."""
-
-    chances: list[float]
-    query: Vector
-    focus: Vector
-    output: Vector
-    place_clues: Sequence[Clue]
-    word_clues: Sequence[Clue]
-    slopes: Clue  # of each score, as its attended rate grows
-
-
-def initial_weights(units: Units, dim: int, hidden: int, seed: int) -> Weights:
-    """Glorot's uniform start, with biases that already know the common words and the clues."""
-    random = Random(seed)
-
-    def glorot(outputs: int, inputs: int) -> Rows:
-        limit = sqrt(6 / (inputs + outputs))
-        return [
-            [random.uniform(-limit, limit) for _ in range(inputs)] + [0.0] for _ in range(outputs)
-        ]
-
-    def embedding() -> list[float]:
-        return [random.gauss(0, 0.1) for _ in range(dim)]
-
-    counts = [units.ngrams[""].get(word, 0) for word in units.common]
-    counts[OTHER] = units.words_counted - sum(counts)
-    counts += [0] * (1 + max(units.classes.values()))
-    clues = [*PLACE_CLUES.values(), *WORD_CLUES.values()]
-    return {
-        "source": [embedding() for _ in units.features],
-        "target": [[*embedding(), log1p(count) / 2] for count in counts],
-        "encoder input": glorot(3 * hidden, dim),
-        "encoder state": glorot(3 * hidden, hidden),
-        "decoder input": glorot(3 * hidden, dim),
-        "decoder state": glorot(3 * hidden, hidden),
-        "memory": glorot(dim, hidden),
-        "head": glorot(2 * dim, hidden) + [[0.0] * hidden + [x / CLUE_SCALE] for x in clues],
-    }
-
-
-class Network:
-    """The network at one value of its weights. `precise` arithmetic is for checking gradients."""
-
-    def __init__(self, units: Units, weights: Weights, *, precise: bool = False) -> None:
-        self.units, self._weights, self._precise = units, weights, precise
-        self._layers = layers = {
-            name: Dense(rows, precise) for name, rows in weights.items() if name != "source"
-        }
-        self._encoder = GRU(layers["encoder input"], layers["encoder state"])
-        self.decoder = GRU(layers["decoder input"], layers["decoder state"])
-        self._dim = len(weights["memory"])
-        self._source_errors: defaultdict[int, Rows] = defaultdict(list)
-        self._target_errors: list[tuple[int, Vector]] = []
-
-    def encode(self, source: Bags) -> tuple[list[Step], Attention]:
-        vectors = self._weights["source"]
-        inputs = []
-        for bag in source:
-            scale = len(bag) ** -0.5
-            inputs.append([scale * sum(column) for column in zip(*(vectors[n] for n in bag))])
-        steps = self._encoder.run(inputs, [0.0] * self._encoder.size)
-        memory = [plus(step.x, self._layers["memory"].forward(step.state)) for step in steps]
-        return steps, Attention(memory, self._precise)
-
-    def embed(self, row: int) -> Vector:
-        return self._weights["target"][row][:-1]
-
-    def predict(
-        self, state: Vector, attention: Attention, choices: Choices, history: History
-    ) -> Prediction:
-        head, dim = self._layers["head"].forward(state), self._dim
-        query, own, weights = head[:dim], head[dim : 2 * dim], head[2 * dim :]
-        weights = [CLUE_SCALE * weight for weight in weights]
-        place_weights, word_weights = weights[: len(PLACE_CLUES)], weights[len(PLACE_CLUES) :]
-
-        place_clues = choices.place_clues(history)
-        offsets = add_sparse([0.0] * attention.size, place_weights, place_clues)
-        focus, context = attention.forward(query, offsets)
-
-        attended = choices.expected(focus).items()
-        word_clues = choices.word_clues(history)
-        word_clues.append({n: log1p(rate / LOW_RATE) for n, rate in attended})
-        slopes = {n: word_weights[-1] / (rate + LOW_RATE) for n, rate in attended}
-        output = plus(own, context)
-        scores = list(map(self._layers["target"].forward(output).__getitem__, choices.rows))
-        chances = softmax(add_sparse(scores, word_weights, word_clues))
-        return Prediction(chances, query, focus, output, place_clues, word_clues, slopes)
-
-    def loss(self, example: Example, *, learn: bool = False) -> float:
-        """The cross-entropy under teacher forcing. With `learn`, it counts towards `gradients`."""
-        (bags, glosses), target, is_counted = example
-        choices = Choices(self.units, glosses, target if is_counted else ())
-        histories = list(accumulate(target, choices.after, initial=choices.start()))
-        encoded, attention = self.encode(bags)
-        given = [history.row for history in histories]
-        decoded = self.decoder.run(list(map(self.embed, given)), encoded[-1].state)
-        loss, d_states = 0.0, []
-        for step, history, right in zip(decoded, histories, [*histories[-1].numbers, END]):
-            prediction = self.predict(step.state, attention, choices, history)
-            loss += surprise(prediction.chances[right])
-            if learn:
-                d_head = self._predict_backward(prediction, right, attention, choices)
-                d_states.append(self._layers["head"].backward(step.state, d_head))
-        if learn:
-            d_given, d_last = self.decoder.backward(decoded, d_states)
-            self._target_errors += zip(given, d_given)
-            self._encode_backward(bags, encoded, attention.gradient(), d_last)
-        return loss
-
-    def gradients(self) -> Gradients:
-        """Of the sum of the losses that were learned from."""
-        found = {name: dict(enumerate(layer.gradient())) for name, layer in self._layers.items()}
-        for row, error in self._target_errors:
-            found["target"][row] = plus(found["target"][row], [*error, 0.0])
-        found["source"] = {
-            feature: total(errors) if errors[1:] else errors[0]
-            for feature, errors in self._source_errors.items()
-        }
-        return found
-
-    def _predict_backward(
-        self, prediction: Prediction, right: int, attention: Attention, choices: Choices
-    ) -> list[float]:
-        """The gradient of the head's output."""
-        d_scores, query, focus, output, place_clues, word_clues, slopes = prediction
-        d_scores[right] -= 1  # which makes the chances the gradient of the scores
-        d_rows = [0.0] * len(self._weights["target"])
-        for row, d_score in zip(choices.rows, d_scores):
-            d_rows[row] += d_score
-        d_output = self._layers["target"].backward(output, d_rows)
-        d_attended = {n: slope * d_scores[n] for n, slope in slopes.items()}
-        d_focus = sparse_dots(choices.rates, d_attended)
-        d_query, d_offsets = attention.backward(query, focus, d_focus, d_output)
-        d_weights = sparse_dots(place_clues, d_offsets) + sparse_dots(word_clues, d_scores)
-        return d_query + d_output + [CLUE_SCALE * d for d in d_weights]
-
-    def _encode_backward(
-        self, source: Bags, steps: list[Step], d_memory: Rows, d_last: Vector
-    ) -> None:
-        d_states = [self._layers["memory"].backward(s.state, d) for s, d in zip(steps, d_memory)]
-        d_states[-1] = plus(d_states[-1], d_last)
-        d_inputs, _ = self._encoder.backward(steps, d_states)
-        for bag, d_input, d_direct in zip(source, d_inputs, d_memory):
-            scale = len(bag) ** -0.5
-            error = [scale * (a + b) for a, b in zip(d_input, d_direct)]
-            for feature in bag:
-                self._source_errors[feature].append(error)
-
-
-def surprise(chance: float) -> float:
-    return -log(max(chance, float_info.min))
+def unpack_matrices(packed: Mapping[str, Any]) -> dict[str, Rows]:
+    matrices = {}
+    for name, fields in packed.items():
+        values = swap_if_big_endian(array("d", b64decode(fields["values"], validate=True)))
+        matrices[name] = [row.tolist() for row in CompactMatrix(values, fields["width"])]
+    return matrices

@@ -1,16 +1,24 @@
-"""Put glossed words in the order of the target language, judged by which words follow which."""
+"""Put glossed words in the order of the target language, judged by which words follow which.
+
+The counts are saved, and a chain of rare ones would spell out a sentence. So two words are counted
+together only if two sentences have them. Other uses are pooled, and only add to the smoothing.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, pairwise
 from math import log
 from operator import itemgetter
 from typing import NamedTuple
 
 from skipgram.translator.text import word_class
 
-Followers = dict[str, dict[str, int]]  # word -> next word -> count
+Run = tuple[str, str]  # what comes before, and the next word
+Followers = dict[str, dict[str, int]]  # what comes before -> the next word -> count
 
+POOLED = "<rare>"  # stands for each word that only one sentence has beside this one
+FEWEST_SENTENCES = 2  # that have a run of words, for it to be saved
+FEW_USES = 3
 BEAM = 8
 DISCOUNT = 0.8
 JUMP_COST, LONGEST_JUMP = 0.5, 3  # for each source word passed over, up to this many
@@ -18,18 +26,45 @@ WINDOW = 40  # words ordered at a time, which keeps the time linear in a clause'
 _EDGE = ""  # before the first word of a clause and after the last
 
 
-def count_followers(clauses: Iterable[Sequence[str]]) -> Followers:
-    followers: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for clause in clauses:
-        for word, follower in pairwise([_EDGE, *_classes(clause), _EDGE]):
-            followers[word][follower] += 1
+def count_followers(sentences: Iterable[Sequence[Sequence[str]]]) -> Followers:
+    """From sentences that are cut into clauses. A sentence that is repeated counts once.
+
+    >>> count_followers([[["we", "eat"]], [["we", "eat", "fish"]]])["eat"]
+    {'<rare>': 2}
+    """
+    distinct = {tuple(map(tuple, map(_classes, clauses))) for clauses in sentences}
+    bigrams = [[*chain(*(pairwise([_EDGE, *x, _EDGE]) for x in clauses))] for clauses in distinct]
+    shared = shared_runs(bigrams)
+    counts: Counter[Run] = Counter()
+    for run in chain.from_iterable(bigrams):
+        counts.update([run] if run in shared else [(run[0], POOLED), (POOLED, run[1])])
+    return as_followers(counts)
+
+
+def shared_runs(sentences: Iterable[Iterable[Run]]) -> set[Run]:
+    """The runs that may be saved, from those of each distinct sentence."""
+    counts = Counter(chain.from_iterable(map(set, sentences)))
+    return {run for run, count in counts.items() if count >= FEWEST_SENTENCES}
+
+
+def as_followers(counts: Mapping[Run, int]) -> Followers:
+    """In the order of their spelling, which tells nothing of the text."""
+    followers: Followers = defaultdict(dict)
+    for (before, word), count in sorted(counts.items()):
+        followers[before][word] = count
     return dict(followers)
+
+
+def left_over(after: Mapping[str, int], discount: float) -> float:
+    """The count that Kneser-Ney leaves for the followers that are not listed."""
+    return discount * (len(after) - (POOLED in after)) + after.get(POOLED, 0)
 
 
 class WordOrder:
     """A bigram model of the target language, with Kneser-Ney smoothing.
 
-    >>> order = WordOrder(count_followers([["we", "eat", "bread"], ["we", "eat", "fish"]] * 9))
+    >>> sentences = [[[who, "eat", what]] for who in ("we", "you") for what in ("bread", "fish")]
+    >>> order = WordOrder(count_followers(sentences))
     >>> order.arrange([(0, "we"), (1, "bread"), (2, "eat")])
     ['we', 'eat', 'bread']
     """
@@ -37,16 +72,22 @@ class WordOrder:
     def __init__(self, followers: Followers) -> None:
         self._followers = followers
         self.counts = Counter({word: sum(after.values()) for word, after in followers.items()})
-        self._leaders = Counter(word for after in followers.values() for word in after)
+        listed = (after for word, after in followers.items() if word != POOLED)
+        self._leaders = Counter(chain.from_iterable(listed)) + Counter(followers.get(POOLED))
+        del self.counts[POOLED], self._leaders[POOLED]
         self._tokens, self._bigrams = self.counts.total(), self._leaders.total()
 
     def rarity(self, word: str) -> float:
         return log(self._tokens / (self.counts[word.lower()] or 1))
 
-    def adjoin(self, first: str, second: str) -> bool:
-        """Whether the two words were ever seen side by side."""
+    def may_adjoin(self, first: str, second: str) -> bool:
+        """Whether the words were seen side by side, or one is too rare for that to be saved."""
         first, second = first.lower(), second.lower()
-        return second in self._followers.get(first, ()) or first in self._followers.get(second, ())
+        return any(
+            other in (after := self._followers.get(word, ()))
+            or (POOLED in after and self.counts[word] <= FEW_USES)
+            for word, other in ((first, second), (second, first))
+        )
 
     def arrange(self, words: Sequence[tuple[int, str]]) -> list[str]:
         """The best order for words, each given with the place of the source word that it is for."""
@@ -82,7 +123,7 @@ class WordOrder:
             return 0.0
         after = self._followers[word]
         seen = max(after.get(follower, 0) - DISCOUNT, 0)
-        unseen = DISCOUNT * len(after) * self._leaders[follower] / self._bigrams
+        unseen = left_over(after, DISCOUNT) * self._leaders[follower] / self._bigrams
         return log((seen + unseen) / self.counts[word] * self._tokens / self.counts[follower])
 
 

@@ -1,4 +1,7 @@
-"""Guess words from two models that `align` put in one space."""
+"""The translator and its file. A line is looked up if it can be, or else given to a method.
+
+A folder from `align` or `teach` translates too, word by word.
+"""
 
 import os
 from collections import Counter, defaultdict
@@ -11,117 +14,20 @@ from unicodedata import normalize
 
 from skipgram.bilingual.alignment import Alignment, load_alignment
 from skipgram.errors import SkipgramError, check_choice, whole_number
-from skipgram.files.saving import ALIGNMENT, TRANSLATOR, FilePath
+from skipgram.files.saving import ALIGNMENT, TRANSLATOR, DocumentFormat, FilePath
+from skipgram.languages.ngrams import postings
 from skipgram.tables.pairs import Pair
 from skipgram.tokenize import Tokenizer
-from skipgram.translator import storage
+from skipgram.translator.choices import Units
 from skipgram.translator.decoding import NeuralTranslator
-from skipgram.translator.gloss import CANDIDATES, Gloss, Glosser, Spellings, Translation
+from skipgram.translator.gloss import CANDIDATES, Gloss, Glosser, Translation, WordModel
 from skipgram.translator.lexicon import LearnedLexicon, LexiconTables
-from skipgram.translator.names import Names
+from skipgram.translator.network import pack_matrices, unpack_matrices
 from skipgram.translator.rates import features
 from skipgram.translator.text import as_latin, script_of
-from skipgram.translator.units import Units
+from skipgram.vectors.lookup import Spellings
 
-
-class AlignedWords:
-    """A `WordModel` that takes the best aligned word, and keeps the source's word order."""
-
-    def __init__(self, alignment: Alignment) -> None:
-        self._alignment = alignment
-        self.tokenizer = alignment.source.tokenizer
-        self.script = script_of(alignment.target.words[:1000])
-
-    @cached_property
-    def _spellings(self) -> Spellings:
-        return Spellings(map(self.tokenizer.fold, self._alignment.source.words))
-
-    def recall(self, word: str) -> None:
-        """Only the dictionary is surer than a compound."""
-
-    def guess(self, word: str, is_name: bool) -> Gloss | None:
-        known = self._spellings.find(self.tokenizer.fold(word))
-        if is_name and not known:
-            return None  # the nearest word to an unseen name is some other word
-        candidates = self._alignment.candidates(known or word, CANDIDATES)
-        return Gloss(word, "aligned", [candidates[0][0]], candidates) if candidates else None
-
-    def alone(self, gloss: Gloss) -> Gloss:
-        return gloss
-
-    def arrange(self, glosses: Sequence[Gloss]) -> list[str]:
-        return [word for gloss in glosses for word in gloss.words]
-
-
-# JOINED
-# The training pairs as a translation memory: lines that are among them, and the nearest pair.
-
-
-class KnownPairs:
-    """
-    >>> known = KnownPairs([("Ntša e a ja.", "The dog eats."), ("Dumela!", "Hello!")], Tokenizer())
-    >>> known.alike("ntša  e a ja"), known.nearest("Dumelang, borra")
-    ([('Ntša e a ja.', 'The dog eats.')], ('Dumela!', 'Hello!'))
-    """
-
-    def __init__(self, pairs: Sequence[Pair], tokenizer: Tokenizer) -> None:
-        self.pairs, self._tokenizer = pairs, tokenizer
-
-    def translation(self, line: str, *, exact: bool) -> str | None:
-        """The commonest one. Unless `exact`, case, variant letters and a full stop may differ."""
-        alike = self.alike(line)
-        same = [pair for pair in alike if _spaced(pair[0]) == _spaced(line)]
-        targets = Counter(target for _, target in (same if same or exact else alike))
-        return max(targets, key=targets.__getitem__, default=None)
-
-    def alike(self, line: str) -> list[Pair]:
-        return self._by_key.get(self._key(line), []) if self.pairs else []
-
-    def nearest(self, line: str) -> Pair | None:
-        """The pair whose source shares the most with the line, by the cosine of rare features."""
-        holders, lengths = self._index
-        shared: defaultdict[int, float] = defaultdict(float)
-        for feature in filter(holders.__contains__, self._features(line)):
-            weight = self._weight(holders[feature])
-            for n in holders[feature]:
-                shared[n] += weight
-        return self.pairs[max(shared, key=lambda n: shared[n] / lengths[n])] if shared else None
-
-    @cached_property
-    def _by_key(self) -> dict[str, list[Pair]]:
-        groups = defaultdict(list)
-        for pair in self.pairs:
-            groups[self._key(pair[0])].append(pair)
-        return dict(groups)
-
-    @cached_property
-    def _index(self) -> tuple[dict[str, list[int]], list[float]]:
-        """The pairs that have each feature, and the length of each pair's vector."""
-        bags = [self._features(source) for source, _ in self.pairs]
-        holders = defaultdict(list)
-        for n, bag in enumerate(bags):
-            for feature in bag:
-                holders[feature].append(n)
-        weights = {feature: self._weight(numbers) for feature, numbers in holders.items()}
-        return dict(holders), [sqrt(sum(map(weights.__getitem__, bag))) for bag in bags]
-
-    def _weight(self, holders: list[int]) -> float:
-        return log(1 + len(self.pairs) / len(holders)) ** 2
-
-    def _features(self, line: str) -> list[str]:
-        words = map(self._tokenizer.fold, self._tokenizer.tokens(line))
-        return list(dict.fromkeys(feature for word in words for feature in features(word)))
-
-    def _key(self, line: str) -> str:
-        return self._tokenizer.fold(_spaced(as_latin(line)).rstrip(". "))
-
-
-def _spaced(line: str) -> str:
-    return " ".join(normalize("NFC", line).split())
-
-
-# JOINED
-# The translator: a known line, a word that can be looked up, or else one of the methods.
+FORMAT = DocumentFormat(version=3, cure="delete it and train again", first_key="scores")
 
 METHODS = ("lexicon", "network", "combined")
 WIDEST_BEAM = 100
@@ -131,7 +37,11 @@ COMBINED_LEAD, SEASONED = 1, 400
 
 
 class Translator:
-    """Translates lines of text. `scores` has each method's chrF on pairs set aside in training."""
+    """Translates lines of text.
+
+    `scores` has each method's chrF on pairs set aside in training, and `credit` has the name and
+    the terms of a data set that it learned from.
+    """
 
     def __init__(
         self,
@@ -139,8 +49,10 @@ class Translator:
         network: NeuralTranslator | None = None,
         pairs: Sequence[Pair] = (),
         scores: Mapping[str, float] = MappingProxyType({}),
+        credit: Mapping[str, str] = MappingProxyType({}),
     ) -> None:
         self.glosser, self.network, self.pairs, self.scores = glosser, network, pairs, dict(scores)
+        self.credit = dict(credit)
         self._known = KnownPairs(pairs, glosser.model.tokenizer)
 
     def __repr__(self) -> str:
@@ -173,7 +85,7 @@ class Translator:
     def translate(
         self, text: str, *, method: str | None = None, beam: int | None = None, mark: bool = False
     ) -> str:
-        """The translation of each line. `mark` puts (?) after each wild guess.
+        """The translation of each line. `mark` shows wild guesses, omissions and doubtful negation.
 
         `method` forces "lexicon", "network" or "combined", even on a line that was trained on.
         """
@@ -202,7 +114,7 @@ class Translator:
         return self.glosser(line)
 
     def nearest(self, line: str) -> Pair | None:
-        """The training pair whose source is most like the line, if any is like it at all."""
+        """The stored pair whose source is most like the line, if any is like it at all."""
         return self._known.nearest(line)
 
     def _look_up(self, line: str) -> Translation | None:
@@ -225,16 +137,13 @@ def load_translator(folder: FilePath) -> Translator:
             f"move {TRANSLATOR} to a folder of its own"
         )
     if os.path.exists(trained):
-        fields = storage.FORMAT.read(trained)
-        with storage.FORMAT.reporting_damage(trained):
+        fields = FORMAT.read(trained)
+        with FORMAT.reporting_damage(trained):
             return _from_fields(fields)
     if not os.path.exists(aligned):
         raise SkipgramError(
             f"{folder} is not a translator; name a folder that train-translator or align wrote"
         )
-
-    pass
-
     alignment = load_alignment(folder)
     return Translator(Glosser(AlignedWords(alignment), alignment.lexicon))
 
@@ -244,19 +153,21 @@ def save_translator(folder: FilePath, translator: Translator) -> None:
     lexicon, network = translator.lexicon, translator.network
     fields = {
         "scores": translator.scores,
+        "credit": translator.credit,
         "tokenizer": lexicon.tokenizer.settings(),
         "dictionary": translator.entries,
         "pairs": translator.pairs,
-        "lexicon": {**lexicon.tables._asdict(), "names": lexicon.tables.names._asdict()},
+        "lexicon": lexicon.tables.fields(),
     }
     if network:
         fields["units"] = network.units._asdict()
-        fields["weights"] = storage.pack_matrices(network.weights)
-    storage.FORMAT.write(os.path.join(folder, TRANSLATOR), fields)
+        fields["weights"] = pack_matrices(network.weights)
+    os.makedirs(folder, exist_ok=True)
+    FORMAT.write(os.path.join(folder, TRANSLATOR), fields)
 
 
 def _from_fields(fields: Mapping[str, Any]) -> Translator:
-    tables = LexiconTables(**{**fields["lexicon"], "names": Names(**fields["lexicon"]["names"])})
+    tables = LexiconTables.from_fields(fields["lexicon"])
     lexicon = LearnedLexicon(tables, Tokenizer.from_settings(fields["tokenizer"]))
     network: NeuralTranslator | None = None
     if "weights" in fields and fields["version"] == 1:
@@ -264,7 +175,84 @@ def _from_fields(fields: Mapping[str, Any]) -> Translator:
 
         network = released_network(fields)
     elif "weights" in fields:
-        weights = storage.unpack_matrices(fields["weights"])
+        weights = unpack_matrices(fields["weights"])
         network = NeuralTranslator(Units(**fields["units"]), weights)
     pairs = [(source, target) for source, target in fields.get("pairs", ())]
-    return Translator(Glosser(lexicon, fields["dictionary"]), network, pairs, fields["scores"])
+    glosser = Glosser(lexicon, fields["dictionary"])
+    return Translator(glosser, network, pairs, fields["scores"], fields.get("credit", {}))
+
+
+class KnownPairs:
+    """Stored pairs as a translation memory: the lines that are among them, and the nearest.
+
+    >>> known = KnownPairs([("Ntša e a ja.", "The dog eats."), ("Dumela!", "Hello!")], Tokenizer())
+    >>> known.alike("ntša  e a ja"), known.nearest("Dumelang, borra")
+    ([('Ntša e a ja.', 'The dog eats.')], ('Dumela!', 'Hello!'))
+    """
+
+    def __init__(self, pairs: Sequence[Pair], tokenizer: Tokenizer) -> None:
+        self.pairs, self._tokenizer = pairs, tokenizer
+
+    def translation(self, line: str, *, exact: bool) -> str | None:
+        """The commonest one. Unless `exact`, case, variant letters and a full stop may differ."""
+        alike = self.alike(line)
+        same = [pair for pair in alike if _spaced(pair[0]) == _spaced(line)]
+        targets = Counter(target for _, target in (same if same or exact else alike))
+        return max(targets, key=targets.__getitem__, default=None)
+
+    def alike(self, line: str) -> list[Pair]:
+        numbers = self._by_key.get(self._key(line), []) if self.pairs else []
+        return [self.pairs[n] for n in numbers]
+
+    def nearest(self, line: str) -> Pair | None:
+        """The pair whose source shares the most with the line, by the cosine of rare features."""
+        index, lengths = self._index
+        shared: defaultdict[int, float] = defaultdict(float)
+        for feature in filter(index.__contains__, self._features(line)):
+            weight = self._weight(index[feature])
+            for n in index[feature]:
+                shared[n] += weight
+        return self.pairs[max(shared, key=lambda n: shared[n] / lengths[n])] if shared else None
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[int]]:
+        return postings([self._key(source)] for source, _ in self.pairs)
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, list[int]], list[float]]:
+        """The pairs that have each feature, and the length of each pair's vector."""
+        bags = [self._features(source) for source, _ in self.pairs]
+        index = postings(bags)
+        weights = {feature: self._weight(numbers) for feature, numbers in index.items()}
+        return index, [sqrt(sum(map(weights.__getitem__, bag))) for bag in bags]
+
+    def _weight(self, numbers: list[int]) -> float:
+        return log(1 + len(self.pairs) / len(numbers)) ** 2
+
+    def _features(self, line: str) -> list[str]:
+        words = map(self._tokenizer.fold, self._tokenizer.tokens(line))
+        return list(dict.fromkeys(feature for word in words for feature in features(word)))
+
+    def _key(self, line: str) -> str:
+        return self._tokenizer.fold(_spaced(as_latin(line)).rstrip(". "))
+
+
+def _spaced(line: str) -> str:
+    return " ".join(normalize("NFC", line).split())
+
+
+class AlignedWords(WordModel):
+    """Takes the best aligned word, and keeps the source's word order."""
+
+    def __init__(self, alignment: Alignment) -> None:
+        super().__init__(alignment.source.tokenizer, script_of(alignment.target.words[:1000]))
+        self._alignment = alignment
+        self._spellings = Spellings(self.tokenizer, alignment.source.folded_words, None)
+
+    def guess(self, word: str, is_name: bool) -> Gloss | None:
+        row = self._spellings.row_with_any_marks(word)
+        if is_name and row is None:
+            return None  # the nearest word to an unseen name is some other word
+        known = word if row is None else self._alignment.source.folded_words[row]
+        candidates = self._alignment.candidates(known, CANDIDATES)
+        return Gloss(word, "aligned", [candidates[0][0]], candidates) if candidates else None

@@ -7,17 +7,13 @@ so one word can bring several or none, and each target word is a small problem o
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from math import ceil, sqrt
-from typing import NamedTuple
 
-from skipgram.languages.ngrams import ngrams
-from skipgram.languages.scripts import consonants, split_syllables, strip_diacritics
-from skipgram.languages.spelling import tidy
+from skipgram.languages.ngrams import ngrams, postings
+from skipgram.languages.scripts import consonants, split_syllables
 from skipgram.progress import Progress, Reporter, silent
-from skipgram.tokenize import Tokenizer
-from skipgram.translator.text import Word, is_capitalised, sentences_of, split_line
 from skipgram.workers import Workers, worker_count
 
 Rates = dict[str, dict[str, float]]  # feature -> target word -> rate
@@ -53,17 +49,23 @@ def whole(word: str) -> str:
     return f"<{split_syllables(word)}>"
 
 
+def commonest(counts: Mapping[str, int]) -> list[str]:
+    """The keys by their counts. Ties go by spelling, as the order of first use spells a text out.
+
+    >>> commonest(Counter("she owes me what she owes".split()))
+    ['owes', 'she', 'me', 'what']
+    """
+    return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+
+
 def learn_rates(
     pairs: Sequence[WordPair], progress: Reporter = silent, workers: int | None = None
 ) -> Rates:
     """The rates of whole source words, and of the features that several words share.
 
-    They are the same for any number of `workers`.
+    They are the same for any number of `workers`, and in the order of their spelling.
     """
-    uses = defaultdict(list)  # for each target word, the number of the pair at each use
-    for number, (_, target) in enumerate(pairs):
-        for word in target:
-            uses[word].append(number)
+    uses = postings(target for _, target in pairs)
     problems = sorted(uses.items(), key=lambda problem: -len(problem[1]))
     size = sum(map(len, uses.values()))
     count = workers or worker_count(useful=1 + size // _WORDS_PER_WORKER)
@@ -76,11 +78,11 @@ def learn_rates(
             for part in team.map(_Sources.explain, tasks):
                 explained.update(part)
             progress(Progress("aligning words", step + 1, _STEPS))
-        rates: Rates = defaultdict(dict)
-        for word in uses:
-            for name, rate in explained[word].items():
-                rates[name][word] = rate
-    return dict(rates)
+    rates: Rates = defaultdict(dict)
+    for word in sorted(uses):
+        for name, rate in explained[word].items():
+            rates[name][word] = rate
+    return dict(sorted(rates.items()))
 
 
 class _Sources:
@@ -160,76 +162,3 @@ def _rarest(words: list[int], sightings: Counter[int]) -> list[int]:
     """A sentence's two rarest words, and any as rare: they explain what is met only once."""
     limit = max(sorted(map(sightings.__getitem__, words))[:2], default=0)
     return [word for word in words if sightings[word] <= limit]
-
-
-# JOINED
-# Sentence pairs as the words to learn from: one spelling for each, however it was typed.
-
-# A word with no marks is a slip for the marked one if it is this rare, in all and beside that one.
-MOST_STRAYS, STRAY_SHARE = 4, 0.05
-
-
-class Words(NamedTuple):
-    pairs: list[WordPair]  # folded source words, and target words as they are usually written
-    clauses: list[list[str]]  # the same target words, cut at punctuation
-    capitalised: set[str]  # the source words that are written as names are
-
-
-def read_words(pairs: Sequence[tuple[str, str]], tokenizer: Tokenizer) -> Words:
-    sources = [split_line(tokenizer, source)[1] for source, _ in pairs]
-    targets = [split_line(tokenizer, target)[1] for _, target in pairs]
-    source_forms, target_forms = (usual_forms(_sentences(side)) for side in (sources, targets))
-    clauses = [list(_clauses(target, target_forms)) for target in targets]
-    keys = word_keys(Counter(word.text for word in chain.from_iterable(sources)), tokenizer)
-    return Words(
-        [
-            ([keys[word.text] for word in source], list(chain.from_iterable(target)))
-            for source, target in zip(sources, clauses)
-        ],
-        list(chain.from_iterable(clauses)),
-        set(map(tokenizer.fold, filter(is_capitalised, source_forms.values()))),
-    )
-
-
-def word_keys(spellings: Mapping[str, int], tokenizer: Tokenizer) -> dict[str, str]:
-    """The folded word that each counted spelling stands for. A stray one gets its marks back.
-
-    >>> word_keys({"náà": 532, "Naa": 1, "ọkọ̀": 40, "ọkọ": 9}, Tokenizer())
-    {'náà': 'náà', 'Naa': 'náà', 'ọkọ̀': 'ọkọ̀', 'ọkọ': 'ọkọ'}
-    """
-    keys = {spelling: tokenizer.fold(spelling) for spelling in spellings}
-    counts: Counter[str] = Counter()
-    for spelling, count in spellings.items():
-        counts[keys[spelling]] += count
-    usual = {strip_diacritics(key): key for key, _ in reversed(counts.most_common())}
-    meant = {
-        bare: marked
-        for bare, marked in usual.items()
-        if counts[bare] <= min(MOST_STRAYS, STRAY_SHARE * counts[marked])
-    }
-    return {spelling: meant.get(key, key) for spelling, key in keys.items()}
-
-
-def usual_forms(sentences: Sequence[Sequence[str]], rare: int = 2) -> dict[str, str]:
-    """For each tidied word, how it is written when it does not open a sentence."""
-    openers = Counter(sentence[0] for sentence in sentences)
-    inside = Counter(chain.from_iterable(sentence[1:] for sentence in sentences))
-    # Of the words that only open sentences, the rare ones are mostly names, and the others not.
-    forms = {
-        tidy(word): word.lower() if count > rare and is_capitalised(word) else word
-        for word, count in openers.items()
-    }
-    return forms | {tidy(word): word for word, _ in reversed(inside.most_common())}
-
-
-def _sentences(lines: Iterable[Sequence[Word]]) -> list[list[str]]:
-    return [[word.text for word in sentence] for line in lines for sentence in sentences_of(line)]
-
-
-def _clauses(line: Sequence[Word], forms: dict[str, str]) -> Iterator[list[str]]:
-    clause = []
-    for word in line:
-        clause.append(forms[tidy(word.text)])
-        if word.mark or word is line[-1]:
-            yield clause
-            clause = []

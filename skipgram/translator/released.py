@@ -1,35 +1,245 @@
-"""What a network of format 1 reads and writes."""
+"""What earlier releases saved: the network of format 1, and checkpoints.
+
+A network of format 1 is today's, with no candidates and no weight on any clue. It reads punctuation
+as words of its own, and writes whole lines in pieces of words.
+
+A checkpoint does not name its rows. So what its release learned from the pairs is learned again,
+exactly as it was then, and must give the checkpoint's fingerprint. Then the rows move to today's.
+"""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from heapq import nlargest
 from itertools import chain, pairwise, product
+from math import sqrt
 from operator import itemgetter
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from skipgram.linalg import mean
+from skipgram.linalg import QuantisedRows, mean, total, unit
+from skipgram.parallel.corpus import ParallelCorpus
 from skipgram.tables.pairs import Pair
 from skipgram.tokenize import Tokenizer
+from skipgram.translator.choices import (
+    END,
+    MOST_COMMON,
+    MOST_FEATURES,
+    MOST_SHAPES,
+    OTHER,
+    PLACE_CLUES,
+    UNKNOWN,
+    WORD_CLUES,
+    Bags,
+    Choices,
+    Units,
+    count_features,
+    letters,
+    ngrams_of,
+    numbered,
+    shape,
+)
 from skipgram.translator.decoding import Draft, NeuralTranslator, advance
-from skipgram.translator.epochs import DIVERGED, Run, Settings, job_of, matrices_in, resumed
+from skipgram.translator.fitting import (
+    DIVERGED,
+    Run,
+    Settings,
+    default_epochs,
+    job_of,
+    matrices_in,
+    resumed,
+    set_aside,
+    with_marks,
+)
 from skipgram.translator.gloss import LONGEST_STRETCH, Gloss, Glosser, Translation
-from skipgram.translator.network import initial_weights
+from skipgram.translator.network import initial_weights, unpack_matrices
 from skipgram.translator.rates import features
-from skipgram.translator.storage import unpack_matrices
 from skipgram.translator.text import digits, sentences_of, split_line
-from skipgram.translator.units import END, PLACE_CLUES, UNKNOWN, WORD_CLUES, Bags, Choices, Units
 
 Merge = tuple[str, str]
 
-MOST_FEATURES, MOST_MERGES = 4000, 800
+MOST_WORDS = 150  # on a side of a pair
+FIRST_FEATURES, MOST_MERGES = 4000, 800
 _PUNCTUATION = ',.!?;:"“”«»()።፡፣፤፧។।'
 
 
-def commonest_features(lines: Iterable[str], tokenizer: Tokenizer) -> list[str]:
-    counts = Counter(chain(*(bag for line in lines for bag in _bags(line, tokenizer))))
-    return ["", *(name for name, _ in counts.most_common(MOST_FEATURES))]
+def released_network(fields: Mapping[str, Any]) -> NeuralTranslator:
+    saved, weights = fields["units"], unpack_matrices(fields["weights"])
+    no_weight = [0.0] * len(weights["head"][0])
+    weights["head"] += [no_weight] * (len(PLACE_CLUES) + len(WORD_CLUES))
+    pieces = Pieces(saved["letters"], saved["merges"]).names
+    return PieceTranslator(Units(numbered(saved["source"]), pieces, {}, {}, 1.0), weights)
+
+
+def released_run(
+    fields: Mapping[str, Any],
+    corpus: ParallelCorpus,
+    dictionary: Sequence[Pair],
+    validation: float,
+    units: Units,
+    settings: Settings,
+) -> Run | None:
+    """The checkpoint with its rows moved to today's `units`, or None if it is of another job."""
+    tokenizer, uses = corpus.source.tokenizer, Counter(corpus.places)
+    # A long pair was left out then, where now it is kept or cut into several.
+    whole = [pair for pair, place in zip(corpus.pairs, corpus.places) if uses[place] == 1]
+    short = [pair for pair in whole if max(len(tokenizer.tokens(x)) for x in pair) <= MOST_WORDS]
+    pairs, held_out = set_aside(short, validation, settings.seed)
+    matrices = matrices_in(fields)
+    dim, hidden = len(matrices["weights"]["memory"]), len(matrices["weights"]["memory"][0]) - 1
+    if not pairs:
+        return None
+    if fields["version"] == 1:
+        past = _first_release(
+            pairs, held_out, tokenizer, units, settings._replace(dim=dim, hidden=hidden)
+        )
+    else:
+        entries = [entry for entry in dictionary if all(map(tokenizer.tokens, entry))]
+        past = _second_release(pairs, held_out, entries, tokenizer, units, settings)
+    if fields["job"] not in past.jobs:
+        return None
+
+    fresh = initial_weights(units, dim, hidden, settings.seed)
+    for key, group in matrices.items():
+        source, target = group["source"], group["target"]
+        group["source"] = [source[past.features.get(name, UNKNOWN)] for name in units.features]
+        group["target"] = [mean([target[n] for n in rows]) for rows in past.target_rows]
+        for name in ("head", "target"):  # format 1 has no rows for the clues and the classes
+            new = fresh[name][len(group[name]) :]
+            group[name] += new if key in ("weights", "best") else [[0.0] * len(x) for x in new]
+    # Its losses were of other predictions, and must not win against those to come.
+    losses = [float(DIVERGED)] * min(len(fields["losses"]), settings.epochs - 1)
+    return resumed(matrices, losses, fields["steps"])
+
+
+class Past(NamedTuple):
+    """What a release would have made of the same command."""
+
+    jobs: Iterable[str]  # the fingerprints that it may have had
+    features: Mapping[str, int]
+    target_rows: list[list[int]]  # for each of today's, those whose mean it starts from
+
+
+def _first_release(
+    pairs: Sequence[Pair],
+    held_out: Sequence[Pair],
+    tokenizer: Tokenizer,
+    units: Units,
+    settings: Settings,
+) -> Past:
+    tokenizer = Tokenizer.from_settings({**tokenizer.settings(), "version": 1})
+    sources, targets = zip(*pairs)
+    counts = Counter(chain(*(bag for line in sources for bag in _bags(line, tokenizer))))
+    names, cut = numbered(["", *_most_common(counts, FIRST_FEATURES)]), Pieces.learn(targets).encode
+    examples = [
+        [(encode_source(source, tokenizer, names), [*cut(target), END]) for source, target in part]
+        for part in (pairs, held_out)
+    ]
+    # Where the command gave none, the release had other defaults.
+    dim, hidden, given_epochs, batch_size, given_rate, seed = settings
+    epochs = given_epochs, min(max(round(17_000 / len(pairs)), 2), 30)
+    rates = given_rate, min(0.012, 0.6 / max(dim, hidden))
+    tried = product([dim], [hidden], epochs, [batch_size], rates, [seed])
+    jobs = (job_of(*examples, guess) for guess in tried)
+    return Past(jobs, names, [cut(word) or [END] for word in units.common])
+
+
+def _second_release(
+    pairs: Sequence[Pair],
+    held_out: Sequence[Pair],
+    entries: Sequence[Pair],
+    tokenizer: Tokenizer,
+    units: Units,
+    settings: Settings,
+) -> Past:
+    """Its tables were in the order of first use, and had every run of words."""
+    _, *sides = with_marks([*pairs, *entries, *held_out], tokenizer)
+    sources, targets = (side[: len(pairs)] for side in sides)
+    words = Counter(chain(*targets))
+    common = [word for word, _ in words.most_common() if not digits(word)][:MOST_COMMON]
+    ngrams: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for before, word in chain(*map(ngrams_of, dict.fromkeys(map(tuple, targets)))):
+        ngrams[before][word] += 1
+    old = Units(
+        numbered(["", *_most_common(count_features(chain(*sources)), MOST_FEATURES)]),
+        [*units.common[: OTHER + 1], *common],
+        _word_classes(targets, common, words),
+        dict(ngrams),
+        letters(chain(*targets)) / letters(chain(*sources)),
+    )
+    epochs = settings.epochs, default_epochs(pairs, settings.batch_size)
+    jobs = (job_of(pairs, held_out, entries, old, settings._replace(epochs=n)) for n in epochs)
+    rows = [old.common.index(x) if x in old.common else old.row(x) for x in units.common]
+    rows += [old.row(name) for name in units.classes]
+    return Past(jobs, old.features, [[row] for row in rows])
+
+
+def _most_common(counts: Counter[str], most: int) -> list[str]:
+    return [name for name, _ in counts.most_common(most)]
+
+
+def _word_classes(
+    sentences: Sequence[Sequence[str]], common: list[str], counts: Counter[str]
+) -> dict[str, int]:
+    """The shapes, and 16 clusters of the words that have like neighbours."""
+    rare = [word for word in counts if word not in common]
+    classes = numbered(["<0>", "<A>", *_most_common(Counter(map(shape, rare)), MOST_SHAPES)])
+    wanted = {word for word in rare if counts[word] >= 3 and not digits(word)}
+    neighbours = numbered(["", *common[:60]])
+    other = len(neighbours)
+    profiles: defaultdict[str, list[int]] = defaultdict(lambda: [0] * 2 * (other + 1))
+    for words in sentences:
+        for before, word, after in zip(["", *words], words, [*words[1:], ""]):
+            if word in wanted:
+                profiles[word][2 * neighbours.get(before, other)] += 1
+                profiles[word][2 * neighbours.get(after, other) + 1] += 1
+    # `k_means` keeps each centre in its own cluster, and so would give another fingerprint.
+    points = [unit(list(map(sqrt, row))) for row in profiles.values()]
+    centres = Random(0).sample(points, min(16, len(points)))
+    for _ in range(8):
+        nearest = [row.index(max(row)) for row in QuantisedRows.of(centres).with_rows(points)]
+        clusters = ([x for x, m in zip(points, nearest) if m == n] for n in dict.fromkeys(nearest))
+        centres = [unit(total(cluster)) for cluster in clusters]
+    return classes | {word: len(classes) + n for word, n in zip(profiles, nearest)}
+
+
+class PieceTranslator(NeuralTranslator):
+    methods = ("network",)
+    beam = 4
+
+    def __call__(self, line: str, glosser: Glosser, combined: bool, beam: int) -> Translation:
+        tokenizer = glosser.model.tokenizer
+        opening, words = split_line(tokenizer, line)
+        if not words or digits(line):  # it cannot copy a number
+            return glosser(line)
+        glosses = []
+        for sentence in sentences_of(words) if len(words) > LONGEST_STRETCH else [words]:
+            for start in range(0, len(sentence), LONGEST_STRETCH):
+                part = sentence[start : start + LONGEST_STRETCH]
+                source = opening + "".join(word.text + word.gap for word in part)
+                text = self._search(encode_source(source, tokenizer, self.units.features), beam)
+                glosses.append(Gloss(source.strip(), "network", [text]))
+                opening = ""
+        return Translation(" ".join(gloss.words[0] for gloss in glosses), glosses)
+
+    def _search(self, source: Bags, beam: int) -> str:
+        """With no rewards, the best mean log chance wins, and finished drafts narrow the beam."""
+        encoded, attention = self.network.encode(source)
+        choices = Choices(self.units, [])
+        drafts = [Draft(0.0, choices.start(), encoded[-1].state)]
+        finished: list[Draft] = []
+        for _ in range(4 * len(source) + 20):
+            options = []
+            for draft in drafts:
+                state, scores = advance(self.network, attention, choices, draft)
+                options += [(x, w, draft.history, state) for x, w in zip(scores, choices.words)]
+            kept = nlargest(beam - len(finished), options, key=itemgetter(0))
+            drafts = [Draft(x, choices.after(past, word), state) for x, word, past, state in kept]
+            finished += [draft for draft in drafts if draft.history.numbers[-1] == END]
+            drafts = [draft for draft in drafts if draft.history.numbers[-1] != END]
+        best = max(finished or drafts, key=lambda draft: draft.score / len(draft.history.words))
+        return "".join(best.history.words).strip()
 
 
 def encode_source(line: str, tokenizer: Tokenizer, numbers: Mapping[str, int]) -> Bags:
@@ -55,7 +265,7 @@ class Pieces:
 
     def __init__(self, letters: Iterable[str], merges: Sequence[Merge]) -> None:
         self.names = list(dict.fromkeys(["", *letters, *map("".join, merges)]))
-        self._numbers = {piece: n for n, piece in enumerate(self.names)}
+        self._numbers = numbered(self.names)
         self._ranks = {(first, second): rank for rank, (first, second) in enumerate(merges)}
 
     @classmethod
@@ -105,103 +315,3 @@ def _merged(pieces: list[str], merge: Merge) -> list[str]:
 def _chunks(line: str) -> list[str]:
     spaced = " " + " ".join(normalize("NFC", line).split())
     return re.findall(f" ?(?:[^ {_PUNCTUATION}]{{1,40}}|[{_PUNCTUATION}])", spaced)
-
-
-# JOINED
-# A network of format 1 is today's, with no candidates and no weight on any clue.
-#
-# It reads punctuation as words of its own, and writes whole lines in pieces of words.
-
-
-class PieceTranslator(NeuralTranslator):
-    methods = ("network",)
-    beam = 4
-
-    def __call__(self, line: str, glosser: Glosser, combined: bool, beam: int) -> Translation:
-        tokenizer = glosser.model.tokenizer
-        opening, words = split_line(tokenizer, line)
-        if not words or digits(line):  # it cannot copy a number
-            return glosser(line)
-        glosses = []
-        for sentence in sentences_of(words) if len(words) > LONGEST_STRETCH else [words]:
-            for start in range(0, len(sentence), LONGEST_STRETCH):
-                part = sentence[start : start + LONGEST_STRETCH]
-                source = opening + "".join(word.text + word.gap for word in part)
-                text = self._search(encode_source(source, tokenizer, self.units.features), beam)
-                glosses.append(Gloss(source.strip(), "network", [text]))
-                opening = ""
-        return Translation(" ".join(gloss.words[0] for gloss in glosses), glosses)
-
-    def _search(self, source: Bags, beam: int) -> str:
-        """With no rewards, the best mean log chance wins, and finished drafts narrow the beam."""
-        encoded, attention = self.network.encode(source)
-        choices = Choices(self.units, [])
-        drafts = [Draft(0.0, choices.start(), encoded[-1].state)]
-        finished: list[Draft] = []
-        for _ in range(4 * len(source) + 20):
-            options = []
-            for draft in drafts:
-                state, scores = advance(self.network, attention, choices, draft)
-                options += [(x, w, draft.history, state) for x, w in zip(scores, choices.words)]
-            kept = nlargest(beam - len(finished), options, key=itemgetter(0))
-            drafts = [Draft(x, choices.after(past, word), state) for x, word, past, state in kept]
-            finished += [draft for draft in drafts if draft.history.numbers[-1] == END]
-            drafts = [draft for draft in drafts if draft.history.numbers[-1] != END]
-        best = max(finished or drafts, key=lambda draft: draft.score / len(draft.history.words))
-        return "".join(best.history.words).strip()
-
-
-def released_network(fields: Mapping[str, Any]) -> PieceTranslator:
-    saved, weights = fields["units"], unpack_matrices(fields["weights"])
-    no_weight = [0.0] * len(weights["head"][0])
-    weights["head"] += [no_weight] * (len(PLACE_CLUES) + len(WORD_CLUES))
-    pieces = Pieces(saved["letters"], saved["merges"]).names
-    numbers = {name: n for n, name in enumerate(saved["source"])}
-    return PieceTranslator(Units(numbers, pieces, {}, {}, 1.0), weights)
-
-
-# JOINED
-# Go on from a checkpoint of format 1, with all that it had learned.
-
-
-def released_run(
-    fields: Mapping[str, Any],
-    pairs: Sequence[Pair],
-    held_out: Sequence[Pair],
-    tokenizer: Tokenizer,
-    units: Units,
-    settings: Settings,
-) -> Run | None:
-    """The checkpoint with its rows moved to today's `units`, or None if it is of another job.
-
-    It does not name its rows, so its features and pieces are learned again from the pairs.
-    """
-    tokenizer = Tokenizer.from_settings({**tokenizer.settings(), "version": 1})
-    sources, targets = zip(*pairs)
-    names = {name: n for n, name in enumerate(commonest_features(sources, tokenizer))}
-    cut = Pieces.learn(targets).encode
-    matrices = matrices_in(fields)
-    dim, hidden = len(matrices["weights"]["memory"]), len(matrices["weights"]["memory"][0]) - 1
-    examples = [
-        [(encode_source(source, tokenizer, names), [*cut(target), END]) for source, target in part]
-        for part in (pairs, held_out)
-    ]
-    # Where the command gave none, the release had other defaults.
-    epochs = settings.epochs, min(max(round(17_000 / len(pairs)), 2), 30)
-    rates = settings.learning_rate, min(0.012, 0.6 / max(dim, hidden))
-    tried = product([dim], [hidden], epochs, [settings.batch_size], rates, [settings.seed])
-    if fields["job"] not in (job_of(*examples, guess) for guess in tried):
-        return None
-
-    fresh = initial_weights(units, dim, hidden, settings.seed)
-    added = {"head": fresh["head"][2 * dim :], "target": fresh["target"][len(units.common) :]}
-    for key, group in matrices.items():
-        old = dict(group)
-        group["source"] = [old["source"][names.get(name, UNKNOWN)] for name in units.features]
-        rows = ([old["target"][n] for n in cut(word) or [END]] for word in units.common)
-        group["target"] = list(map(mean, rows))
-        for name, new in added.items():  # for the clues and the classes
-            group[name] += new if key in ("weights", "best") else [[0.0] * len(x) for x in new]
-    # Its losses were for each piece, and must not win against those to come.
-    losses = [float(DIVERGED)] * min(len(fields["losses"]), settings.epochs - 1)
-    return resumed(matrices, losses, fields["steps"])

@@ -1,4 +1,7 @@
-"""Find numbers, dates, times and amounts, each of which is translated as one word."""
+"""A line as words and the punctuation between them, so that it can be put together again.
+
+A number, a time or an amount is one word, with its signs and units, and is copied whole.
+"""
 
 import re
 from collections import Counter
@@ -33,19 +36,6 @@ NUMBER = re.compile(
 DATE = re.compile(rf"[0-3]?\d [^\d ]+ [12]\d{{3}}|[^\d ]+ (?=[0-3]?\d\D){_DAY_AND_YEAR}")
 
 digits = re.compile(r"\d+").findall
-
-
-def word_class(word: str) -> str:
-    """The word, or "0" for any number: which words go with a number does not depend on its value.
-
-    >>> word_class("$4.50"), word_class("cats")
-    ('0', 'cats')
-    """
-    return word if word.isalpha() or not digits(word) else "0"
-
-
-# JOINED
-# A line as words and the punctuation between them, so that it can be put together again.
 
 Span = tuple[str, int, int]  # a kind, a start and a stop
 
@@ -113,6 +103,15 @@ def sentences_of(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
             start = stop
 
 
+def word_class(word: str) -> str:
+    """The word, or "0" for any number: which words go with a number does not depend on its value.
+
+    >>> word_class("$4.50"), word_class("cats")
+    ('0', 'cats')
+    """
+    return word if word.isalpha() or not digits(word) else "0"
+
+
 def script_of(words: Iterable[str]) -> str:
     """The script that most of the words start in, as Unicode names it.
 
@@ -149,8 +148,3 @@ def as_latin(gap: str) -> str:
 
 def capitalise(text: str) -> str:
     return text[:1].title() + text[1:]
-
-
-def is_capitalised(word: str) -> bool:
-    """Whether it is written as a name is: "Adam", but neither "NASA" nor "I"."""
-    return word[:1].isupper() and not word.isupper()

@@ -1,59 +1,65 @@
-"""Learn a translator from sentence pairs."""
+"""Learn a translator from sentence pairs: the lexicon, then the network, then their scores."""
 
 import os
 from collections.abc import Sequence
 from functools import partial
-from math import ceil
-from random import Random
 
 from skipgram.errors import SkipgramError, real_number, whole_number
-from skipgram.files.saving import ALIGNMENT, CHECKPOINT, TRANSLATOR, FilePath, check_output
+from skipgram.files.saving import (
+    ALIGNMENT,
+    CHECKPOINT,
+    TRANSLATOR,
+    FilePath,
+    check_outputs,
+    save_or_keep,
+)
+from skipgram.parallel.corpus import ParallelCorpus, Reading, align_words
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
-from skipgram.tables.pairs import Pair, PairSource, paths_in, read_pairs
+from skipgram.tables.pairs import Pair, PairSource, paths_in
 from skipgram.tables.table import ColumnName
-from skipgram.tokenize import Tokenizer
+from skipgram.translator.choices import Units
 from skipgram.translator.decoding import NeuralTranslator
-from skipgram.translator.epochs import (
+from skipgram.translator.fitting import (
+    CHECKPOINT_FORMAT,
     Run,
     Settings,
+    default_epochs,
     job_of,
     make_examples,
     matrices_in,
     resumed,
     save_checkpoint,
+    set_aside,
     train_network,
 )
 from skipgram.translator.gloss import Glosser
-from skipgram.translator.lexicon import LearnedLexicon, learn_lexicon
+from skipgram.translator.lexicon import learn_lexicon
 from skipgram.translator.network import initial_weights
-from skipgram.translator.pipeline import Translator, save_translator
+from skipgram.translator.pipeline import FORMAT, Translator, save_translator
 from skipgram.translator.scoring import chrf
-from skipgram.translator.storage import CHECKPOINT_FORMAT, FORMAT
 from skipgram.workers import Workers, worker_count
 
-MOST_WORDS = 150  # on a side; the work for a pair grows as the product of its sides
-MOST_SET_ASIDE = 200
 LARGEST_SIZE = 1024
-# Unless their number is given, the epochs show the network about WORDS_SEEN target words. With few
-# pairs that would teach it their very sentences, so it stops at ENOUGH_EPOCHS and ENOUGH_STEPS.
-WORDS_SEEN, ENOUGH_EPOCHS, ENOUGH_STEPS, MOST_EPOCHS = 160_000, 5, 300, 30
 _PAIRS_PER_WORKER = 100  # fewer are done sooner than a process starts
 
 
 def train_translator(
-    pairs: PairSource,
-    folder: FilePath,
+    pairs: PairSource | None = None,
+    folder: FilePath | None = None,
     *,
+    dataset: str | None = None,
+    commercial: bool = False,
     source_column: ColumnName | None = None,
     target_column: ColumnName | None = None,
     lexicon: Lexicon = (),
     word_column: ColumnName | None = None,
     translation_column: ColumnName | None = None,
     language: str | None = None,
+    letters: str | None = None,
     words: FilePath | None = None,
     encoding: str = "utf-8",
-    store_pairs: bool = True,
+    store_pairs: bool = False,
     dim: int = 32,
     hidden: int = 32,
     epochs: int | None = None,
@@ -64,14 +70,18 @@ def train_translator(
     workers: int | None = None,
     progress: ProgressOption = None,
 ) -> Translator:
-    """Learn a lexicon and a network from tables, or from (source, target) pairs, into `folder`.
+    """Learn a lexicon and a network into `folder`, from pairs, documents or a `dataset`.
 
     The share `validation` of the pairs, 200 at most, decides when the network stops and which
     method translates sentences. With `epochs=0` there is no network. After an interruption, the
-    same call goes on from the last whole epoch. The folder holds the pairs themselves, unless
-    `store_pairs` is false. The result is the same for any number of `workers`.
+    same call goes on from the last whole epoch. The folder holds the pairs themselves only with
+    `store_pairs`. The result is the same for any number of `workers`.
     """
     progress = as_reporter(progress)
+    if pairs is None and dataset is None:
+        raise SkipgramError("there is nothing to learn from; give sentence pairs, or `dataset`")
+    if folder is None:
+        raise SkipgramError("give `folder`, in which the translator is saved")
     dim = whole_number("dim", dim, 1, LARGEST_SIZE)
     hidden = whole_number("hidden", hidden, 1, LARGEST_SIZE)
     epochs = None if epochs is None else whole_number("epochs", epochs, 0, 10_000)
@@ -81,58 +91,58 @@ def train_translator(
     if learning_rate is None:
         learning_rate = min(0.01, 0.5 / max(dim, hidden))  # a wider layer adds up more steps
     learning_rate = real_number("learning_rate", learning_rate, 1e-6, 10)
-    tokenizer = Tokenizer(language, words=words)
-    examples = read_pairs(
-        pairs,
-        source_column=source_column,
-        target_column=target_column,
-        language=language,
+
+    reading = Reading(source_column, target_column, language, letters, words, encoding)
+    read = ParallelCorpus.read(
+        pairs, reading, dataset=dataset, commercial=commercial, progress=progress
+    )
+    tokenizer = read.source.tokenizer
+    dictionary = as_lexicon(
+        lexicon,
+        word_column=word_column,
+        translation_column=translation_column,
         encoding=encoding,
-        tokens=tokenizer.tokens,
-        most_words=MOST_WORDS,
+        languages=read.headings,
         progress=progress,
     )
-    dictionary = as_lexicon(
-        lexicon, word_column=word_column, translation_column=translation_column, encoding=encoding
-    )
-    dictionary = facing(dictionary, examples, tokenizer.tokens)
-    _prepare(folder, paths_in(pairs, lexicon, words))
+    dictionary = facing(dictionary, read.pairs or read.lexicon, tokenizer.tokens)
+    _prepare(folder, [*read.files, *paths_in(lexicon, words)])
+    # Entries are pairs too, from which the stems of other forms are learned. Aligning the words
+    # leaves out the pairs that are not translations.
+    corpus = align_words(read.with_lexicon(dictionary), progress).corpus
+    examples, entries = corpus.pairs[: corpus.sentence_pairs], corpus.pairs[corpus.sentence_pairs :]
     training, held_out = set_aside(examples, validation, seed)
-    first = " -> ".join(side[:40] for side in examples[0])
+    first = " -> ".join(side[:40] for side in corpus.pairs[0])
     progress(Progress(f"pairs: {len(examples):,}, of which {len(held_out)} set aside; {first}"))
 
-    # The user's entries are pairs too, from which the stems of other forms are learned.
-    entries = [entry for entry in dictionary if all(map(tokenizer.tokens, entry))]
-    learned = learn_lexicon(examples + entries, tokenizer, progress, workers)
-    glosser, stored = Glosser(learned, dictionary), examples if store_pairs else []
-    if epochs != 0 and not os.path.exists(os.path.join(folder, TRANSLATOR)):
-        save_translator(folder, Translator(glosser, None, stored))  # should the rest be cut short
-    if held_out:
-        learned = learn_lexicon(training + entries, tokenizer, workers=workers)
+    glosser = Glosser(learn_lexicon(corpus.pairs, tokenizer, progress, workers), dictionary)
+    translator = Translator(glosser, None, examples if store_pairs else [], credit=corpus.credit)
+    has_network = bool(examples) and epochs != 0
+    if has_network and not os.path.exists(os.path.join(folder, TRANSLATOR)):
+        save_translator(folder, translator)  # should the rest be cut short
+    if held_out:  # they are judged by a lexicon that has not seen them
+        glosser = Glosser(learn_lexicon(training + entries, tokenizer, workers=workers), dictionary)
 
-    network, checkpoint = None, os.path.join(folder, CHECKPOINT)
+    checkpoint = os.path.join(folder, CHECKPOINT)
     workers = workers or worker_count(useful=1 + len(training) // _PAIRS_PER_WORKER)
-    if epochs != 0:
-        epochs = epochs or _default_epochs(training, batch_size)
+    if has_network:
+        epochs = epochs or default_epochs(training, batch_size)
         settings = Settings(dim, hidden, epochs, batch_size, learning_rate, seed)
-        network = _learn_network(
-            training, held_out, learned, entries, settings, checkpoint, workers, progress
+        units, taught, checks = make_examples(
+            training, entries, held_out, glosser, workers, progress
         )
-        network = network.calibrated(held_out, Glosser(learned, dictionary))
-    trial = Translator(Glosser(learned, dictionary), network)
-    translator = Translator(glosser, network, stored, _scores(trial, held_out, workers, progress))
-    save_translator(folder, translator)
-    if network:
+        job = job_of(training, held_out, entries, units, settings)
+        run = _resume(checkpoint, job, units, settings, read, dictionary, validation)
+        save = partial(save_checkpoint, checkpoint, job)
+        weights = train_network(run, units, taught, checks, settings, workers, save, progress)
+        translator.network = NeuralTranslator(units, weights).calibrated(held_out, glosser)
+    translator.scores = _scores(
+        Translator(glosser, translator.network), held_out, workers, progress
+    )
+    save_or_keep(partial(save_translator, translator=translator), folder)
+    if has_network:
         os.remove(checkpoint)
     return translator
-
-
-def set_aside(pairs: Sequence[Pair], share: float, seed: int) -> tuple[list[Pair], list[Pair]]:
-    """The pairs to learn from and those to judge by. No source sentence is among both."""
-    firsts = list({pair[0]: pair for pair in reversed(pairs)}.values())
-    held_out = Random(seed).sample(firsts, min(int(share * len(firsts)), MOST_SET_ASIDE))
-    sources = {source for source, _ in held_out}
-    return [pair for pair in pairs if pair[0] not in sources], held_out
 
 
 def _prepare(folder: FilePath, inputs: Sequence[FilePath]) -> None:
@@ -146,50 +156,33 @@ def _prepare(folder: FilePath, inputs: Sequence[FilePath]) -> None:
         raise SkipgramError(
             f"cannot make the folder {folder}: {error.strerror}; choose another place"
         ) from None
-    for name, document in ((TRANSLATOR, FORMAT), (CHECKPOINT, CHECKPOINT_FORMAT)):
-        check_output(os.path.join(folder, name), inputs, kind=document.kind)
+    check_outputs(folder, {TRANSLATOR: FORMAT.kind, CHECKPOINT: CHECKPOINT_FORMAT.kind}, inputs)
 
 
-def _default_epochs(pairs: Sequence[Pair], batch_size: int) -> int:
-    affordable = round(WORDS_SEEN / sum(len(target.split()) for _, target in pairs))
-    enough = max(ENOUGH_EPOCHS, ceil(ENOUGH_STEPS * batch_size / len(pairs)))
-    return max(min(affordable, enough, MOST_EPOCHS), 1)
-
-
-def _learn_network(
-    pairs: Sequence[Pair],
-    held_out: Sequence[Pair],
-    lexicon: LearnedLexicon,
-    entries: Sequence[Pair],
-    settings: Settings,
+def _resume(
     checkpoint: str,
-    workers: int,
-    progress: Reporter,
-) -> NeuralTranslator:
-    units, examples, checks = make_examples(pairs, held_out, lexicon, entries, workers, progress)
-    job = job_of(pairs, held_out, entries, units, settings)
-    run: Run | None = Run(initial_weights(units, settings.dim, settings.hidden, settings.seed))
-    if os.path.exists(checkpoint):
-        fields = CHECKPOINT_FORMAT.read(checkpoint)
-        with CHECKPOINT_FORMAT.reporting_damage(checkpoint):
-            if fields["version"] == 1:
-                from skipgram.translator.released import released_run
+    job: str,
+    units: Units,
+    settings: Settings,
+    read: ParallelCorpus,
+    dictionary: Sequence[Pair],
+    validation: float,
+) -> Run:
+    """The run that the checkpoint holds, whichever release wrote it, or else a new one."""
+    if not os.path.exists(checkpoint):
+        return Run(initial_weights(units, settings.dim, settings.hidden, settings.seed))
+    fields = CHECKPOINT_FORMAT.read(checkpoint)
+    with CHECKPOINT_FORMAT.reporting_damage(checkpoint):
+        if fields["job"] == job:
+            return resumed(matrices_in(fields), fields["losses"], fields["steps"])
+        from skipgram.translator.released import released_run
 
-                run = released_run(fields, pairs, held_out, lexicon.tokenizer, units, settings)
-            elif fields["job"] == job:
-                run = resumed(matrices_in(fields), fields["losses"], fields["steps"])
-            else:
-                run = None
-    if run is None:
-        raise SkipgramError(
-            f"{checkpoint} is from unfinished training with other pairs or settings; "
-            "repeat that command to finish it, or delete the file to start afresh"
-        )
-    if run.losses:
-        progress(Progress(f"resuming after epoch {len(run.losses)}"))
-    save = partial(save_checkpoint, checkpoint, job)
-    weights = train_network(run, units, examples, checks, settings, workers, save, progress)
-    return NeuralTranslator(units, weights)
+        if run := released_run(fields, read, dictionary, validation, units, settings):
+            return run
+    raise SkipgramError(
+        f"{checkpoint} is from unfinished training with other pairs or settings; "
+        "repeat that command to finish it, or delete the file to start afresh"
+    )
 
 
 def _scores(

@@ -1,85 +1,64 @@
-"""Sort the rarer target words into classes, which stand in for their parts of speech.
+"""What the network reads, what it can choose to write, and the clues to which word comes next.
 
-A word seen a few times joins the words that have like neighbours, by spherical k-means. A rarer
-one goes by its shape: a number, a capital, or its ending.
+It reads each source word as a bag of features. Its choices are the commonest target words and the
+lexicon's candidates. A clue is a number for some of the choices, or for some of the source words,
+and the network decides what each is worth.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from math import log1p, sqrt, tanh
-from random import Random
+from math import log1p, tanh
 from typing import NamedTuple
 
-from skipgram.linalg import DotProducts, total, unit
+from skipgram.languages.ngrams import postings
 from skipgram.translator.gloss import Gloss, Phrase
 from skipgram.translator.lexicon import LearnedLexicon
-from skipgram.translator.rates import features
+from skipgram.translator.order import (
+    FEWEST_SENTENCES,
+    POOLED,
+    Followers,
+    Run,
+    as_followers,
+    left_over,
+    shared_runs,
+)
+from skipgram.translator.rates import commonest, features
 from skipgram.translator.text import capitalise, digits, word_class
 
-CLUSTERS, ROUNDS = 16, 8
-NEIGHBOURS = 60  # the commonest words, which are told apart as neighbours
-FEWEST_USES = 3
-SHAPES = 24
-
-
-def shape(word: str) -> str:
-    """
-    >>> shape("walked"), shape("Asmara"), shape("$5")
-    ('<ed>', '<A>', '<0>')
-    """
-    return "<0>" if digits(word) else "<A>" if word[:1].isupper() else f"<{word[-2:]}>"
-
-
-def word_classes(
-    sentences: Sequence[Sequence[str]], common: Sequence[str], rare: Mapping[str, int]
-) -> dict[str, int]:
-    """The number of the class of each clustered word, and of each usual shape."""
-    shapes = [name for name, _ in Counter(map(shape, rare)).most_common(SHAPES)]
-    classes = {name: n for n, name in enumerate(dict.fromkeys(["<0>", "<A>", *shapes]))}
-    wanted = {word for word, count in rare.items() if count >= FEWEST_USES and not digits(word)}
-    profiles = _profiles(sentences, ["", *common[:NEIGHBOURS]], wanted)
-    clusters = _k_means(list(profiles.values()))
-    return classes | {word: len(classes) + n for word, n in zip(profiles, clusters)}
-
-
-def _profiles(
-    sentences: Iterable[Sequence[str]], neighbours: Sequence[str], wanted: set[str]
-) -> dict[str, list[float]]:
-    """For each word, the roots of how often each neighbour comes before it, and after it."""
-    numbers, other = {word: n for n, word in enumerate(neighbours)}, len(neighbours)
-    counts: defaultdict[str, list[int]] = defaultdict(lambda: [0] * 2 * (other + 1))
-    for words in sentences:
-        for before, word, after in zip(chain([""], words), words, chain(words[1:], [""])):
-            if word in wanted:
-                counts[word][2 * numbers.get(before, other)] += 1
-                counts[word][2 * numbers.get(after, other) + 1] += 1
-    return {word: unit(list(map(sqrt, row))) for word, row in counts.items()}
-
-
-def _k_means(points: Sequence[Sequence[float]]) -> list[int]:
-    centres = Random(0).sample(points, min(CLUSTERS, len(points)))
-    nearest: list[int] = []
-    for _ in range(ROUNDS):
-        nearest = [row.index(max(row)) for row in DotProducts(centres).with_rows(points)]
-        members = defaultdict(list)
-        for n, point in zip(nearest, points):
-            members[n].append(point)
-        centres = [unit(total(group)) for group in members.values()]
-    return nearest
-
-
-# JOINED
-# What the network reads and writes: bags of source features, and words of the target.
-
 Bags = list[list[int]]
-Ngrams = dict[str, dict[str, int]]  # the none, one or two words before -> the next word -> count
+Clue = dict[int, float]
 
 MOST_FEATURES = 600  # the lexicon speaks for the rarer ones, which the network would only memorise
 MOST_COMMON = 200  # the target words that have a vector of their own, and can always be written
+MOST_SHAPES = 24  # of the other words, which share the vector of their shape
 UNKNOWN = 0  # the first feature
 END, OTHER = 0, 1  # the first two target words; the second stands for any that is no choice
 COMMA = ","
+
+MOST_CANDIDATES = 12
+LOW_RATE = 0.01  # no candidate has less
+SPELLED_RATE = 0.5  # of a word that the lexicon gives with no rate, such as a name
+RESPELLED_RATE = 0.2  # the most that an unseen word gets as a name, if it was not taken for one
+
+# Each clue, and its weight before training.
+WORD_CLUES = {
+    "rate": 1 / 3,  # ln(1 + the word's rates from all the source words / LOW_RATE)
+    "first": 0.5,  # it is the lexicon's first choice for a source word
+    "spelled": 1.0,  # it is a name, or copied
+    "given": 2.0,  # it is a number, or from the user's lexicon
+    "rare": 0.0,  # it is not among the common words
+    "count": 0.5,  # ln(1 + its count), if it is rare
+    "written": -1.0,  # how often it has been written, up to twice
+    "last": -1.0,  # it has just been written
+    "trigram": 0.3,  # ln(1 + the n-gram's chance / what Kneser-Ney would give if it were unseen)
+    "bigram": 0.3,
+    "left": -1.0,  # for END: ln(1 + the scores of the source words that are not yet covered)
+    "attended": 1 / 3,  # as "rate", with each source word weighted by the attention
+}
+PLACE_CLUES = {"uncovered": 1.0, "same": 0.0, "next": 0.0, "previous": 0.0}
+DISCOUNT = 0.75
+GRAMMAR_WORDS = 50  # the commonest target words cover a source word only as its first choice
 
 
 class Source(NamedTuple):
@@ -98,26 +77,23 @@ class Example(NamedTuple):
 class Units(NamedTuple):
     features: dict[str, int]  # numbered
     common: list[str]  # END, OTHER, and the commonest target words in order
-    classes: dict[str, int]  # of the other words, each of which shares the vector of its class
-    ngrams: Ngrams  # of the distinct target sentences
+    classes: dict[str, int]  # of the other words: their shapes, and in format 2 some words too
+    ngrams: Followers  # of the target, after none, one or two words
     length_ratio: float  # letters of the target for each letter of the source
     reward_scale: float = 1.0  # the less sure the network, the more it takes to fill a sentence
 
     @classmethod
     def learn(cls, sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) -> "Units":
         """From folded source words and marks, and the target words."""
-        counts: Counter[str] = Counter()
-        for word, count in Counter(chain.from_iterable(sources)).items():
-            counts.update(dict.fromkeys(features_of(word), count))
-        names = ["", *(name for name, _ in counts.most_common(MOST_FEATURES))]
+        counts = count_features(word for words in sources for word in words if not digits(word))
         words = Counter(chain.from_iterable(targets))
-        common = [word for word, _ in words.most_common() if not digits(word)][:MOST_COMMON]
-        rare = {word: count for word, count in words.items() if word not in common}
+        common = [word for word in commonest(words) if not digits(word)][:MOST_COMMON]
+        shapes = commonest(Counter(map(shape, words.keys() - common)))[:MOST_SHAPES]
         return cls(
-            {name: number for number, name in enumerate(names)},
+            numbered(["", *commonest(counts)[:MOST_FEATURES]]),
             ["", "<other>", *common],
-            word_classes(targets, common, rare),
-            count_ngrams(dict.fromkeys(map(tuple, targets))),
+            numbered(["<0>", "<A>", *shapes]),
+            count_ngrams(targets),
             letters(chain.from_iterable(targets)) / letters(chain.from_iterable(sources)),
         )
 
@@ -135,8 +111,28 @@ class Units(NamedTuple):
         return OTHER if n is None else len(self.common) + n
 
 
+def shape(word: str) -> str:
+    """What stands in for a rare word's part of speech: a number, a capital, or its ending.
+
+    >>> shape("walked"), shape("Asmara"), shape("$5")
+    ('<ed>', '<A>', '<0>')
+    """
+    return "<0>" if digits(word) else "<A>" if word[:1].isupper() else f"<{word[-2:]}>"
+
+
 def features_of(word: str) -> list[str]:
     return features(word) if any(map(str.isalnum, word)) else [word]
+
+
+def count_features(words: Iterable[str]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for word, count in Counter(words).items():
+        counts.update(dict.fromkeys(features_of(word), count))
+    return counts
+
+
+def numbered(names: Iterable[str]) -> dict[str, int]:
+    return {name: n for n, name in enumerate(dict.fromkeys(names))}
 
 
 def letters(words: Iterable[str]) -> int:
@@ -153,26 +149,29 @@ def contexts(before: Sequence[str]) -> tuple[str, str, str]:
     return "", f"{first} {second}", second
 
 
-def count_ngrams(sentences: Iterable[Sequence[str]]) -> Ngrams:
-    ngrams: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for (context, word), count in Counter(chain.from_iterable(map(_ngrams, sentences))).items():
-        ngrams[context][word] = count
-    return dict(ngrams)
+def count_ngrams(sentences: Iterable[Sequence[str]]) -> Followers:
+    """Each word's count, and those of the runs that several of the distinct sentences have.
+
+    >>> ngrams = count_ngrams([["we", "eat", "fish"], ["we", "eat", "bread"], ["we", "ran"]])
+    >>> ngrams["we"], "we eat" in ngrams
+    ({'<rare>': 1, 'eat': 2}, False)
+    """
+    runs = [list(ngrams_of(sentence)) for sentence in set(map(tuple, sentences))]
+    shared = shared_runs(runs)
+    known = {before for before, _ in shared}
+    return as_followers(
+        Counter(
+            (before, word if not before or (before, word) in shared else POOLED)
+            for before, word in chain.from_iterable(runs)
+            if not before or before in known
+        )
+    )
 
 
-def _ngrams(sentence: Sequence[str]) -> Iterator[tuple[str, str]]:
+def ngrams_of(sentence: Sequence[str]) -> Iterator[Run]:
     for place, word in enumerate([*map(word_class, sentence), ""]):
         for context in contexts(sentence[:place]):
             yield context, word
-
-
-# JOINED
-# What the lexicon offers the network for each source word.
-
-MOST_CANDIDATES = 12
-LOW_RATE = 0.01  # no candidate has less
-SPELLED_RATE = 0.5  # of a word that the lexicon gives with no rate, such as a name
-RESPELLED_RATE = 0.2  # the most that an unseen word gets as a name, if it was not taken for one
 
 
 def source_of(phrases: Sequence[Phrase], lexicon: LearnedLexicon, units: Units) -> Source:
@@ -201,34 +200,6 @@ def _widened(gloss: Gloss, lexicon: LearnedLexicon) -> Gloss:
     return gloss._replace(words=words, candidates=sorted(rates.items(), key=lambda x: -x[1]))
 
 
-# JOINED
-# The words that the network can write for one sentence, and the clues to which comes next.
-#
-# The choices are the commonest target words and the lexicon's candidates. A clue is a number for
-# some of the choices, or for some of the source words. The network decides what each is worth.
-
-Clue = dict[int, float]
-
-# Each clue, and its weight before training.
-WORD_CLUES = {
-    "rate": 1 / 3,  # ln(1 + the word's rates from all the source words / LOW_RATE)
-    "first": 0.5,  # it is the lexicon's first choice for a source word
-    "spelled": 1.0,  # it is a name, or copied
-    "given": 2.0,  # it is a number, or from the user's lexicon
-    "rare": 0.0,  # it is not among the common words
-    "count": 0.5,  # ln(1 + its count), if it is rare
-    "written": -1.0,  # how often it has been written, up to twice
-    "last": -1.0,  # it has just been written
-    "trigram": 0.3,  # ln(1 + the n-gram's chance / what Kneser-Ney would give if it were unseen)
-    "bigram": 0.3,
-    "left": -1.0,  # for END: ln(1 + the scores of the source words that are not yet covered)
-    "attended": 1 / 3,  # as "rate", with each source word weighted by the attention
-}
-PLACE_CLUES = {"uncovered": 1.0, "same": 0.0, "next": 0.0, "previous": 0.0}
-DISCOUNT = 0.75
-GRAMMAR_WORDS = 50  # the commonest target words cover a source word only as its first choice
-
-
 class History(NamedTuple):
     """What has been written, and how far that has got through the source."""
 
@@ -246,13 +217,13 @@ class Choices:
         self.glosses, self.common, self._units = glosses, len(units.common), units
         offers = [{g.words[0]: SPELLED_RATE} if g.is_given else dict(g.candidates) for g in glosses]
         self.words = list(dict.fromkeys([*units.common, *(word for o in offers for word in o)]))
-        self.numbers = {word: n for n, word in enumerate(self.words)}
+        self.numbers = numbered(self.words)
         self.rows = [*range(self.common), *map(units.row, self.words[self.common :])]
         self.rates = [{self.numbers[word]: rate for word, rate in o.items()} for o in offers]
         self.firsts = [self.numbers[gloss.words[0]] if gloss.words else END for gloss in glosses]
-        self._ngrams, self._own = units.ngrams, count_ngrams([target] if target else [])
-        self._classes = list(map(word_class, self.words))
-        self._counts = self._followers("")
+        self._ngrams, self._own = units.ngrams, Counter(ngrams_of(target) if target else ())
+        self._by_class = postings([word_class(word)] for word in self.words)
+        self._counts = self._followers("", 1)
         self._tokens = units.words_counted
         self._fixed_clues = self._clues_of_words()
 
@@ -315,16 +286,17 @@ class Choices:
         ]
 
     def _ngram_clue(self, context: str) -> Clue:
-        followers = self._followers(context)
-        scale = self._tokens / DISCOUNT / len(self._ngrams[context]) if followers else 0
+        followers = self._followers(context, FEWEST_SENTENCES)
+        scale = self._tokens / left_over(self._ngrams[context], DISCOUNT) if followers else 0
         return {
             n: log1p((count - DISCOUNT) * scale / self._counts[n]) for n, count in followers.items()
         }
 
-    def _followers(self, context: str) -> dict[int, int]:
-        counts, own = self._ngrams.get(context, {}), self._own.get(context, {})
-        return {
-            n: count
-            for n, word in enumerate(self._classes)
-            if word in counts and (count := counts[word] - own.get(word, 0)) > 0
-        }
+    def _followers(self, context: str, fewest: int) -> dict[int, int]:
+        """The choices' counts. The target's own count only if `fewest` are left without it."""
+        counts, found = self._ngrams.get(context, {}), {}
+        for word in sorted(counts.keys() & self._by_class.keys()):
+            own = self._own.get((context, word), 0)
+            if not own or counts[word] - own >= fewest:
+                found.update(dict.fromkeys(self._by_class[word], counts[word] - own))
+        return found

@@ -1,4 +1,4 @@
-"""Sentence pairs as examples for the network, each glossed by a lexicon that has not seen it.
+"""Fit the network: Adam on mini-batches, early stopping, and a checkpoint after each epoch.
 
 A lexicon knows its own pairs far better than new ones, and the network would learn to trust it
 too much. So the pairs are dealt into folds, and each fold is glossed by the rates of the others.
@@ -10,63 +10,86 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from itertools import chain, islice
+from math import ceil
 from random import Random
 from typing import Any, NamedTuple, cast
 
 from skipgram.errors import SkipgramError
+from skipgram.files.saving import DocumentFormat
 from skipgram.progress import Progress, Reporter
 from skipgram.solvers.regulariser import Adam, clipping_factor
 from skipgram.tables.pairs import Pair
+from skipgram.tokenize import Tokenizer
+from skipgram.translator.choices import COMMA, UNKNOWN, Example, Source, Units, source_of
 from skipgram.translator.gloss import Gloss, Glosser
-from skipgram.translator.lexicon import LearnedLexicon
-from skipgram.translator.network import Gradients, Network, Weights, plus
-from skipgram.translator.rates import WordPair, learn_rates, read_words
-from skipgram.translator.storage import CHECKPOINT_FORMAT, pack_matrices, unpack_matrices
-from skipgram.translator.text import Word, sentences_of, split_line
-from skipgram.translator.units import COMMA, UNKNOWN, Example, Source, Units, source_of
+from skipgram.translator.lexicon import LearnedLexicon, read_words
+from skipgram.translator.network import (
+    Gradients,
+    Network,
+    Weights,
+    pack_matrices,
+    plus,
+    unpack_matrices,
+)
+from skipgram.translator.rates import WordPair, commonest, learn_rates
+from skipgram.translator.text import sentences_of, split_line
 from skipgram.workers import Resident, Workers
 
 Fold = dict[int, str]  # the source lines of some pairs, by their numbers
+Matrices = dict[str, Weights]  # the weights, the best weights, and Adam's means and squares
 
+CHECKPOINT_FORMAT = DocumentFormat(version=2, cure="delete it and train again", first_key="job")
+
+MOST_SET_ASIDE = 200
 FOLDS, FEW_FOLDS = 10, 4
 MANY_WORDS = 100_000  # with more, three quarters of the pairs give nearly the same lexicon as all
 NEW_WORDS = 150  # further examples, which show what to do with an entry of the user's
-_STAGE = "finding candidates"
+
+# Unless their number is given, the epochs show the network about WORDS_SEEN target words. With few
+# pairs that would teach it their very sentences, so it stops at ENOUGH_EPOCHS and ENOUGH_STEPS.
+WORDS_SEEN, ENOUGH_EPOCHS, ENOUGH_STEPS, MOST_EPOCHS = 160_000, 5, 300, 30
+PATIENCE = 3  # epochs without a better held-out loss before training stops
+LONGEST_GRADIENT = 1.0  # for each word of a batch
+DIVERGED = 50  # a loss for each word that no working network comes near
+SHARES = 2  # of a batch, whatever the number of workers, so that it does not change the result
+_GLOSSING, _TRAINING = "finding candidates", "training the network"
+
+
+def set_aside(pairs: Sequence[Pair], share: float, seed: int) -> tuple[list[Pair], list[Pair]]:
+    """The pairs to learn from and those to judge by. No source sentence is among both."""
+    firsts = list({pair[0]: pair for pair in reversed(pairs)}.values())
+    held_out = Random(seed).sample(firsts, min(int(share * len(firsts)), MOST_SET_ASIDE))
+    sources = {source for source, _ in held_out}
+    return [pair for pair in pairs if pair[0] not in sources], held_out
 
 
 def make_examples(
     pairs: Sequence[Pair],
-    held_out: Sequence[Pair],
-    lexicon: LearnedLexicon,
     entries: Sequence[Pair],
+    held_out: Sequence[Pair],
+    glosser: Glosser,
     workers: int,
     progress: Reporter,
 ) -> tuple[Units, list[Example], list[Example]]:
-    """`lexicon` has learned from `pairs` and the user's `entries`, and not from `held_out`."""
-    tokenizer, everything = lexicon.tokenizer, [*pairs, *entries, *held_out]
-    word_pairs, learned = read_words(everything, tokenizer).pairs, len(pairs) + len(entries)
-    sources, targets = [], []
-    for (source, target), (keys, forms) in zip(everything, word_pairs):
-        marks = [word.mark for word in split_line(tokenizer, source)[1]]
-        sources.append([*keys, *filter(None, marks)])
-        targets.append(list(_with_commas(forms, split_line(tokenizer, target)[1])))
+    """The glosser's lexicon has learned from `pairs` and `entries`, and not from `held_out`."""
+    lexicon, learned = cast("LearnedLexicon", glosser.model), len(pairs) + len(entries)
+    word_pairs, sources, targets = with_marks([*pairs, *entries, *held_out], lexicon.tokenizer)
     units = Units.learn(sources[: len(pairs)], targets[: len(pairs)])
 
     folds = _deal(pairs, FOLDS if units.words_counted < MANY_WORDS else FEW_FOLDS)
     # Each fold is sent only what it does not learn for itself.
-    blank = LearnedLexicon(lexicon.tables._replace(words=[], rates={}), tokenizer)
-    shared = word_pairs[:learned], blank, entries, units._replace(ngrams={})
+    blank = LearnedLexicon(lexicon.tables._replace(words=[], rates={}), lexicon.tokenizer)
+    shared = word_pairs[:learned], blank, glosser.entries, units._replace(ngrams={})
     glossed: dict[int, Source] = {}
     with Workers(workers) as team:
         for start in range(0, len(folds), workers):
-            progress(Progress(_STAGE, start, len(folds)))
+            progress(Progress(_GLOSSING, start, len(folds)))
             tasks = [(fold, *shared) for fold in folds[start : start + workers]]
             for part in team.map(_gloss_fold, tasks):
                 glossed.update(part)
-    progress(Progress(_STAGE, 1, 1))
+    progress(Progress(_GLOSSING, 1, 1))
 
     examples = [Example(glossed[n], targets[n]) for n in range(len(pairs))]
-    glosser = Glosser(lexicon, entries)
     checks = [
         Example(_source(line, glosser, units), target, is_counted=False)
         for (line, _), target in zip(held_out, targets[learned:])
@@ -74,12 +97,17 @@ def make_examples(
     return units, [*examples, *islice(_with_a_new_word(examples), NEW_WORDS)], checks
 
 
-def _with_commas(forms: Sequence[str], words: Sequence[Word]) -> Iterator[str]:
-    """To the network any inner punctuation is a comma. The rest is restored from the source."""
-    for form, word in zip(forms, words):
-        yield form
-        if word.mark and word is not words[-1]:
-            yield COMMA
+def with_marks(
+    pairs: Sequence[Pair], tokenizer: Tokenizer
+) -> tuple[list[WordPair], list[list[str]], list[list[str]]]:
+    """The pairs' words; the sources' with their marks after them; and the targets' with commas.
+
+    To the network any inner punctuation is a comma. The rest is restored from the source.
+    """
+    words = read_words(pairs, tokenizer)
+    sources = [[*source, *marks] for (source, _), marks in zip(words.pairs, words.source_marks)]
+    targets = [[word for own in clauses for word in (COMMA, *own)][1:] for clauses in words.clauses]
+    return words.pairs, sources, targets
 
 
 def _with_a_new_word(examples: Sequence[Example]) -> Iterator[Example]:
@@ -117,7 +145,7 @@ def _gloss_fold(
 ) -> dict[int, Source]:
     """Gloss a fold by the lexicon, once that has learned its rates from the other pairs alone."""
     others = [pair for n, pair in enumerate(pairs) if n not in fold]
-    words = [word for word, _ in Counter(chain(*(pair[0] for pair in others))).most_common()]
+    words = commonest(Counter(word for source, _ in others for word in source))
     tables = lexicon.tables._replace(words=words, rates=learn_rates(others, workers=1))
     glosser = Glosser(LearnedLexicon(tables, lexicon.tokenizer), entries)
     return {n: _source(line, glosser, units) for n, line in fold.items()}
@@ -128,16 +156,6 @@ def _source(line: str, glosser: Glosser, units: Units) -> Source:
     sentences = sentences_of(split_line(lexicon.tokenizer, line)[1])
     phrases = list(chain.from_iterable(map(glosser.phrases, sentences)))
     return source_of(phrases, lexicon, units)
-
-
-# JOINED
-# Train the network: Adam on mini-batches, early stopping, and a checkpoint after each epoch.
-
-PATIENCE = 3  # epochs without a better held-out loss before training stops
-LONGEST_GRADIENT = 1.0  # for each word of a batch
-DIVERGED = 50  # a loss for each word that no working network comes near
-SHARES = 2  # of a batch, whatever the number of workers, so that it does not change the result
-_STAGE_TRAINING = "training the network"
 
 
 class Settings(NamedTuple):
@@ -174,6 +192,12 @@ class Run:
             self.best = {name: list(rows) for name, rows in self.weights.items()}
 
 
+def default_epochs(pairs: Sequence[Pair], batch_size: int) -> int:
+    affordable = round(WORDS_SEEN / sum(len(target.split()) for _, target in pairs))
+    enough = max(ENOUGH_EPOCHS, ceil(ENOUGH_STEPS * batch_size / len(pairs)))
+    return max(min(affordable, enough, MOST_EPOCHS), 1)
+
+
 def train_network(
     run: Run,
     units: Units,
@@ -189,6 +213,8 @@ def train_network(
     The rate falls to nothing over the second half of training.
     """
     size, total = settings.batch_size, settings.epochs * len(examples)
+    if run.losses:
+        progress(Progress(f"resuming after epoch {len(run.losses)}"))
     with Workers(min(workers, SHARES)) as team:
         copies = team.keep("units", copy, [(units,)] * SHARES)
 
@@ -200,7 +226,7 @@ def train_network(
             order = Random(f"{settings.seed} {epoch}").sample(examples, len(examples))
             for start in range(0, len(order), size):
                 done, batch = epoch * len(order) + start, order[start : start + size]
-                progress(Progress(_STAGE_TRAINING, done, total, f"epoch {epoch + 1}"))
+                progress(Progress(_TRAINING, done, total, f"epoch {epoch + 1}"))
                 batch_loss, gradients = measure(batch, learn=True)
                 if batch_loss > DIVERGED * words_in(batch):
                     raise SkipgramError("the network's loss has run away; lower `learning_rate`")
@@ -215,7 +241,7 @@ def train_network(
                 run.end_epoch(-epoch)  # unchecked, the latest is the best
             save(run)
             progress(Progress(f"epoch {epoch + 1} of {settings.epochs}:", detail=detail))
-    progress(Progress(_STAGE_TRAINING, 1, 1, f"kept epoch {run.losses.index(min(run.losses)) + 1}"))
+    progress(Progress(_TRAINING, 1, 1, f"kept epoch {run.losses.index(min(run.losses)) + 1}"))
     return run.best
 
 
@@ -252,14 +278,8 @@ def _measure_share(
     return loss, network.gradients() if learn else {}
 
 
-# JOINED
-# Save unfinished training, and take it up again.
-
-Matrices = dict[str, Weights]  # the weights, the best weights, and Adam's means and squares
-
-
 def job_of(*parts: object) -> str:
-    """A fingerprint of all that decides the course of training."""
+    """A fingerprint of all that decides the course of training. A checkpoint holds no words."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
