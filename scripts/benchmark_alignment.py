@@ -2,8 +2,9 @@
 
 DATA holds the folders setswana, sepedi, english and tigrinya, and their lexicons.
 
-example:
-  python scripts/benchmark_alignment.py DATA --models models --only supervised copy
+examples:
+  python scripts/benchmark_alignment.py DATA
+  python scripts/benchmark_alignment.py DATA --models models --only supervised few-pairs  # quick
 """
 
 import argparse
@@ -20,7 +21,7 @@ import skipgram
 from skipgram.bilingual.aligning import align, rows_of
 from skipgram.bilingual.scoring import evaluate_lexicon
 from skipgram.bilingual.vecmap import procrustes
-from skipgram.cli.scoring import aligned, tables
+from skipgram.cli.judging import score_table
 from skipgram.linalg import CompactMatrix, dot_products, identity, unit
 from skipgram.tables.lexicons import Lexicon, as_lexicon
 from skipgram.vectors.record import Record
@@ -69,8 +70,9 @@ class Benchmark:
             "held out": alignment.held_out,
             "test": evaluate_lexicon(alignment, test),
         }
-        rows = [{"file": name, **score._asdict()} for name, score in scores.items() if score]
-        print(*map(aligned, tables({"lexicon": rows})), end="\n\n", flush=True)
+        for name, score in scores.items():
+            if score:
+                print(score_table("lexicon", name, score), end="\n\n", flush=True)
 
     def task(self, case: str) -> tuple[Path, Path, Lexicon | None, Lexicon]:
         """The two models, the pairs to learn from and the pairs to test on."""

@@ -121,7 +121,7 @@ class FailureTest(AlignTestCase):
         numbers = [[*row, 2] + [0] * 19 for row in cloud(12, 4, random)]
 
         def language(script):
-            words = [word.translate(script) for word in made_up_words(120, random)]
+            words = [word.translate(script) for word in made_up_words(260, random)]
             rows = [[0] * 5 + [random.gauss(0, 1) for _ in range(19)] for _ in words]
             return model([*words, *map(str, range(12))], rows + numbers)
 

@@ -1,4 +1,10 @@
-"""The pairs that an alignment starts from: a lexicon's, and the words spelled alike."""
+"""Put two trained models in one space: find pairs, try them on held-out words, then use them all.
+
+The pairs come from a lexicon, from the words that are spelled alike, or from the shapes of the two
+spaces, and self-learning adds to them. The maps themselves are in vecmap.py.
+"""
+
+from __future__ import annotations
 
 import os
 import warnings
@@ -9,10 +15,10 @@ from typing import NamedTuple
 from skipgram.bilingual.alignment import Alignment, Entries, commonest, single_words
 from skipgram.bilingual.ranking import CSLS, RELATED, Clues, choose_weights
 from skipgram.bilingual.scoring import Question, ask, score
+from skipgram.bilingual.space import Models, as_models
 from skipgram.bilingual.vecmap import (
     Pairs,
     SelfLearner,
-    check_size,
     paired,
     procrustes,
     profile_guesses,
@@ -25,23 +31,193 @@ from skipgram.languages.letters import learn_letters
 from skipgram.linalg import (
     UNIT_DIGITS,
     CompactMatrix,
-    DotProducts,
     Matrix,
+    QuantisedRows,
     dot,
     dot_products,
     normalised,
     rounded,
     unit,
 )
-from skipgram.neighbors import ModelSource, WordVectors, as_model, load
+from skipgram.neighbors import WordVectors
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.tables.lexicons import Lexicon, as_lexicon
 from skipgram.tables.pairs import paths_in
 from skipgram.tables.table import ColumnName
 
+METHODS = SUPERVISED, SELF_LEARNING, UNSUPERVISED = "supervised", "self-learning", "unsupervised"
+
+_ENOUGH_PAIRS = 2  # for each dimension; a smaller lexicon is only a start for self-learning
+_FEWEST_ALIKE = 10
+_LEAST_AGREEMENT = 0.07  # between two attempts with no lexicon, over what luck could give
 FEWEST_PAIRS = 2
 _MOST_HELD_OUT = 400  # words
 _FAIR_COSINE = 0.25  # between the two sides of a lexicon; chance gives 0
+FEWEST_WORDS, MOST_DIMENSIONS = 3, 1024
+_SHAPE_WORDS, _SHAPE_DIMENSIONS = 100, 8  # below either, unrelated clouds often seem to match
+FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
+_LEAST_FOUND = 0.1  # of held-out words must have a translation nearby, or the map has failed
+_NEARLY_ALL = 0.9  # of held-out words; vectors that translate so many need little help
+# Self-learning finds only common words, so its pairs cannot tell how much frequency helps.
+_CAUTIOUS = CSLS._replace(likeness=RELATED.likeness)
+# A taught model's settings about its teacher's axes, and about lengths that served as weights.
+_OF_THE_OLD_SPACE = "space", "taught_dimensions", "dimensions_from_text_alone", "sentence_vector"
+
+
+class Evidence(NamedTuple):
+    known: Pairs = ()
+    held: Pairs = ()  # known too, but kept for the test
+    found: Pairs = ()  # by self-learning
+    related: bool = False  # words that are spelled alike mean alike
+    warning: str | None = None
+
+
+def align(
+    source: Models,
+    target: Models,
+    *,
+    lexicon: Lexicon | None = None,
+    method: str | None = None,
+    word_column: ColumnName | None = None,
+    translation_column: ColumnName | None = None,
+    encoding: str = "utf-8",
+    limit: int | None = None,
+    seed: int = 42,
+    progress: ProgressOption = None,
+) -> Alignment:
+    """Align two models, each of which may be a path. `lexicon` is a file, a dict or pairs.
+
+    `method` is "supervised", "self-learning" or "unsupervised". By default it is the first of
+    those for which there are enough pairs, from the lexicon or else from words spelled alike.
+    `limit` reads only the commonest words of each file.
+    """
+    progress, random = as_reporter(progress), Random(whole_number("seed", seed, 0))
+    _check_method(method, has_lexicon=lexicon is not None)
+    files = paths_in(source, target, lexicon)
+    source, target = _opened(source, limit), _opened(target, limit)
+    entries = as_lexicon(
+        lexicon,
+        word_column=word_column,
+        translation_column=translation_column,
+        encoding=encoding,
+        languages=(source.tokenizer.language, target.tokenizer.language),
+        progress=progress,
+    )
+    if lexicon is not None and not entries:
+        raise SkipgramError("the lexicon is empty; give (word, translation) pairs")
+    name = files[-1] if isinstance(lexicon, str | os.PathLike) else "the lexicon"
+    given = usable_rows(entries, source, target, name) if entries else []
+    spaces = Spaces(source, target)
+    alike = spelled_alike(source, target)
+    if entries:
+        progress(Progress(f"{len(given):,} of {len(entries):,} pairs are words of both models"))
+    method = _choose_method(method, given, alike, max(source.dim, target.dim))
+    progress(Progress(f"method: {method}"))
+    if given:
+        evidence = _from_lexicon(spaces, given, alike, random, progress)
+        if method == SELF_LEARNING:
+            evidence = evidence._replace(found=spaces.grow(evidence.known, random, progress))
+    elif method == SELF_LEARNING:
+        evidence = _from_spelling(spaces, alike, random, progress)
+    else:
+        evidence = _from_shapes(spaces, alike, random, progress)
+
+    progress(Progress("weighing context against spelling"))
+    trial = Trial(spaces, entries, evidence, random)
+    progress(Progress("mapping the vectors"))
+    alignment = trial.completed()
+    alignment.method, alignment.inputs = method, list(map(os.path.abspath, files))
+    alignment.warning = trial.failure() or evidence.warning
+    if alignment.warning:
+        warnings.warn(alignment.warning, stacklevel=2)
+    return alignment
+
+
+def _opened(model: Models, limit: int | None) -> WordVectors:
+    """A model from a file takes its name, by which the explorer tells the two languages apart."""
+    (opened,) = as_models(model, most=1, limit=limit)
+    if not isinstance(model, str | os.PathLike):
+        return opened
+    name = os.path.basename(os.path.abspath(model)).partition(".")[0]
+    return WordVectors(opened.record._replace(settings={"name": name, **opened.record.settings}))
+
+
+def _from_lexicon(
+    spaces: Spaces, given: Pairs, alike: Pairs, random: Random, progress: Reporter
+) -> Evidence:
+    """The lexicon's pairs, and the words spelled alike if the lexicon bears them out."""
+    known, held = hold_out(given, random)
+    related = predicts(alike, known, spaces.xs, spaces.ys)
+    if related:
+        progress(Progress(f"adding {len(alike):,} words that both languages spell alike"))
+        known = list(dict.fromkeys([*known, *alike]))
+    warning = "there are too few pairs to check the alignment; give 20 or more with `lexicon`"
+    can_check = len(dict(held)) >= FEWEST_TO_CHECK
+    return Evidence(known, held, related=related, warning=None if can_check else warning)
+
+
+def _from_spelling(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
+    progress(Progress(f"starting from {len(alike):,} words that both languages spell alike"))
+    known, held = hold_out(alike, random)
+    found, agreement = spaces.discover(known, random, progress)
+    # Held-out words are not check enough: numbers may match each other while nothing else does.
+    return Evidence(known, held, found, related=True, warning=_disagreement(agreement, spaces))
+
+
+def _from_shapes(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
+    """Pairs from the vectors alone. Words spelled alike serve only to confirm them afterwards."""
+    check_size(spaces.source, spaces.target)
+    progress(Progress("comparing the shapes of the two spaces"))
+    if found := twins(spaces.xs, spaces.ys):
+        return Evidence(found=found)
+    found, agreement = spaces.discover((), random, progress)
+    if predicts(alike, found, spaces.xs, spaces.ys):
+        return Evidence(found=found, related=True)
+    return Evidence(found=found, warning=_disagreement(agreement, spaces))
+
+
+def check_size(source: WordVectors, target: WordVectors) -> None:
+    for name, model in (("source", source), ("target", target)):
+        if len(model) < _SHAPE_WORDS or model.dim < _SHAPE_DIMENSIONS:
+            raise SkipgramError(
+                f"the {name} model, with {len(model):,} words in {model.dim} dimensions, is too "
+                f"small to align, as it would match any other; it takes {_SHAPE_WORDS} words and "
+                f"{_SHAPE_DIMENSIONS} dimensions, so train on more text, or give `lexicon`"
+            )
+
+
+def _disagreement(agreement: float, spaces: Spaces) -> str | None:
+    if agreement >= _LEAST_AGREEMENT + 3 / len(spaces.target):
+        return None
+    return (
+        f"the alignment has probably failed: two attempts agreed on only {agreement:.0%} "
+        "of common words; give a few dozen pairs with `lexicon`"
+    )
+
+
+def _check_method(method: str | None, *, has_lexicon: bool) -> None:
+    if method is not None:
+        check_choice("method", method, METHODS)
+    if method == SUPERVISED and not has_lexicon:
+        raise SkipgramError("supervised alignment needs pairs of words; give `lexicon`")
+    if method == UNSUPERVISED and has_lexicon:
+        raise SkipgramError(
+            "unsupervised alignment uses no lexicon; leave it out, "
+            "and score the result with evaluate_lexicon or skipgram evaluate"
+        )
+
+
+def _choose_method(method: str | None, given: Pairs, alike: Pairs, dim: int) -> str:
+    if given:
+        return method or (SUPERVISED if len(given) >= _ENOUGH_PAIRS * dim else SELF_LEARNING)
+    if len(alike) >= _FEWEST_ALIKE:
+        return method or SELF_LEARNING
+    if method == SELF_LEARNING:
+        raise SkipgramError(
+            f"only {len(alike)} words are spelled alike in the two models; "
+            "give a few dozen pairs with `lexicon`, or try `method='unsupervised'`"
+        )
+    return UNSUPERVISED
 
 
 def rows_of(entries: Entries, source: WordVectors, target: WordVectors) -> Pairs:
@@ -99,14 +275,8 @@ def hold_out(pairs: Pairs, random: Random) -> tuple[Pairs, Pairs]:
     return [p for p in pairs if p[0] not in held], [p for p in pairs if p[0] in held]
 
 
-# JOINED
-# Two models on their way into one space.
-
-FEWEST_WORDS, MOST_DIMENSIONS = 3, 1024
-
-
 class Spaces:
-    """The normalised vectors `xs` and `ys`. Pairs are of the models' own rows."""
+    """Two models on their way into one space, normalised as `xs` and `ys`."""
 
     def __init__(self, source: WordVectors, target: WordVectors) -> None:
         for name, model in (("source", source), ("target", target)):
@@ -158,34 +328,17 @@ class Spaces:
 
 
 def _mapped(model: WordVectors, rows: Matrix, axes: Matrix) -> WordVectors:
-    images = map(DotProducts(axes).with_vector, rows)
+    images = map(QuantisedRows.of(axes).with_vector, rows)
     vectors = CompactMatrix.of(rounded(unit(image), UNIT_DIGITS) for image in images)
-    # Contexts and fastText's n-grams belong to the old space. Unseen words come from known ones.
-    record = model.record._replace(vectors=vectors, contexts=None, unseen=None)
-    # And a taught model's lengths are its weights no more.
-    settings = {key: value for key, value in record.settings.items() if key != "sentence_vector"}
-    return WordVectors(record._replace(settings=settings))
-
-
-# JOINED
-# A first alignment that leaves some pairs out, to weigh the clues fairly and to measure itself.
-
-FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
-_LEAST_FOUND = 0.1  # of held-out words must have a translation nearby, or the map has failed
-_NEARLY_ALL = 0.9  # of held-out words; vectors that translate so many need little help
-# Self-learning finds only common words, so its pairs cannot tell how much frequency helps.
-_CAUTIOUS = CSLS._replace(likeness=RELATED.likeness)
-
-
-class Evidence(NamedTuple):
-    known: Pairs = ()
-    held: Pairs = ()  # known too, but kept for the test
-    found: Pairs = ()  # by self-learning
-    related: bool = False  # words that are spelled alike mean alike
-    warning: str | None = None
+    settings = {key: x for key, x in model.record.settings.items() if key not in _OF_THE_OLD_SPACE}
+    # Contexts and tables for unseen words belong to the old space, so known words stand in.
+    record = model.record._replace(contexts=None, unseen=None, parts=None)
+    return WordVectors(record._replace(vectors=vectors, settings=settings))
 
 
 class Trial:
+    """An alignment that leaves some pairs out, to weigh the clues fairly and to measure itself."""
+
     def __init__(
         self, spaces: Spaces, lexicon: Entries, evidence: Evidence, random: Random
     ) -> None:
@@ -247,150 +400,7 @@ class Trial:
 
 def _fit(questions: Sequence[Question], guess: Clues) -> Clues:
     examples = [
-        (list(candidates.values()), [row in right for row in candidates])
-        for candidates, right, _ in questions
+        (list(question.candidates.values()), [row in question.right for row in question.candidates])
+        for question in questions
     ]
     return choose_weights(examples, guess)
-
-
-# JOINED
-# Put two models in one space: find pairs, try them on held-out words, and then use them all.
-
-METHODS = SUPERVISED, SELF_LEARNING, UNSUPERVISED = "supervised", "self-learning", "unsupervised"
-
-_ENOUGH_PAIRS = 2  # for each dimension; a smaller lexicon is only a start for self-learning
-_FEWEST_ALIKE = 10
-_LEAST_AGREEMENT = 0.07  # between two attempts with no lexicon, over what luck could give
-
-
-def align(
-    source: ModelSource,
-    target: ModelSource,
-    *,
-    lexicon: Lexicon | None = None,
-    method: str | None = None,
-    word_column: ColumnName | None = None,
-    translation_column: ColumnName | None = None,
-    encoding: str = "utf-8",
-    limit: int | None = None,
-    seed: int = 42,
-    progress: ProgressOption = None,
-) -> Alignment:
-    """Align two models, or the models in two files. `lexicon` is a file, a dict or pairs.
-
-    `method` is "supervised", "self-learning" or "unsupervised". By default it is the first of
-    those for which there are enough pairs, from the lexicon or else from words spelled alike.
-    `limit` reads only the commonest words of each file.
-    """
-    progress, random = as_reporter(progress), Random(whole_number("seed", seed, 0))
-    _check_method(method, has_lexicon=lexicon is not None)
-    entries = as_lexicon(
-        lexicon, word_column=word_column, translation_column=translation_column, encoding=encoding
-    )
-    if lexicon is not None and not entries:
-        raise SkipgramError("the lexicon is empty; give (word, translation) pairs")
-    files = paths_in(source, target, lexicon)
-    source, target = _opened(source, limit), _opened(target, limit)
-    name = files[-1] if isinstance(lexicon, str | os.PathLike) else "the lexicon"
-    given = usable_rows(entries, source, target, name) if entries else []
-    spaces = Spaces(source, target)
-    alike = spelled_alike(source, target)
-    if entries:
-        progress(Progress(f"{len(given):,} of {len(entries):,} pairs are words of both models"))
-    method = _choose_method(method, given, alike, max(source.dim, target.dim))
-    progress(Progress(f"method: {method}"))
-    if given:
-        evidence = _from_lexicon(spaces, given, alike, random, progress)
-        if method == SELF_LEARNING:
-            evidence = evidence._replace(found=spaces.grow(evidence.known, random, progress))
-    elif method == SELF_LEARNING:
-        evidence = _from_spelling(spaces, alike, random, progress)
-    else:
-        evidence = _from_shapes(spaces, alike, random, progress)
-
-    progress(Progress("weighing context against spelling"))
-    trial = Trial(spaces, entries, evidence, random)
-    progress(Progress("mapping the vectors"))
-    alignment = trial.completed()
-    alignment.method, alignment.inputs = method, list(map(os.path.abspath, files))
-    alignment.warning = trial.failure() or evidence.warning
-    if alignment.warning:
-        warnings.warn(alignment.warning, stacklevel=2)
-    return alignment
-
-
-def _opened(model: ModelSource, limit: int | None) -> WordVectors:
-    """A model from a file takes its name, by which the explorer tells the two languages apart."""
-    if not isinstance(model, str | os.PathLike):
-        return as_model(model)
-    record = load(model, limit=limit, contexts=False).record
-    name = os.path.basename(model).partition(".")[0]
-    return WordVectors(record._replace(settings={"name": name, **record.settings}))
-
-
-def _from_lexicon(
-    spaces: Spaces, given: Pairs, alike: Pairs, random: Random, progress: Reporter
-) -> Evidence:
-    """The lexicon's pairs, and the words spelled alike if the lexicon bears them out."""
-    known, held = hold_out(given, random)
-    related = predicts(alike, known, spaces.xs, spaces.ys)
-    if related:
-        progress(Progress(f"adding {len(alike):,} words that both languages spell alike"))
-        known = list(dict.fromkeys([*known, *alike]))
-    warning = "there are too few pairs to check the alignment; give 20 or more with `lexicon`"
-    can_check = len(dict(held)) >= FEWEST_TO_CHECK
-    return Evidence(known, held, related=related, warning=None if can_check else warning)
-
-
-def _from_spelling(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
-    progress(Progress(f"starting from {len(alike):,} words that both languages spell alike"))
-    known, held = hold_out(alike, random)
-    found, agreement = spaces.discover(known, random, progress)
-    # Held-out words are not check enough: numbers may match each other while nothing else does.
-    return Evidence(known, held, found, related=True, warning=_disagreement(agreement, spaces))
-
-
-def _from_shapes(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
-    """Pairs from the vectors alone. Words spelled alike serve only to confirm them afterwards."""
-    check_size(spaces.source, spaces.target)
-    progress(Progress("comparing the shapes of the two spaces"))
-    if found := twins(spaces.xs, spaces.ys):
-        return Evidence(found=found)
-    found, agreement = spaces.discover((), random, progress)
-    if predicts(alike, found, spaces.xs, spaces.ys):
-        return Evidence(found=found, related=True)
-    return Evidence(found=found, warning=_disagreement(agreement, spaces))
-
-
-def _disagreement(agreement: float, spaces: Spaces) -> str | None:
-    if agreement >= _LEAST_AGREEMENT + 3 / len(spaces.target):
-        return None
-    return (
-        f"the alignment has probably failed: two attempts agreed on only {agreement:.0%} "
-        "of common words; give a few dozen pairs with `lexicon`"
-    )
-
-
-def _check_method(method: str | None, *, has_lexicon: bool) -> None:
-    if method is not None:
-        check_choice("method", method, METHODS)
-    if method == SUPERVISED and not has_lexicon:
-        raise SkipgramError("supervised alignment needs pairs of words; give `lexicon`")
-    if method == UNSUPERVISED and has_lexicon:
-        raise SkipgramError(
-            "unsupervised alignment uses no lexicon; leave it out, "
-            "and score the result with evaluate_lexicon or skipgram evaluate"
-        )
-
-
-def _choose_method(method: str | None, given: Pairs, alike: Pairs, dim: int) -> str:
-    if given:
-        return method or (SUPERVISED if len(given) >= _ENOUGH_PAIRS * dim else SELF_LEARNING)
-    if len(alike) >= _FEWEST_ALIKE:
-        return method or SELF_LEARNING
-    if method == SELF_LEARNING:
-        raise SkipgramError(
-            f"only {len(alike)} words are spelled alike in the two models; "
-            "give a few dozen pairs with `lexicon`, or try `method='unsupervised'`"
-        )
-    return UNSUPERVISED

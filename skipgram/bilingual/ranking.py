@@ -1,7 +1,13 @@
-"""How much each clue to a translation counts, learned from words whose translations are known."""
+"""Rank a word's possible translations by several features: context, spelling and frequency.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+    chance(candidate) = softmax(weights . its clues)
+
+The weights are learned from words whose translations are known. Spelling gives two clues: whether a
+candidate is the word respelled, and whether it shares parts with the translations of like words.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from heapq import nlargest
 from itertools import chain, repeat
@@ -9,13 +15,14 @@ from math import hypot, log
 from typing import NamedTuple
 
 from skipgram.languages.letters import Letters, spelled
-from skipgram.languages.ngrams import ngrams
+from skipgram.languages.ngrams import ngrams, postings
 from skipgram.linalg import Vector, dot, orthonormaliser, transpose
 from skipgram.model import softmax
 
 _STEPS, _SETTLED = 6, 0.05  # after a step this short, the next would hardly move
 _PRICE = 2.0  # in log likelihood, which a clue must gain to be used
 _STIFFNESS = 1.0  # the evidence needed to move a weight from its first guess by its own size
+_COMMON_PART = 60  # entries; a part that more of them have is an affix, and tells nothing
 
 
 class Clues(NamedTuple):
@@ -94,12 +101,6 @@ def _newton_step(examples: Sequence[Labelled], weights: Vector) -> list[float]:
     return [dot(row, half) for row in root]
 
 
-# JOINED
-# What spelling says about a translation: respelled letters, and parts shared with known words.
-
-_COMMON_PART = 60  # entries; a part that more of them have is an affix, and tells nothing
-
-
 class Spelling:
     """Clues to which of the target `words` translates a word. All words are folded."""
 
@@ -118,7 +119,7 @@ class Spelling:
         """The rows that share most trigrams with `word`, as it is or as it would be respelled."""
         forms = spelled(word), self.letters.rewrite(word)
         trigrams = dict.fromkeys(part for form in forms for part in _parts(form, longest=3))
-        shared = Counter(chain.from_iterable(self._holders.get(part, ()) for part in trigrams))
+        shared = Counter(chain.from_iterable(self._postings.get(part, ()) for part in trigrams))
         size, spellings = len(forms[0]), self._spellings
         return nlargest(count, shared, key=lambda row: shared[row] / (size + len(spellings[row])))
 
@@ -142,14 +143,14 @@ class Spelling:
 
     def _link(self, part: str) -> dict[str, float]:
         """How strongly a source part points to each target part. Rare ones say more."""
-        entries = self._entry_holders.get(part, [])
+        entries = self._entry_postings.get(part, [])
         if len(entries) > _COMMON_PART:
             return {}
         translations = (self._parts_of(spelled(self._entries[entry][1])) for entry in entries)
         return {
-            other: count / (len(entries) + 1) / len(self._holders[other]) ** 0.3
+            other: count / (len(entries) + 1) / len(self._postings[other]) ** 0.3
             for other, count in Counter(chain.from_iterable(translations)).items()
-            if other in self._holders
+            if other in self._postings
         }
 
     @cached_property
@@ -157,22 +158,14 @@ class Spelling:
         return list(map(spelled, self._words))
 
     @cached_property
-    def _holders(self) -> dict[str, list[int]]:
-        return _index(self._spellings)
+    def _postings(self) -> dict[str, list[int]]:
+        return postings(map(_parts, self._spellings))
 
     @cached_property
-    def _entry_holders(self) -> dict[str, list[int]]:
-        return _index(spelled(word) for word, _ in self._entries)
+    def _entry_postings(self) -> dict[str, list[int]]:
+        return postings(_parts(spelled(word)) for word, _ in self._entries)
 
 
 def _parts(letters: str, longest: int = 5) -> list[str]:
     marked = f"\n{letters}"
     return list(dict.fromkeys(ngrams(marked, range(3, longest + 1)))) or [marked]
-
-
-def _index(spellings: Iterable[str]) -> dict[str, list[int]]:
-    holders = defaultdict(list)
-    for row, letters in enumerate(spellings):
-        for part in _parts(letters):
-            holders[part].append(row)
-    return holders

@@ -1,7 +1,11 @@
-"""Linear maps that bring paired vectors together (VecMap: Artetxe et al., 2018).
+"""Linear maps that bring two spaces together (VecMap: Artetxe et al., 2018).
 
-`xs` and `ys` hold a row for each pair. A map is kept as its axes: a vector's image is its dot
-product with each of them.
+Given pairs, Procrustes finds a rotation, and re-weighting a better map for each side. Self-learning
+alternates between a rotation and the pairs that it suggests. With no pairs at all, the first come
+from the shapes of the two clouds of vectors.
+
+`xs` and `ys` are rows of the source and of the target. A map is kept as its axes: a vector's image
+is its dot product with each of them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,11 +15,10 @@ from math import copysign, sqrt
 from operator import sub
 from random import Random
 
-from skipgram.errors import SkipgramError
 from skipgram.linalg import (
     CompactMatrix,
-    DotProducts,
     Matrix,
+    QuantisedRows,
     Rows,
     Search,
     dot_products,
@@ -26,12 +29,26 @@ from skipgram.linalg import (
     transpose,
     unit,
 )
-from skipgram.neighbors import WordVectors
 from skipgram.progress import Progress, Reporter
 
 Pairs = Sequence[tuple[int, int]]  # a row of the source and a row of the target
 
 _RIDGE = 0.3  # of the mean variance is added to each, so that few pairs still whiten safely
+NEIGHBOURS = 10  # CSLS judges how crowded a word's surroundings are by this many words
+WORDS = 2000  # the commonest words of each language take part; rare ones have poor vectors
+
+_WALK_WORDS, _WALK_DIM, _WALK_GROUP = 600, 64, 100
+_FEWEST_STEPS, _MOST_STEPS, _WORDS_PER_STEP = 5, 25, 50  # in a walk; few words have few ruts
+_SHORT = 200  # numbers, which are sorted sooner than a heap goes through them
+_TEAM = 4  # walks whose pairs are pooled
+_SETTLING = (600, 1000, 1000, WORDS)  # words in each exact step
+_SETTLING_COST = 12  # an exact step takes about as long as this many noisy ones
+_SURE = 0.25  # agreement between two halves of the guesses, above which they count as known
+_ENOUGH = 4  # known pairs for each dimension, with which the start needs no shaking
+
+_PROFILE_WORDS = 1000
+_TWIN_AXES, _TWIN_WORDS, _TWIN_ROUNDS = 32, 600, 4
+_CLEAR = 0.7  # a match is clear if its squared distance is under this share of the runner-up's
 
 
 def paired(xs: Matrix, ys: Matrix, pairs: Pairs) -> tuple[Matrix, Matrix]:
@@ -96,22 +113,6 @@ def _product(first: Rows, *others: Rows) -> Rows:
     return first
 
 
-# JOINED
-# Self-learning: alternate between a rotation and the lexicon that the rotation suggests.
-
-NEIGHBOURS = 10  # CSLS judges how crowded a word's surroundings are by this many words
-WORDS = 2000  # the commonest words of each language take part; rare ones have poor vectors
-
-_WALK_WORDS, _WALK_DIM, _WALK_GROUP = 600, 64, 100
-_FEWEST_STEPS, _MOST_STEPS, _WORDS_PER_STEP = 5, 25, 50  # in a walk; few words have few ruts
-_SHORT = 200  # numbers, which are sorted sooner than a heap goes through them
-_TEAM = 4  # walks whose pairs are pooled
-_SETTLING = (600, 1000, 1000, WORDS)  # words in each exact step
-_SETTLING_COST = 12  # an exact step takes about as long as this many noisy ones
-_SURE = 0.25  # agreement between two halves of the guesses, above which they count as known
-_ENOUGH = 4  # known pairs for each dimension, with which the start needs no shaking
-
-
 def matches(xs: Matrix, ys: Matrix, neighbours: int = NEIGHBOURS) -> tuple[list[int], list[int]]:
     """For each of `xs` the best of `ys` by CSLS, and for each of `ys` the best of `xs`.
 
@@ -121,7 +122,7 @@ def matches(xs: Matrix, ys: Matrix, neighbours: int = NEIGHBOURS) -> tuple[list[
     >>> matches([[1, 0], [0, 1]], [[0.6, 0.8], [-0.8, 0.6]], 2)
     ([0, 1], [0, 1])
     """
-    cosines = CompactMatrix.of(map(DotProducts(ys).with_vector, xs))
+    cosines = CompactMatrix.of(map(QuantisedRows.of(ys).with_vector, xs))
 
     def columns() -> Iterator[Sequence[float]]:
         return map(cosines.column, range(len(ys)))
@@ -147,7 +148,7 @@ def principal_coordinates(rows: Matrix, sample: Matrix, dim: int) -> Matrix:
     axes = principal_axes(sample)[1][:dim]
     tails = (sum([x * x * x for x in line]) for line in dot_products(axes, sample))
     axes = [[copysign(1, tail) * x for x in axis] for tail, axis in zip(tails, axes)]
-    return CompactMatrix.of(map(unit, map(DotProducts(axes).with_vector, rows)))
+    return CompactMatrix.of(map(unit, map(QuantisedRows.of(axes).with_vector, rows)))
 
 
 class SelfLearner:
@@ -237,25 +238,6 @@ class SelfLearner:
     def _advance(self, steps: int) -> None:
         self._done += steps
         self._progress(Progress("self-learning", self._done, self._planned))
-
-
-# JOINED
-# First pairs from nothing but the shapes of two clouds of vectors.
-
-FEWEST_WORDS, FEWEST_DIMENSIONS = 100, 8  # below either, unrelated clouds often seem to match
-_PROFILE_WORDS = 1000
-_TWIN_AXES, _TWIN_WORDS, _TWIN_ROUNDS = 32, 600, 4
-_CLEAR = 0.7  # a match is clear if its squared distance is under this share of the runner-up's
-
-
-def check_size(source: WordVectors, target: WordVectors) -> None:
-    for name, model in (("source", source), ("target", target)):
-        if len(model) < FEWEST_WORDS or model.dim < FEWEST_DIMENSIONS:
-            raise SkipgramError(
-                f"the {name} model, with {len(model):,} words in {model.dim} dimensions, is too "
-                f"small to align, as it would match any other; it takes {FEWEST_WORDS} words and "
-                f"{FEWEST_DIMENSIONS} dimensions, so train on more text, or give `lexicon`"
-            )
 
 
 def profile_guesses(xs: Matrix, ys: Matrix) -> Pairs:

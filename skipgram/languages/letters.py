@@ -5,8 +5,9 @@ must then replace or drop it. The chance of each edit depends on the letter and 
 A pair's odds compare its likeliest edits with drawing the translation's letters at random.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import inf, log
@@ -21,6 +22,8 @@ _MOST_PAIRS = 5000
 _MOST_LETTERS = 120  # a script of thousands would make every table that long
 _LONGEST = 30  # letters; the rest of a word is ignored
 _END, _DROP, _INSERT = "\n", "", "+"  # an edit is a letter, _DROP, or _INSERT and a letter
+_EDIT = re.compile(r"(?s)\+?.?")
+_LEAST, _MOST_USES = 1e-15, 1e15
 _PRIOR_COUNT = 4.0  # for each kind of edit seen in a context, shared out as a vaguer one suggests
 _UNKNOWN = -3.0  # the log odds of writing a letter that the target language lacks
 
@@ -39,13 +42,19 @@ def spelled(word: str) -> str:
 
 
 class Letters:
-    """
+    """Counted edits, and the target's alphabet. Any that are malformed raise a ValueError.
+
     >>> pairs = [("tlhapi", "hlapi"), ("tlhogo", "hlogo"), ("tlhaka", "hlaka")] * 3
     >>> learn_letters(pairs, ["hlapi", "hlogo", "hlaka", "tau"]).rewrite("tlhoka")
     'hloka\\n'
     """
 
     def __init__(self, edits: Edits, alphabet: Mapping[str, float]) -> None:
+        _check_table(alphabet, "the alphabet", 1, lambda letter: len(letter) == 1)
+        if not isinstance(edits, Mapping):
+            raise ValueError("the edits are not a table")
+        for context, counts in edits.items():
+            _check_table(counts, f"the edits at {context!r}", _MOST_USES, _EDIT.fullmatch)
         self.edits = edits
         self.alphabet = alphabet  # each letter's share of the target language
         self._chances = lru_cache(20_000)(self._blend)
@@ -152,6 +161,15 @@ def learn_letters(
     for _ in range(ROUNDS):
         letters = letters.relearned(pairs, contexts=contexts)
     return letters
+
+
+def _check_table(table: object, name: str, most: float, is_key: Callable[[str], object]) -> None:
+    """Numbers beyond these bounds would overflow, or have no logarithm."""
+    if not isinstance(table, Mapping) or not all(
+        isinstance(key, str) and is_key(key) and type(x) in (int, float) and _LEAST <= x <= most
+        for key, x in table.items()
+    ):
+        raise ValueError(f"{name} must map letters to positive numbers")
 
 
 def _by_place(word: str, translation: str) -> list[tuple[int, str]]:

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple, cast
 
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import DocumentFormat
+from skipgram.linalg import Adam, clipping_factor
 from skipgram.progress import Progress, Reporter
-from skipgram.solvers.regulariser import Adam, clipping_factor
 from skipgram.tables.pairs import Pair
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.choices import COMMA, UNKNOWN, Example, Source, Units, source_of
