@@ -1,22 +1,33 @@
+"""The translator as its users meet it: training, translating, its file and its commands."""
+
+import dataclasses
 import itertools
 import json
+import math
 import os
 import pickle
 import random
+import re
 import tempfile
 import unittest
+from collections import Counter
 from unittest import mock
 
-from skipgram import SkipgramError
+from skipgram import SkipgramError, WordVectors
+from skipgram.bilingual.aligning import align
+from skipgram.linalg import CompactMatrix
+from skipgram.parallel.corpus import ParallelCorpus
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
 from skipgram.translator import Gloss, Translation, chrf, load_translator, train_translator
 from skipgram.translator.fitting import set_aside
 from skipgram.translator.gloss import Glosser
-from skipgram.translator.lexicon import learn_lexicon
+from skipgram.translator.lexicon import LearnedLexicon, learn_lexicon
+from skipgram.translator.negation import Negation, Polarity, learn_negation
 from skipgram.translator.order import WordOrder, count_followers
 from skipgram.translator.pipeline import METHODS
-from skipgram.translator.rates import features
+from skipgram.translator.rates import features, learn_rates
+from skipgram.vectors.record import Record
 from tests.support import FolderTestCase, real_data, run_command, run_here
 
 # An invented language: the verb comes last, and an object ends in -n.
@@ -26,6 +37,10 @@ PAIRS = [
     (f"{a.title()} {b}n {verb}.", f"The {NOUNS[a]} {VERBS[verb]} a {NOUNS[b]}.")
     for a, b in itertools.permutations(NOUNS, 2)
     for verb in VERBS
+]
+NEGATED = [
+    (source.replace(" yi", " aymayi"), re.sub(r"(\w+)s a", r"does not \1 a", target))
+    for source, target in PAIRS
 ]
 TABLE = "".join(f"{source}\t{target}\n" for source, target in PAIRS)
 TINY = {"dim": 4, "hidden": 4, "epochs": 1}
@@ -74,6 +89,33 @@ class LexiconTest(unittest.TestCase):
         gloss = Glosser(learn_lexicon(pairs[:60], Tokenizer()), [])
         for (source, _), name in zip(pairs[60:], names[60:]):
             self.assertEqual(gloss(source).glosses[1].words[0], name)
+
+    def test_rates_by_hand(self):
+        # "x" is met once, so "a" and the null word share it. Then "a" takes it more and more.
+        null, word = 1 / (2 + 4), 1 / (1 + 4)
+        for _ in range(5):
+            counts = null / (null + word), word / (null + word)
+            null, word = (n * n / (n + 0.08) / (seen + 4) for n, seen in zip(counts, (2, 1)))
+        self.assertEqual(learn_rates([(["a"], ["x"]), (["b"], [])]), {"<a>": {"x": round(word, 4)}})
+
+    def test_pooled_neighbours_keep_the_counts_and_the_chances(self):
+        sentences = [[["a", "b"]], [["a", "b", "c"]], [["a", "d"]]]
+        order = WordOrder(count_followers(sentences))
+        self.assertEqual(order.counts, {"": 3, "a": 3, "b": 2, "c": 1, "d": 1})
+        chances = (
+            math.exp(order._affinity("a", word)) * n / 10 for word, n in order.counts.items()
+        )
+        self.assertAlmostEqual(sum(chances), 1)
+        self.assertTrue(order.may_adjoin("b", "a") and order.may_adjoin("c", "d"))
+        self.assertFalse(WordOrder({"a": {"b": 1}, "c": {"b": 1}}).may_adjoin("a", "c"))
+
+    def test_the_word_that_says_most_comes_first_and_a_rival_is_not_added(self):
+        followers = {f"w{n}": {"a": 9} for n in range(90)} | {"a": {"book": 800}, "book": {"": 5}}
+        rates = {"<buka>": {"a": 0.5, "book": 0.3, "volume": 0.2}}
+        tables = self.lexicon.tables._replace(
+            words=["buka"], rates=rates, followers=followers | {"volume": {"": 5}}
+        )
+        self.assertEqual(LearnedLexicon(tables, Tokenizer()).recall("buka").words, ["book", "a"])
 
     def test_ordering_loses_no_word_of_a_long_clause(self):
         words = list(enumerate(random.Random(0).choices(["a", "b", "c d", "unseen"], k=100)))
@@ -212,6 +254,33 @@ class PipelineTest(FolderTestCase):
             translator = train_translator(PAIRS, self.folder, lexicon=entries, epochs=0)
         self.assertEqual(translator.translate("may"), "water")
 
+    def test_a_lexicon_is_read_by_its_headings(self):
+        pairs = self.write("pairs.tsv", f"setswana\tenglish\n{TABLE}")
+        words = self.write("words.csv", "english,setswana\ncow,kgomo\nsheep,nku\n")
+        columns = {"source_column": "setswana", "target_column": "english"}
+        translator = train_translator(
+            pairs, self.folder / "out", lexicon=words, epochs=0, **columns
+        )
+        self.assertEqual(translator.translate("kgomo"), "cow")
+
+    def test_declared_letters_are_saved(self):
+        pairs = [(source.replace("i", "+"), target) for source, target in PAIRS]
+        train_translator(pairs, self.folder, letters="+", epochs=0)
+        self.assertEqual(load_translator(self.folder).translate("d+mmo"), "cat")
+
+    def test_a_data_set_of_a_lexicon_alone_teaches_but_does_not_overrule(self):
+        corpus = dataclasses.replace(
+            ParallelCorpus.read(None), lexicon=[*NOUNS.items()], credit={"license": "CC0"}
+        )
+        with mock.patch.object(ParallelCorpus, "read", return_value=corpus) as read:
+            train_translator(folder=self.folder, dataset="x-english", commercial=True)
+        self.assertTrue(read.call_args.kwargs["commercial"])
+        translator = load_translator(self.folder)
+        self.assertEqual(translator.explain("kalbu").glosses[0][1:3], ("learned", ["dog"]))
+        self.assertEqual((translator.methods, translator.credit), (("lexicon",), corpus.credit))
+        with self.assertRaisesRegex(SkipgramError, "give sentence pairs, or `dataset`"):
+            train_translator(folder=self.folder)
+
     def test_an_interruption_leaves_a_lexicon_and_spares_an_earlier_translator(self):
         def interrupt(progress):
             if progress.stage == "training the network":
@@ -243,6 +312,155 @@ class PipelineTest(FolderTestCase):
             train_translator(PAIRS, self.folder, lexicon=words)
         with self.assertRaisesRegex(SkipgramError, "`hidden` must be"):
             train_translator(PAIRS, self.folder, hidden=0)
+
+
+def strings_in(value):
+    """Every key and string of a JSON value, in the order of the file."""
+    if isinstance(value, dict):
+        value = list(itertools.chain(*value.items()))
+    if isinstance(value, list):
+        return [text for part in value for text in strings_in(part)]
+    return [value] if isinstance(value, str) else []
+
+
+class PrivacyTest(FolderTestCase):
+    SECRET = (
+        "Zorba quilk mandu wepto hurlo kalbu faras +27 82 555 0101.",
+        "Selma owes Yonas money, horse dog since Friday +27 82 555 0101.",
+    )
+
+    def saved(self, name, pairs, **options):
+        train_translator(pairs, self.folder / name, validation=0, **options)
+        return strings_in(json.loads((self.folder / name / "translator.json").read_bytes()))
+
+    def test_no_run_of_one_pair_is_saved(self):
+        pairs = [self.SECRET, *NEGATED[::4], *PAIRS[::4], self.SECRET]
+        saved = self.saved("out", pairs, **TINY)
+        fields = json.loads((self.folder / "out/translator.json").read_bytes())
+        tables = fields["lexicon"]["followers"], fields["units"]["ngrams"]
+        runs = [f"{before} {word}" for t in tables for before in t for word in t[before]]
+        self.assertIn("the dog", runs)
+        text = "|".join(saved + runs).lower()
+        self.assertNotIn("555", text)
+        for side in self.SECRET:
+            for run in itertools.pairwise(Tokenizer().tokens(side)):
+                self.assertNotRegex(text, " ".join(run) + r"\b")
+
+    def test_no_saved_order_follows_the_text(self):
+        """So the same words in another order, in rows of another order, are listed as before."""
+        words = ("Zorba quilk mandu wepto hurlo", "Selma owes money since friday")
+        turned = ("Zorba hurlo wepto mandu quilk", "Selma friday since money owes")
+        one = self.saved("one", [words, *PAIRS[::4]], **TINY)
+        other = self.saved("other", [*PAIRS[::4][::-1], turned], **TINY)
+        self.assertEqual(
+            one[: one.index("weights", one.index("units"))],
+            other[: other.index("weights", other.index("units"))],
+        )
+
+    def test_a_checkpoint_has_no_words(self):
+        def interrupt(progress):
+            if progress.stage.startswith("epoch"):
+                raise KeyboardInterrupt
+
+        with self.assertRaises(KeyboardInterrupt):
+            train_translator([self.SECRET, *PAIRS[::9]], self.folder, progress=interrupt, **TINY)
+        self.assertNotRegex((self.folder / "checkpoint.json").read_text("utf-8"), "(?i)zorba|selma")
+        self.assertEqual(load_translator(self.folder).pairs, [])
+
+
+class NegationTest(FolderTestCase):
+    def test_a_worked_example(self):
+        # Each of the two words negates with a chance of a half, so the sentence with 3 in 4.
+        negation = Negation(["not"], {"<ga>": 6.5, "ga se": 0, "<se>": 4, "se ": 2.5})
+        polarity = Polarity(negation, Tokenizer())
+        glosses = [Gloss("Ga", "learned", []), Gloss("se", "learned", ["it"], [("it", 0.5)])]
+        (doubt,) = polarity.doubts(Translation("It is not", glosses))
+        self.assertEqual(doubt, Gloss("Ga", "negation", [], [("not", 0.75)]))
+        self.assertEqual([g.words for g in polarity.corrected(glosses)], [["not"], ["it"]])
+        self.assertEqual(Translation("It is.", [doubt]).marked, "It is. [negation in doubt]")
+
+    def test_a_stray_negator_goes_and_the_users_own_stays(self):
+        polarity = Polarity(Negation(["not"], {}), Tokenizer())
+        stray, own = Gloss("a", "learned", ["go", "not"]), Gloss("b", "dictionary", ["not yet"])
+        self.assertEqual(polarity.corrected([stray])[0].words, ["go"])
+        self.assertEqual(polarity.corrected([own]), [own])
+        self.assertEqual(polarity.doubts(Translation("go", [stray])), [])
+        self.assertTrue(polarity.doubts(Translation("not go", [stray])))
+
+    def test_an_affix_is_found_in_an_unseen_verb_by_every_method(self):
+        seen = [pair for pair in NEGATED if "deli" not in pair[0]]
+        translator = train_translator(PAIRS[::2] + seen[::2], self.folder, validation=0, **TINY)
+        for method in METHODS:
+            negated = translator.explain("Kalbu dimmon aymayideli.", method=method)
+            self.assertIn("not", negated.text)
+            plain = translator.explain("Kalbu dimmon yideli.", method=method)
+            self.assertNotRegex(plain.marked, "not|doubt")
+
+    def test_the_targets_negators_are_learned_from_a_known_source(self):
+        turned = [pair[::-1] for pair in PAIRS + NEGATED]
+        words = learn_lexicon(turned, Tokenizer()).tables.negation.words
+        self.assertCountEqual(words, [f"ayma{verb}" for verb in VERBS])
+
+    def test_a_word_that_negates_in_another_language_is_not_taken_for_it(self):
+        pairs = [(["ne", "be", "taa"], ["no", "ka", "ya"]), (["a", "be", "taa"], ["o", "ya"])] * 9
+        self.assertEqual(learn_negation(pairs), ([], {}))
+
+    def test_the_command_marks_or_counts_a_line_in_doubt(self):
+        train_translator(PAIRS[::3] + NEGATED[::3], self.folder, epochs=0)
+        fields = json.loads((self.folder / "translator.json").read_bytes())
+        fields["lexicon"]["negation"]["weights"] = {"<kalbu>": 6}
+        self.write("translator.json", json.dumps(fields))
+        _, marked, _ = run_here("translate", self.folder, "--explain", stdin="kalbu yirei")
+        self.assertRegex(marked, r"(?s)\[negation in doubt\]\n.*kalbu may negate.* 0.38")
+        _, text, errors = run_here("translate", self.folder, stdin="kalbu yirei")
+        self.assertTrue("doubt" not in text and "negation in doubt: 1;" in errors)
+
+    def test_on_real_pairs(self):
+        rows = read_pairs(real_data("pilot/kit5k.tsv"), source_column="tig")
+        gloss = Glosser(learn_lexicon(rows[:3500], Tokenizer()), [])
+        negates = re.compile(r"(?i)\b(not?|never|nothing|nobody|cannot)\b|n't").search
+        found = Counter(
+            (bool(negates(en)), bool(negates(gloss(ti).text))) for ti, en in rows[3500:4500]
+        )
+        self.assertLess(found[True, False], 0.2 * found[True, True])
+        self.assertLess(found[False, True], 0.045 * found[False, False])
+
+
+class AlignedGlossTest(FolderTestCase):
+    def setUp(self):
+        """Two languages whose vectors differ only in the order of their dimensions."""
+        super().setUp()
+        chance = random.Random(0)
+        fillers = [a + b for a in "bdfgk" for b in "aeiouy"]
+        sources = ["ntša", "metsi", "katse", *fillers]
+        targets = ["dog", "water", "cat", *(f"z{word}z" for word in reversed(fillers))]
+        rows = [[chance.gauss(0, 1) for _ in range(8)] for _ in sources]
+        source = WordVectors(Record(sources, CompactMatrix.of(rows)))
+        target = WordVectors(Record(targets, CompactMatrix.of([row[::-1] for row in rows])))
+        entries = [*zip(sources[2:], targets[2:]), ("ke a leboga", "thank you"), ("tlhapi", "fish")]
+        lexicon = self.write("words.tsv", "".join(f"{a}\t{b}\n" for a, b in entries))
+        self.aligned = self.folder / "aligned"
+        align(source, target, lexicon=lexicon).save(self.aligned)
+
+    def test_every_step(self):
+        text, glosses = load_translator(self.aligned).explain(
+            "Ke a leboga, Thabo: METSI ntsa katsetlhapi 7!"
+        )
+        self.assertEqual(text, "Thank you, Thabo: WATER dog cat fish 7!")
+        self.assertEqual(
+            [gloss.step for gloss in glosses],
+            ["dictionary", "copied", "aligned", "aligned", "compound", "copied"],
+        )
+
+    def test_the_command(self):
+        done = run_here("translate", self.aligned, "--explain", stdin="Metsi.\n")
+        self.assertRegex(
+            done.stdout, r"^Water\.\n  Metsi -> water  \[aligned\]  water -?\d\.\d\d, "
+        )
+
+    def test_a_translator_is_not_written_over_it(self):
+        with self.assertRaisesRegex(SkipgramError, "holds an alignment"):
+            train_translator([("a", "b")], self.aligned)
 
 
 class CommandTest(FolderTestCase):

@@ -1,3 +1,5 @@
+"""The word-by-word gloss, with its numbers and punctuation, and the scores."""
+
 import random
 import re
 import unittest

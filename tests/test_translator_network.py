@@ -1,3 +1,6 @@
+"""The translator's network: its gradients, its clues, decoding and training."""
+
+import functools
 import itertools
 import math
 import random
@@ -17,10 +20,11 @@ from skipgram.translator.choices import (
     Units,
     count_ngrams,
 )
-from skipgram.translator.decoding import search
+from skipgram.translator.decoding import Draft, Rewards, _agreed, search
 from skipgram.translator.fitting import Run, Settings, make_examples, train_network, words_in
 from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon import learn_lexicon
+from skipgram.translator.negation import Negation, Polarity
 from skipgram.translator.network import GRU, Dense, Network, initial_weights
 from tests.support import ROOT, FolderTestCase, real_data
 
@@ -142,6 +146,63 @@ class ChoicesTest(unittest.TestCase):
         )
         self.assertEqual(examples[10].target, ["the", "hyena", "eats"])
 
+    def test_a_rare_word_has_the_vector_of_its_shape(self):
+        common = [f"w{a}{b}" for a in "abcdefghijklmno" for b in "abcdefghijklmno"]
+        units = Units.learn([["x"]], [common * 2, ["walked", "Kano"]])
+        self.assertEqual(units.row("walked"), units.row("talked"))
+        self.assertEqual(len({units.row(word) for word in ("walked", "Kano", "7", "xyz")}), 4)
+
+    def test_some_examples_show_an_entry_of_the_users(self):
+        glosser = Glosser(learn_lexicon(PAIRS, Tokenizer()), [])
+        new = make_examples(PAIRS, [], [], glosser, 1, id)[1][len(PAIRS) :]
+        self.assertTrue(new)
+        for source, target, _ in new:
+            (entry,) = (gloss for gloss in source.glosses if gloss.step == "dictionary")
+            self.assertEqual(target.count(entry.words[0]), 1)
+
+
+class RewardsTest(unittest.TestCase):
+    """The source has 10 letters, so 11.5 are rewarded: a word earns 1, and 0.3 for each letter."""
+
+    def after(self, *words, glosses=(RAN, DOG), units=UNITS, negation=None, overruled=()):
+        choices = Choices(units, glosses)
+        polarity = Polarity(negation or Negation([], {}), Tokenizer())
+        history = functools.reduce(choices.after, words, choices.start())
+        rewards = Rewards(choices, units, polarity, overruled).after(history)
+        return {word: round(reward, 2) for word, reward in zip(choices.words, rewards)}
+
+    def test_a_word_earns_until_the_sentence_is_long_enough(self):
+        wanted = {"": -math.inf, "<other>": -math.inf, "the": 1.9, "ran": 1.9, "dog": 1.9}
+        self.assertEqual(self.after(), wanted)
+        self.assertEqual(self.after("dog", "dog", "the")["ran"], 1 + 0.3 * 2.5)
+        self.assertEqual(self.after("dog", "dog", "the", "the")["ran"], 0)
+
+    def test_repetition_costs_unless_the_source_calls_for_it(self):
+        rewards = self.after("the", "dog", "the")
+        self.assertEqual((rewards["ran"], rewards["dog"]), (1.75, 1.75 - 3))
+        twice = self.after("the", "dog", "the", glosses=[DOG, DOG, RAN])
+        self.assertEqual(twice["dog"], twice["ran"])
+
+    def test_no_run_of_three_comes_twice(self):
+        self.assertEqual(self.after("the", "dog", "ran", "the", "dog")["ran"], -math.inf)
+
+    def test_what_is_given_is_written_once(self):
+        before, after = (self.after(word, glosses=[KANO, RAN]) for word in ("the", "Kano"))
+        self.assertEqual((before[""], before["Kano"]), (-math.inf, 1 + 0.3 * 4 + 3))
+        self.assertEqual((after[""], after["Kano"]), (0, -math.inf))
+
+    def test_a_word_that_the_user_overruled_is_barred(self):
+        self.assertEqual(self.after(glosses=[KANO], overruled=["ran"])["ran"], -math.inf)
+
+    def test_an_unsure_network_leans_on_the_lexicon(self):
+        rewards = self.after(units=UNITS._replace(reward_scale=2))
+        self.assertEqual(rewards["dog"], 2 * 1.9 + 0.5 * 3)
+
+    def test_a_negator_is_required_left_to_the_network_or_barred(self):
+        for weight, end, negator in [(9, -math.inf, 3.9), (6, 0, 1.9), (0, 0, -math.inf)]:
+            rewards = self.after("the", negation=Negation(["ran"], {"<taboga>": weight}))
+            self.assertEqual((rewards[""], rewards["ran"]), (end, negator))
+
 
 class SearchTest(unittest.TestCase):
     def test_a_wide_beam_is_as_good_as_trying_every_short_output(self):
@@ -159,6 +220,14 @@ class SearchTest(unittest.TestCase):
             self.assertEqual(
                 search(network, source.bags, choices, rewards, 9)[0].history.words, best
             )
+
+    def test_the_gloss_chooses_among_sentences_that_are_nearly_as_likely(self):
+        choices = Choices(UNITS, [DOG])
+        drafts = [
+            Draft(score, choices.after(choices.start(), word), [])
+            for score, word in [(0, "the"), (-1, "dog"), (-9, "ran")]
+        ]
+        self.assertEqual([_agreed(drafts, gloss).score for gloss in ("dog", "ran")], [-1, 0])
 
 
 class TrainingTest(FolderTestCase):
