@@ -4,12 +4,15 @@ examples:
   python scripts/benchmark_translator.py DATA              # Tigrinya to English, 4,500 pairs
   python scripts/benchmark_translator.py DATA --reverse    # English to Tigrinya
   python scripts/benchmark_translator.py DATA --all        # with all of DATA/pairs/tigrinya
+  python scripts/benchmark_translator.py DATA --pairs 1000 --epochs 1   # quick
 """
 
 import argparse
+import re
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
@@ -19,9 +22,12 @@ from scripts.measuring import machine, skipgram
 from skipgram import SkipgramError
 from skipgram.tables.pairs import Pair, read_pairs
 from skipgram.tables.writing import table_line
-from skipgram.translator import bleu, chrf, load_translator
+from skipgram.translator import Translation, bleu, chrf, load_translator
 
 HELD_OUT = 500
+# The judge of negation is a pattern of its own for each language. Tigrinya's is rough.
+ENGLISH_NOT = re.compile(r"(?i)\b(not?|never|nobody|nothing|none|neither|nor|cannot)\b|n['’]t\b")
+TIGRINYA_NOT = re.compile(r"\bኣይ\w+ን\b|ዘይ|\b[ከኸ]ይ\w|\bየ[ለልብ]\w*ን\b|\bኣይት|\bኣይፋል")
 
 
 def main() -> None:
@@ -50,16 +56,35 @@ def main() -> None:
     print(f"{machine()}. Trained on {len(pairs):,} pairs: {' '.join(str(cost).split())}.\n")
 
     sources, references = zip(*tests)
-    print("| method | chrF | BLEU | length against the references | ms a sentence |")
-    print("|---|--:|--:|--:|--:|")
+    negator = TIGRINYA_NOT if options.reverse else ENGLISH_NOT
+    print("| method | chrF | BLEU | length | ms | negation dropped | added | marked | of errors |")
+    print("|---|" + "--:|" * 8)
     for method in translator.methods:
         is_default, began = method == translator.method, time.process_time()
-        lines = [translator.translate(x, method=None if is_default else method) for x in sources]
+        found = [translator.explain(x, method=None if is_default else method) for x in sources]
+        lines = [translation.text for translation in found]
         each = 1000 * (time.process_time() - began) / len(lines)
         length = sum(map(len, lines)) / sum(map(len, references))
         scores = f"{chrf(lines, references):.1f} | {bleu(lines, references):.1f}"
         label = f"{method} (the default)" if is_default else method
-        print(f"| {label} | {scores} | {length:.2f} | {each:.0f} |")
+        shares = " | ".join(f"{share:.1%}" for share in negation(found, references, negator))
+        print(f"| {label} | {scores} | {length:.2f} | {each:.0f} | {shares} |")
+
+
+def negation(
+    found: Sequence[Translation], references: Sequence[str], negator: re.Pattern[str]
+) -> list[float]:
+    """The shares that lose a negation, that gain one, that are marked, and of errors marked."""
+    wanted = [bool(negator.search(text)) for text in references]
+    wrong = [bool(negator.search(x.text)) != is_negated for x, is_negated in zip(found, wanted)]
+    marked = [x.is_negation_in_doubt for x in found]
+    groups = (
+        [error for error, is_negated in zip(wrong, wanted) if is_negated],
+        [error for error, is_negated in zip(wrong, wanted) if not is_negated],
+        marked,
+        [mark for mark, error in zip(marked, wrong) if error],
+    )
+    return [sum(group) / max(len(group), 1) for group in groups]
 
 
 def split(data: Path, everything: bool) -> tuple[list[Pair], list[Pair]]:

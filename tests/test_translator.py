@@ -402,7 +402,7 @@ class NegationTest(FolderTestCase):
         self.assertCountEqual(words, [f"ayma{verb}" for verb in VERBS])
 
     def test_a_word_that_negates_in_another_language_is_not_taken_for_it(self):
-        pairs = [(["ne", "be", "taa"], ["no", "ka", "ya"]), (["a", "be", "taa"], ["o", "ya"])] * 9
+        pairs = [(["ne", "be", "taa"], ["le", "ne", "ya"]), (["a", "be", "taa"], ["o", "ya"])] * 9
         self.assertEqual(learn_negation(pairs), ([], {}))
 
     def test_the_command_marks_or_counts_a_line_in_doubt(self):

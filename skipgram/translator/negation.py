@@ -27,15 +27,16 @@ from skipgram.translator.rates import WordPair, commonest, features
 # For each language, some common words that tell it from the others, and its negators.
 LANGUAGES = {
     "English": (
-        "the of and that you was this with is",
+        "the of and that you was this with is not does",
         r"not?|never|nothing|nobody|none|neither|nor|nowhere|cannot|\w+n['’]t",
     ),
-    "French": ("le les des et est une du dans je", r"ne|n['’]\w+|pas|non|jamais|rien|aucune?|ni"),
+    "French": ("le les des et est une du je pas", r"ne|n['’]\w+|pas|non|jamais|rien|aucune?|ni"),
     "Spanish": ("el los las que y del una por", "no|nunca|jamás|nada|nadie|ningún|ninguna|ni"),
     "Portuguese": ("os que do um uma com é em", "não|nunca|jamais|nada|ninguém|nenhuma?|nem"),
     "German": ("der die das und ist ich den zu", "nichts?|nie|niemals|niemand|kein(e.?)?|nein"),
 }
-TELLING_SHARE = 0.08  # of a side's words must be those common ones
+# The share of a side that those must make up, and that one may count for: Setswana has "le" too.
+TELLING_SHARE, SHARE_OF_ONE = 0.065, 0.04
 FEWEST_NEGATED = 3  # pairs
 
 PRIOR = -6.5  # a word that nothing speaks for negates about one time in 700
@@ -120,24 +121,25 @@ def learn_negation(pairs: Sequence[WordPair]) -> Negation:
 def _listed_negators(sentences: Iterable[Sequence[str]]) -> set[str]:
     """Those that the sentences have, if they are in one of LANGUAGES."""
     counts = Counter(chain.from_iterable(sentences))
-    uses, negator = max(
-        (sum(map(counts.__getitem__, common.split())), negator)
+    size = counts.total() or 1
+    share, negator = max(
+        (sum(min(counts[word] / size, SHARE_OF_ONE) for word in common.split()), negator)
         for common, negator in LANGUAGES.values()
     )
-    is_known = uses > TELLING_SHARE * counts.total()
-    return set(filter(re.compile(negator).fullmatch, counts)) if is_known else set()
+    return {word for word in counts if share > TELLING_SHARE and re.fullmatch(negator, word)}
 
 
 def _fit(sentences: Sequence[Sequence[str]], labels: Sequence[bool]) -> dict[str, float]:
     """Stochastic gradient ascent on the log likelihood, at a rate that falls to nothing.
 
     Its slope in a word's log odds is -chance(word) in a sentence that is not negated, and
-    chance(word) * (1 / chance(sentence) - 1) in one that is.
+    chance(word) * (1 / chance(sentence) - 1) in one that is. Neighbours that only one sentence has
+    are not kept.
     """
     own = cache(features)
     weights: dict[str, float] = {}
-    examples, random = list(zip((_bags(words, own) for words in sentences), labels)), Random(0)
-    epochs = max(EPOCHS, ceil(FEWEST_STEPS / len(examples)))
+    examples = [(_bags(words, own), label) for words, label in zip(sentences, labels)]
+    epochs, random = max(EPOCHS, ceil(FEWEST_STEPS / len(examples))), Random(0)
     order = [example for _ in range(epochs) for example in random.sample(examples, len(examples))]
     for done, (bags, is_negated) in enumerate(order):
         chances = [_word_chance(bag, weights) for bag in bags]
