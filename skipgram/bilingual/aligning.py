@@ -45,17 +45,17 @@ from skipgram.tables.lexicons import Lexicon, as_lexicon
 from skipgram.tables.pairs import paths_in
 from skipgram.tables.table import ColumnName
 
-METHODS = SUPERVISED, SELF_LEARNING, UNSUPERVISED = "supervised", "self-learning", "unsupervised"
+METHODS = _SUPERVISED, _SELF_LEARNING, _UNSUPERVISED = "supervised", "self-learning", "unsupervised"
 
 _ENOUGH_PAIRS = 2  # for each dimension; a smaller lexicon is only a start for self-learning
 _FEWEST_ALIKE = 10
 _LEAST_AGREEMENT = 0.07  # between two attempts with no lexicon, over what luck could give
-FEWEST_PAIRS = 2
+_FEWEST_PAIRS = 2
 _MOST_HELD_OUT = 400  # words
 _FAIR_COSINE = 0.25  # between the two sides of a lexicon; chance gives 0
-FEWEST_WORDS, MOST_DIMENSIONS = 3, 1024
+_FEWEST_WORDS, _MOST_DIMENSIONS = 3, 1024
 _SHAPE_WORDS, _SHAPE_DIMENSIONS = 100, 8  # below either, unrelated clouds often seem to match
-FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
+_FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
 _LEAST_FOUND = 0.1  # of held-out words must have a translation nearby, or the map has failed
 _NEARLY_ALL = 0.9  # of held-out words; vectors that translate so many need little help
 # Self-learning finds only common words, so its pairs cannot tell how much frequency helps.
@@ -64,7 +64,7 @@ _CAUTIOUS = CSLS._replace(likeness=RELATED.likeness)
 _OF_THE_OLD_SPACE = "space", "taught_dimensions", "dimensions_from_text_alone", "sentence_vector"
 
 
-class Evidence(NamedTuple):
+class _Evidence(NamedTuple):
     known: Pairs = ()
     held: Pairs = ()  # known too, but kept for the test
     found: Pairs = ()  # by self-learning
@@ -106,24 +106,24 @@ def align(
     if lexicon is not None and not entries:
         raise SkipgramError("the lexicon is empty; give (word, translation) pairs")
     name = files[-1] if isinstance(lexicon, str | os.PathLike) else "the lexicon"
-    given = usable_rows(entries, source, target, name) if entries else []
-    spaces = Spaces(source, target)
-    alike = spelled_alike(source, target)
+    given = _usable_rows(entries, source, target, name) if entries else []
+    spaces = _Spaces(source, target)
+    alike = _spelled_alike(source, target)
     if entries:
         progress(Progress(f"{len(given):,} of {len(entries):,} pairs are words of both models"))
     method = _choose_method(method, given, alike, max(source.dim, target.dim))
     progress(Progress(f"method: {method}"))
     if given:
         evidence = _from_lexicon(spaces, given, alike, random, progress)
-        if method == SELF_LEARNING:
+        if method == _SELF_LEARNING:
             evidence = evidence._replace(found=spaces.grow(evidence.known, random, progress))
-    elif method == SELF_LEARNING:
+    elif method == _SELF_LEARNING:
         evidence = _from_spelling(spaces, alike, random, progress)
     else:
         evidence = _from_shapes(spaces, alike, random, progress)
 
     progress(Progress("weighing context against spelling"))
-    trial = Trial(spaces, entries, evidence, random)
+    trial = _Trial(spaces, entries, evidence, random)
     progress(Progress("mapping the vectors"))
     alignment = trial.completed()
     alignment.method, alignment.inputs = method, list(map(os.path.abspath, files))
@@ -143,40 +143,40 @@ def _opened(model: Models, limit: int | None) -> WordVectors:
 
 
 def _from_lexicon(
-    spaces: Spaces, given: Pairs, alike: Pairs, random: Random, progress: Reporter
-) -> Evidence:
+    spaces: _Spaces, given: Pairs, alike: Pairs, random: Random, progress: Reporter
+) -> _Evidence:
     """The lexicon's pairs, and the words spelled alike if the lexicon bears them out."""
-    known, held = hold_out(given, random)
-    related = predicts(alike, known, spaces.xs, spaces.ys)
+    known, held = _hold_out(given, random)
+    related = _predicts(alike, known, spaces.xs, spaces.ys)
     if related:
         progress(Progress(f"adding {len(alike):,} words that both languages spell alike"))
         known = list(dict.fromkeys([*known, *alike]))
     warning = "there are too few pairs to check the alignment; give 20 or more with `lexicon`"
-    can_check = len(dict(held)) >= FEWEST_TO_CHECK
-    return Evidence(known, held, related=related, warning=None if can_check else warning)
+    can_check = len(dict(held)) >= _FEWEST_TO_CHECK
+    return _Evidence(known, held, related=related, warning=None if can_check else warning)
 
 
-def _from_spelling(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
+def _from_spelling(spaces: _Spaces, alike: Pairs, random: Random, progress: Reporter) -> _Evidence:
     progress(Progress(f"starting from {len(alike):,} words that both languages spell alike"))
-    known, held = hold_out(alike, random)
+    known, held = _hold_out(alike, random)
     found, agreement = spaces.discover(known, random, progress)
     # Held-out words are not check enough: numbers may match each other while nothing else does.
-    return Evidence(known, held, found, related=True, warning=_disagreement(agreement, spaces))
+    return _Evidence(known, held, found, related=True, warning=_disagreement(agreement, spaces))
 
 
-def _from_shapes(spaces: Spaces, alike: Pairs, random: Random, progress: Reporter) -> Evidence:
+def _from_shapes(spaces: _Spaces, alike: Pairs, random: Random, progress: Reporter) -> _Evidence:
     """Pairs from the vectors alone. Words spelled alike serve only to confirm them afterwards."""
-    check_size(spaces.source, spaces.target)
+    _check_size(spaces.source, spaces.target)
     progress(Progress("comparing the shapes of the two spaces"))
     if found := twins(spaces.xs, spaces.ys):
-        return Evidence(found=found)
+        return _Evidence(found=found)
     found, agreement = spaces.discover((), random, progress)
-    if predicts(alike, found, spaces.xs, spaces.ys):
-        return Evidence(found=found, related=True)
-    return Evidence(found=found, warning=_disagreement(agreement, spaces))
+    if _predicts(alike, found, spaces.xs, spaces.ys):
+        return _Evidence(found=found, related=True)
+    return _Evidence(found=found, warning=_disagreement(agreement, spaces))
 
 
-def check_size(source: WordVectors, target: WordVectors) -> None:
+def _check_size(source: WordVectors, target: WordVectors) -> None:
     for name, model in (("source", source), ("target", target)):
         if len(model) < _SHAPE_WORDS or model.dim < _SHAPE_DIMENSIONS:
             raise SkipgramError(
@@ -186,7 +186,7 @@ def check_size(source: WordVectors, target: WordVectors) -> None:
             )
 
 
-def _disagreement(agreement: float, spaces: Spaces) -> str | None:
+def _disagreement(agreement: float, spaces: _Spaces) -> str | None:
     if agreement >= _LEAST_AGREEMENT + 3 / len(spaces.target):
         return None
     return (
@@ -198,9 +198,9 @@ def _disagreement(agreement: float, spaces: Spaces) -> str | None:
 def _check_method(method: str | None, *, has_lexicon: bool) -> None:
     if method is not None:
         check_choice("method", method, METHODS)
-    if method == SUPERVISED and not has_lexicon:
+    if method == _SUPERVISED and not has_lexicon:
         raise SkipgramError("supervised alignment needs pairs of words; give `lexicon`")
-    if method == UNSUPERVISED and has_lexicon:
+    if method == _UNSUPERVISED and has_lexicon:
         raise SkipgramError(
             "unsupervised alignment uses no lexicon; leave it out, "
             "and score the result with evaluate_lexicon or skipgram evaluate"
@@ -209,15 +209,15 @@ def _check_method(method: str | None, *, has_lexicon: bool) -> None:
 
 def _choose_method(method: str | None, given: Pairs, alike: Pairs, dim: int) -> str:
     if given:
-        return method or (SUPERVISED if len(given) >= _ENOUGH_PAIRS * dim else SELF_LEARNING)
+        return method or (_SUPERVISED if len(given) >= _ENOUGH_PAIRS * dim else _SELF_LEARNING)
     if len(alike) >= _FEWEST_ALIKE:
-        return method or SELF_LEARNING
-    if method == SELF_LEARNING:
+        return method or _SELF_LEARNING
+    if method == _SELF_LEARNING:
         raise SkipgramError(
             f"only {len(alike)} words are spelled alike in the two models; "
             "give a few dozen pairs with `lexicon`, or try `method='unsupervised'`"
         )
-    return UNSUPERVISED
+    return _UNSUPERVISED
 
 
 def rows_of(entries: Entries, source: WordVectors, target: WordVectors) -> Pairs:
@@ -226,16 +226,16 @@ def rows_of(entries: Entries, source: WordVectors, target: WordVectors) -> Pairs
     return [(i, j) for i, j in dict.fromkeys(found) if i is not None and j is not None]
 
 
-def usable_rows(entries: Entries, source: WordVectors, target: WordVectors, name: str) -> Pairs:
+def _usable_rows(entries: Entries, source: WordVectors, target: WordVectors, name: str) -> Pairs:
     """`rows_of`, or an error that says why there are too few."""
     pairs = rows_of(entries, source, target)
     unlike = [(word, translation) for word, translation in entries if word != translation]
     forward, backward = (len(rows_of(unlike, *way)) for way in [(source, target), (target, source)])
-    if backward > 2 * forward + FEWEST_PAIRS:
+    if backward > 2 * forward + _FEWEST_PAIRS:
         raise SkipgramError(
             f"{name} runs from the target language to the source; swap its columns, or the models"
         )
-    if len(pairs) < FEWEST_PAIRS:
+    if len(pairs) < _FEWEST_PAIRS:
         raise SkipgramError(
             f"{name}: only {len(pairs)} of its {len(entries):,} pairs have both words in the "
             "models; add pairs of common single words, with the source language first"
@@ -243,7 +243,7 @@ def usable_rows(entries: Entries, source: WordVectors, target: WordVectors, name
     return pairs
 
 
-def spelled_alike(source: WordVectors, target: WordVectors) -> Pairs:
+def _spelled_alike(source: WordVectors, target: WordVectors) -> Pairs:
     """The words that are the same in both languages, if need be without their diacritics."""
     keys = target.folded_words
     bare = {strip_diacritics(keys[row]): row for row in reversed(range(len(keys)))}
@@ -256,18 +256,18 @@ def spelled_alike(source: WordVectors, target: WordVectors) -> Pairs:
     return pairs
 
 
-def predicts(guesses: Pairs, known: Pairs, xs: Matrix, ys: Matrix) -> bool:
+def _predicts(guesses: Pairs, known: Pairs, xs: Matrix, ys: Matrix) -> bool:
     """Whether the rotation from `guesses` brings the `known` pairs together too."""
     given = set(known)
     others = [pair for pair in guesses if pair not in given]
-    if len(others) < FEWEST_PAIRS:
+    if len(others) < _FEWEST_PAIRS:
         return False
     words, translations = paired(xs, ys, known)
     images = dot_products(words, procrustes(*paired(xs, ys, others)))
     return sum(map(dot, images, translations)) > _FAIR_COSINE * len(known)
 
 
-def hold_out(pairs: Pairs, random: Random) -> tuple[Pairs, Pairs]:
+def _hold_out(pairs: Pairs, random: Random) -> tuple[Pairs, Pairs]:
     """The pairs to learn from, and those to test on. A source word is on one side only."""
     words = list(dict.fromkeys(i for i, _ in pairs))
     count = len(words) // 3 if len(words) >= 100 else len(words) // 5 * (len(words) >= 10)
@@ -275,19 +275,19 @@ def hold_out(pairs: Pairs, random: Random) -> tuple[Pairs, Pairs]:
     return [p for p in pairs if p[0] not in held], [p for p in pairs if p[0] in held]
 
 
-class Spaces:
+class _Spaces:
     """Two models on their way into one space, normalised as `xs` and `ys`."""
 
     def __init__(self, source: WordVectors, target: WordVectors) -> None:
         for name, model in (("source", source), ("target", target)):
-            if len(model) < FEWEST_WORDS:
+            if len(model) < _FEWEST_WORDS:
                 raise SkipgramError(
-                    f"the {name} model has under {FEWEST_WORDS} words; train it on more text"
+                    f"the {name} model has under {_FEWEST_WORDS} words; train it on more text"
                 )
-            if model.dim > MOST_DIMENSIONS:
+            if model.dim > _MOST_DIMENSIONS:
                 raise SkipgramError(
                     f"the {name} model has {model.dim:,} dimensions; "
-                    f"align one of {MOST_DIMENSIONS:,} or fewer"
+                    f"align one of {_MOST_DIMENSIONS:,} or fewer"
                 )
         self.source, self.target = source, target
         self.xs, self.ys = (CompactMatrix.of(normalised(m.vectors)) for m in (source, target))
@@ -336,11 +336,11 @@ def _mapped(model: WordVectors, rows: Matrix, axes: Matrix) -> WordVectors:
     return WordVectors(record._replace(vectors=vectors, settings=settings))
 
 
-class Trial:
+class _Trial:
     """An alignment that leaves some pairs out, to weigh the clues fairly and to measure itself."""
 
     def __init__(
-        self, spaces: Spaces, lexicon: Entries, evidence: Evidence, random: Random
+        self, spaces: _Spaces, lexicon: Entries, evidence: _Evidence, random: Random
     ) -> None:
         self._spaces, self._lexicon, self._evidence = spaces, lexicon, evidence
         source, target = spaces.source, spaces.target
@@ -348,7 +348,7 @@ class Trial:
         held_rows = {i for i, _ in held}
         self._can_weigh = bool(lexicon) and len(held_rows) >= _FEWEST_TO_WEIGH
         # With too few true pairs to weigh the clues by, some found ones stand in for them.
-        stand_ins = [] if self._can_weigh or related else hold_out(found, random)[1]
+        stand_ins = [] if self._can_weigh or related else _hold_out(found, random)[1]
         hidden = held_rows | {i for i, _ in stand_ins}
         visible = [entry for entry in lexicon if source.row(entry[0]) not in hidden]
         guessed = spaces.words([pair for pair in found if pair[0] not in hidden])
@@ -384,7 +384,7 @@ class Trial:
         """Why the map is not to be trusted, if so. Spelling is left out, as it could hide that."""
         count = len(self._questions)
         hits = self._hits(max(min(10, len(self._spaces.target) // 50), 1))
-        if count < FEWEST_TO_CHECK or hits >= _LEAST_FOUND * count:
+        if count < _FEWEST_TO_CHECK or hits >= _LEAST_FOUND * count:
             return None
         cure = "give `lexicon`, or try `method='unsupervised'`"
         if self._lexicon:

@@ -55,7 +55,7 @@ def paired(xs: Matrix, ys: Matrix, pairs: Pairs) -> tuple[Matrix, Matrix]:
     return [xs[i] for i, _ in pairs], [ys[j] for _, j in pairs]
 
 
-def principal_axes(rows: Matrix) -> tuple[list[float], Rows]:
+def _principal_axes(rows: Matrix) -> tuple[list[float], Rows]:
     """The sums of squares along the axes of greatest spread, largest first, and those axes."""
     return eigh(_moments(rows, rows))
 
@@ -97,7 +97,7 @@ def _thin_svd(matrix: Rows) -> tuple[Rows, list[float], Rows]:
 
 def _whitening(rows: Matrix) -> tuple[Rows, Rows]:
     """The symmetric matrix that gives `rows` the same variance all round, and its inverse."""
-    variances, axes = principal_axes(rows)
+    variances, axes = _principal_axes(rows)
     ridge = _RIDGE * sum(variances) / len(variances) or 1.0
 
     def power(exponent: float) -> Rows:
@@ -138,14 +138,14 @@ def matches(xs: Matrix, ys: Matrix, neighbours: int = NEIGHBOURS) -> tuple[list[
     return best(iter(cosines), columns()), best(columns(), iter(cosines))
 
 
-def mutual_matches(xs: Matrix, ys: Matrix, neighbours: int = NEIGHBOURS) -> Pairs:
+def _mutual_matches(xs: Matrix, ys: Matrix, neighbours: int = NEIGHBOURS) -> Pairs:
     forward, backward = matches(xs, ys, neighbours)
     return [(i, j) for i, j in enumerate(forward) if backward[j] == i]
 
 
-def principal_coordinates(rows: Matrix, sample: Matrix, dim: int) -> Matrix:
+def _principal_coordinates(rows: Matrix, sample: Matrix, dim: int) -> Matrix:
     """Unit rows along the main axes of `sample`, each axis pointing to its longer tail."""
-    axes = principal_axes(sample)[1][:dim]
+    axes = _principal_axes(sample)[1][:dim]
     tails = (sum([x * x * x for x in line]) for line in dot_products(axes, sample))
     axes = [[copysign(1, tail) * x for x in axis] for tail, axis in zip(tails, axes)]
     return CompactMatrix.of(map(unit, map(QuantisedRows.of(axes).with_vector, rows)))
@@ -190,7 +190,7 @@ class SelfLearner:
     def _short(self) -> list[Matrix]:
         """Both sides in fewer dimensions, where a step is quicker and has fewer ways to err."""
         dim = min(_WALK_DIM, len(self._xs[0]), len(self._ys[0]))
-        return [principal_coordinates(rows, rows[:WORDS], dim) for rows in (self._xs, self._ys)]
+        return [_principal_coordinates(rows, rows[:WORDS], dim) for rows in (self._xs, self._ys)]
 
     def _walk(self, pairs: Pairs, known: Pairs) -> Pairs:
         """Quick, noisy steps, in which a word may choose only within a random group.
@@ -202,7 +202,7 @@ class SelfLearner:
             count = min(max(len(xs) // _WALK_GROUP, 2), len(xs), len(ys))
             pairs = [*known]
             for rows, columns in zip(self._groups(len(xs), count), self._groups(len(ys), count)):
-                found = mutual_matches([xs[i] for i in rows], [ys[j] for j in columns], 3)
+                found = _mutual_matches([xs[i] for i in rows], [ys[j] for j in columns], 3)
                 pairs += [(rows[i], columns[j]) for i, j in found]
             self._advance(1)
         return pairs
@@ -217,7 +217,7 @@ class SelfLearner:
         """Exact steps, in all dimensions, on more and more words. Gives the new pairs."""
         for size in _SETTLING:
             rotation = procrustes(*paired(self._xs, self._ys, pairs))
-            found = mutual_matches(dot_products(self._xs[:size], rotation), self._ys[:size])
+            found = _mutual_matches(dot_products(self._xs[:size], rotation), self._ys[:size])
             found = sorted(set(found) - set(known))
             pairs = [*known, *found]
             self._advance(_SETTLING_COST)
@@ -252,7 +252,7 @@ def profile_guesses(xs: Matrix, ys: Matrix) -> Pairs:
 
 def _profiles(rows: Matrix) -> Matrix:
     """Each row of the root of the similarity matrix, sorted."""
-    spreads, axes = principal_axes(rows)
+    spreads, axes = _principal_axes(rows)
     scaled = [[x / s**0.25 for x in axis] for s, axis in zip(spreads, axes) if s > 1e-3] or axes
     roots = dot_products(rows, scaled)
     return normalised(list(map(sorted, dot_products(roots, roots))))
@@ -264,7 +264,7 @@ def twins(xs: Matrix, ys: Matrix) -> Pairs:
     Such clouds have the same principal axes, and each word has one clear match.
     """
     dim = min(_TWIN_AXES, len(xs[0]), len(ys[0]))
-    short_xs, short_ys = (principal_coordinates(rows, rows, dim) for rows in (xs, ys))
+    short_xs, short_ys = (_principal_coordinates(rows, rows, dim) for rows in (xs, ys))
     stride = max(len(xs) // _TWIN_WORDS, 1)
     rows = range(0, len(xs), stride)
     pairs, _ = _clearest(rows, [short_xs[i] for i in rows], Search(short_ys))

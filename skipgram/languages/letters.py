@@ -17,7 +17,7 @@ from skipgram.languages.scripts import split_syllables, strip_diacritics
 
 Edits = Mapping[str, Mapping[str, int]]  # for each context, how often each edit was made there
 
-ROUNDS = 3
+_ROUNDS = 3
 _MOST_PAIRS = 5000
 _MOST_LETTERS = 120  # a script of thousands would make every table that long
 _LONGEST = 30  # letters; the rest of a word is ignored
@@ -158,7 +158,7 @@ def learn_letters(
     letters = Letters(
         {}, {letter: count / size for letter, count in counts.most_common(_MOST_LETTERS)}
     )
-    for _ in range(ROUNDS):
+    for _ in range(_ROUNDS):
         letters = letters.relearned(pairs, contexts=contexts)
     return letters
 

@@ -102,7 +102,7 @@ class Units(NamedTuple):
         return sum(self.ngrams.get("", {}).values())
 
     def bag(self, words: Iterable[str]) -> list[int]:
-        names = chain.from_iterable(map(features_of, filter(None, words)))
+        names = chain.from_iterable(map(_features_of, filter(None, words)))
         return [self.features[name] for name in names if name in self.features] or [UNKNOWN]
 
     def row(self, word: str) -> int:
@@ -120,14 +120,14 @@ def shape(word: str) -> str:
     return "<0>" if digits(word) else "<A>" if word[:1].isupper() else f"<{word[-2:]}>"
 
 
-def features_of(word: str) -> list[str]:
+def _features_of(word: str) -> list[str]:
     return features(word) if any(map(str.isalnum, word)) else [word]
 
 
 def count_features(words: Iterable[str]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for word, count in Counter(words).items():
-        counts.update(dict.fromkeys(features_of(word), count))
+        counts.update(dict.fromkeys(_features_of(word), count))
     return counts
 
 
@@ -139,10 +139,10 @@ def letters(words: Iterable[str]) -> int:
     return sum(map(len, words))
 
 
-def contexts(before: Sequence[str]) -> tuple[str, str, str]:
+def _contexts(before: Sequence[str]) -> tuple[str, str, str]:
     """The keys of the n-grams that follow these words.
 
-    >>> contexts(["I", "paid", "$5"]), contexts([])
+    >>> _contexts(["I", "paid", "$5"]), _contexts([])
     (('', 'paid 0', '0'), ('', '<s> <s>', '<s>'))
     """
     first, second = map(word_class, ["<s>", "<s>", *before[-2:]][-2:])
@@ -170,7 +170,7 @@ def count_ngrams(sentences: Iterable[Sequence[str]]) -> Followers:
 
 def ngrams_of(sentence: Sequence[str]) -> Iterator[Run]:
     for place, word in enumerate([*map(word_class, sentence), ""]):
-        for context in contexts(sentence[:place]):
+        for context in _contexts(sentence[:place]):
             yield context, word
 
 
@@ -259,7 +259,7 @@ class Choices:
         written = {n: min(count, 2.0) for n, count in Counter(history.numbers).items()}
         written.pop(OTHER, None)
         last = {n: 1.0 for n in history.numbers[-1:] if n != OTHER}
-        _, *before = contexts(history.words)
+        _, *before = _contexts(history.words)
         left = sum([self.rates[j].get(self.firsts[j], 0) for j in history.uncovered])
         ngrams = map(self._ngram_clue, before)
         return [*self._fixed_clues, written, last, *ngrams, {END: log1p(3 * left)}]

@@ -149,7 +149,7 @@ class Glosser:
 
     def __init__(self, model: WordModel, entries: Sequence[tuple[str, str]]) -> None:
         self.model, self.entries = model, entries
-        self._dictionary = UserLexicon(entries, model.tokenizer)
+        self._dictionary = _UserLexicon(entries, model.tokenizer)
         self._glosses = Memo(self._gloss_word, size=lambda key: len(key[0]) + 30)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -225,7 +225,7 @@ class Glosser:
         return (gloss and _without_other_numbers(gloss)) or copied
 
     def _split(self, word: str, is_name: bool) -> Gloss | None:
-        parts = [] if is_name else split_compound(word, self._is_sure)
+        parts = [] if is_name else _split_compound(word, self._is_sure)
         found = list(filter(None, map(self._look_up, parts)))
         words = [text for gloss in found for text in gloss.words]
         return Gloss(word, "compound", words) if found else None
@@ -239,7 +239,7 @@ class Glosser:
         return _from_dictionary(word, translations) if size else self.model.recall(word)
 
 
-class UserLexicon:
+class _UserLexicon:
     """The translations that a user gave, each word's in the order given."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]], tokenizer: Tokenizer) -> None:
@@ -270,10 +270,10 @@ class UserLexicon:
         return self._fold(GLUE.join([*inner, self._fold(words[-1].text)]))
 
 
-def split_compound(word: str, is_known: Callable[[str], object]) -> list[str]:
+def _split_compound(word: str, is_known: Callable[[str], object]) -> list[str]:
     """The fewest known words that make up `word`, or none if it cannot be cut into such.
 
-    >>> split_compound("sunflower-oil", {"sun", "flow", "er", "flower", "oil"}.__contains__)
+    >>> _split_compound("sunflower-oil", {"sun", "flow", "er", "flower", "oil"}.__contains__)
     ['sun', 'flower', 'oil']
     """
     if len(word) > LONGEST_WORD:

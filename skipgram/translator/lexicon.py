@@ -179,7 +179,7 @@ class LearnedLexicon(WordModel):
         return small or self._order.may_adjoin(first, second)
 
 
-class Words(NamedTuple):
+class _Words(NamedTuple):
     """Sentence pairs as the words to learn from: one spelling for each, however it was typed."""
 
     pairs: list[WordPair]  # folded source words, and target words as they are usually written
@@ -211,13 +211,13 @@ def learn_lexicon(
     return lexicon
 
 
-def read_words(pairs: Sequence[Pair], tokenizer: Tokenizer) -> Words:
+def read_words(pairs: Sequence[Pair], tokenizer: Tokenizer) -> _Words:
     sources = [split_line(tokenizer, source)[1] for source, _ in pairs]
     targets = [split_line(tokenizer, target)[1] for _, target in pairs]
     source_forms, target_forms = (usual_forms(_sentences(side)) for side in (sources, targets))
     clauses = [list(_clauses(target, target_forms)) for target in targets]
     keys = word_keys(Counter(word.text for word in chain.from_iterable(sources)), tokenizer)
-    return Words(
+    return _Words(
         [
             ([keys[word.text] for word in source], list(chain.from_iterable(target)))
             for source, target in zip(sources, clauses)

@@ -61,7 +61,7 @@ Gradients = dict[str, dict[int, list[float]]]  # only the rows that were used
 CLUE_SCALE = 0.3  # makes the clues' weights learn slower, as their values reach 5 and more
 
 
-class Prediction(NamedTuple):
+class _Prediction(NamedTuple):
     """The chances of the choices, with all that the gradients need."""
 
     chances: list[float]
@@ -116,7 +116,7 @@ class Network:
         self._source_errors: defaultdict[int, Rows] = defaultdict(list)
         self._target_errors: list[tuple[int, Vector]] = []
 
-    def encode(self, source: Bags) -> tuple[list[Step], Attention]:
+    def encode(self, source: Bags) -> tuple[list[_Step], Attention]:
         vectors = self._weights["source"]
         inputs = []
         for bag in source:
@@ -131,14 +131,14 @@ class Network:
 
     def predict(
         self, state: Vector, attention: Attention, choices: Choices, history: History
-    ) -> Prediction:
+    ) -> _Prediction:
         head, dim = self._layers["head"].forward(state), self._dim
         query, own, weights = head[:dim], head[dim : 2 * dim], head[2 * dim :]
         weights = [CLUE_SCALE * weight for weight in weights]
         place_weights, word_weights = weights[: len(PLACE_CLUES)], weights[len(PLACE_CLUES) :]
 
         place_clues = choices.place_clues(history)
-        offsets = add_sparse([0.0] * attention.size, place_weights, place_clues)
+        offsets = _add_sparse([0.0] * attention.size, place_weights, place_clues)
         focus, context = attention.forward(query, offsets)
 
         attended = choices.expected(focus).items()
@@ -147,8 +147,8 @@ class Network:
         slopes = {n: word_weights[-1] / (rate + LOW_RATE) for n, rate in attended}
         output = plus(own, context)
         scores = list(map(self._layers["target"].forward(output).__getitem__, choices.rows))
-        chances = softmax(add_sparse(scores, word_weights, word_clues))
-        return Prediction(chances, query, focus, output, place_clues, word_clues, slopes)
+        chances = softmax(_add_sparse(scores, word_weights, word_clues))
+        return _Prediction(chances, query, focus, output, place_clues, word_clues, slopes)
 
     def loss(self, example: Example, *, learn: bool = False) -> float:
         """The cross-entropy under teacher forcing. With `learn`, it counts towards `gradients`."""
@@ -183,7 +183,7 @@ class Network:
         return found
 
     def _predict_backward(
-        self, prediction: Prediction, right: int, attention: Attention, choices: Choices
+        self, prediction: _Prediction, right: int, attention: Attention, choices: Choices
     ) -> list[float]:
         """The gradient of the head's output."""
         d_scores, query, focus, output, place_clues, word_clues, slopes = prediction
@@ -193,13 +193,13 @@ class Network:
             d_rows[row] += d_score
         d_output = self._layers["target"].backward(output, d_rows)
         d_attended = {n: slope * d_scores[n] for n, slope in slopes.items()}
-        d_focus = sparse_dots(choices.rates, d_attended)
+        d_focus = _sparse_dots(choices.rates, d_attended)
         d_query, d_offsets = attention.backward(query, focus, d_focus, d_output)
-        d_weights = sparse_dots(place_clues, d_offsets) + sparse_dots(word_clues, d_scores)
+        d_weights = _sparse_dots(place_clues, d_offsets) + _sparse_dots(word_clues, d_scores)
         return d_query + d_output + [CLUE_SCALE * d for d in d_weights]
 
     def _encode_backward(
-        self, source: Bags, steps: list[Step], d_memory: Rows, d_last: Vector
+        self, source: Bags, steps: list[_Step], d_memory: Rows, d_last: Vector
     ) -> None:
         d_states = [self._layers["memory"].backward(s.state, d) for s, d in zip(steps, d_memory)]
         d_states[-1] = plus(d_states[-1], d_last)
@@ -211,7 +211,7 @@ class Network:
                 self._source_errors[feature].append(error)
 
 
-class Linear:
+class _Linear:
     """y = W x."""
 
     def __init__(self, weights: Matrix, precise: bool) -> None:
@@ -245,7 +245,7 @@ class Linear:
         return dot_products(errors, inputs, precise=self._precise)
 
 
-class Dense(Linear):
+class Dense(_Linear):
     """y = W x + b, where b is the last column of the weights."""
 
     def forward(self, x: Vector) -> list[float]:
@@ -255,7 +255,7 @@ class Dense(Linear):
         return super().backward([*x, 1.0], error)[:-1]
 
 
-class Step(NamedTuple):
+class _Step(NamedTuple):
     """One step of a GRU, with all that its gradients need."""
 
     x: Vector
@@ -274,7 +274,7 @@ class GRU:
         self._from_input, self._from_state = from_input, from_state
         self.size = len(from_state.weights) // 3
 
-    def step(self, x: Vector, before: Vector) -> Step:
+    def step(self, x: Vector, before: Vector) -> _Step:
         size = self.size
         fresh, old = self._from_input.forward(x), self._from_state.forward(before)
         # The logistic function by way of tanh, which cannot overflow.
@@ -282,16 +282,16 @@ class GRU:
         reset, update, recalled = gates[:size], gates[size:], old[2 * size :]
         candidate = [tanh(a + r * b) for a, r, b in zip(fresh[2 * size :], reset, recalled)]
         state = [h + z * (c - h) for h, z, c in zip(before, update, candidate)]
-        return Step(x, before, reset, update, recalled, candidate, state)
+        return _Step(x, before, reset, update, recalled, candidate, state)
 
-    def run(self, inputs: Matrix, state: Vector) -> list[Step]:
+    def run(self, inputs: Matrix, state: Vector) -> list[_Step]:
         steps = []
         for x in inputs:
             steps.append(self.step(x, state))
             state = steps[-1].state
         return steps
 
-    def backward(self, steps: Sequence[Step], errors: Matrix) -> tuple[Rows, list[float]]:
+    def backward(self, steps: Sequence[_Step], errors: Matrix) -> tuple[Rows, list[float]]:
         """The gradients of the inputs and of the first state, given those of every state."""
         d_inputs = []
         carried = [0.0] * self.size
@@ -312,7 +312,7 @@ class Attention:
     """A mean of one sentence's vectors, weighted by softmax(likeness to a query + offset)."""
 
     def __init__(self, memory: Matrix, precise: bool) -> None:
-        self._memory = Linear(memory, precise)
+        self._memory = _Linear(memory, precise)
         self._sharpness = 3 / sqrt(len(memory[0]))
         self.size = len(memory)
 
@@ -336,7 +336,7 @@ class Attention:
         return self._memory.gradient()
 
 
-def add_sparse(scores: list[float], weights: Vector, rows: Sequence[Sparse]) -> list[float]:
+def _add_sparse(scores: list[float], weights: Vector, rows: Sequence[Sparse]) -> list[float]:
     """Add a weighted sum of sparse rows to the scores, in place."""
     for weight, row in zip(weights, rows, strict=True):
         for n, value in row.items():
@@ -344,7 +344,7 @@ def add_sparse(scores: list[float], weights: Vector, rows: Sequence[Sparse]) -> 
     return scores
 
 
-def sparse_dots(rows: Sequence[Sparse], errors: Vector | Sparse) -> list[float]:
+def _sparse_dots(rows: Sequence[Sparse], errors: Vector | Sparse) -> list[float]:
     """The gradient of the weights in `add_sparse`, given that of the scores."""
     return [sum(map(mul, row.values(), map(errors.__getitem__, row))) for row in rows]
 

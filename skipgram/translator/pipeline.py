@@ -53,7 +53,7 @@ class Translator:
     ) -> None:
         self.glosser, self.network, self.pairs, self.scores = glosser, network, pairs, dict(scores)
         self.credit = dict(credit)
-        self._known = KnownPairs(pairs, glosser.model.tokenizer)
+        self._known = _KnownPairs(pairs, glosser.model.tokenizer)
 
     def __repr__(self) -> str:
         return f"<Translator: {self.method}, {len(self.pairs):,} known pairs>"
@@ -145,7 +145,7 @@ def load_translator(folder: FilePath) -> Translator:
             f"{folder} is not a translator; name a folder that train-translator or align wrote"
         )
     alignment = load_alignment(folder)
-    return Translator(Glosser(AlignedWords(alignment), alignment.lexicon))
+    return Translator(Glosser(_AlignedWords(alignment), alignment.lexicon))
 
 
 def save_translator(folder: FilePath, translator: Translator) -> None:
@@ -182,10 +182,10 @@ def _from_fields(fields: Mapping[str, Any]) -> Translator:
     return Translator(glosser, network, pairs, fields["scores"], fields.get("credit", {}))
 
 
-class KnownPairs:
+class _KnownPairs:
     """Stored pairs as a translation memory: the lines that are among them, and the nearest.
 
-    >>> known = KnownPairs([("Ntša e a ja.", "The dog eats."), ("Dumela!", "Hello!")], Tokenizer())
+    >>> known = _KnownPairs([("Ntša e a ja.", "The dog eats."), ("Dumela!", "Hello!")], Tokenizer())
     >>> known.alike("ntša  e a ja"), known.nearest("Dumelang, borra")
     ([('Ntša e a ja.', 'The dog eats.')], ('Dumela!', 'Hello!'))
     """
@@ -241,7 +241,7 @@ def _spaced(line: str) -> str:
     return " ".join(normalize("NFC", line).split())
 
 
-class AlignedWords(WordModel):
+class _AlignedWords(WordModel):
     """Takes the best aligned word, and keeps the source's word order."""
 
     def __init__(self, alignment: Alignment) -> None:

@@ -68,8 +68,8 @@ def released_network(fields: Mapping[str, Any]) -> NeuralTranslator:
     saved, weights = fields["units"], unpack_matrices(fields["weights"])
     no_weight = [0.0] * len(weights["head"][0])
     weights["head"] += [no_weight] * (len(PLACE_CLUES) + len(WORD_CLUES))
-    pieces = Pieces(saved["letters"], saved["merges"]).names
-    return PieceTranslator(Units(numbered(saved["source"]), pieces, {}, {}, 1.0), weights)
+    pieces = _Pieces(saved["letters"], saved["merges"]).names
+    return _PieceTranslator(Units(numbered(saved["source"]), pieces, {}, {}, 1.0), weights)
 
 
 def released_run(
@@ -113,7 +113,7 @@ def released_run(
     return resumed(matrices, losses, fields["steps"])
 
 
-class Past(NamedTuple):
+class _Past(NamedTuple):
     """What a release would have made of the same command."""
 
     jobs: Iterable[str]  # the fingerprints that it may have had
@@ -127,13 +127,16 @@ def _first_release(
     tokenizer: Tokenizer,
     units: Units,
     settings: Settings,
-) -> Past:
+) -> _Past:
     tokenizer = Tokenizer.from_settings({**tokenizer.settings(), "version": 1})
     sources, targets = zip(*pairs)
     counts = Counter(chain(*(bag for line in sources for bag in _bags(line, tokenizer))))
-    names, cut = numbered(["", *_most_common(counts, FIRST_FEATURES)]), Pieces.learn(targets).encode
+    names, cut = (
+        numbered(["", *_most_common(counts, FIRST_FEATURES)]),
+        _Pieces.learn(targets).encode,
+    )
     examples = [
-        [(encode_source(source, tokenizer, names), [*cut(target), END]) for source, target in part]
+        [(_encode_source(source, tokenizer, names), [*cut(target), END]) for source, target in part]
         for part in (pairs, held_out)
     ]
     # Where the command gave none, the release had other defaults.
@@ -142,7 +145,7 @@ def _first_release(
     rates = given_rate, min(0.012, 0.6 / max(dim, hidden))
     tried = product([dim], [hidden], epochs, [batch_size], rates, [seed])
     jobs = (job_of(*examples, guess) for guess in tried)
-    return Past(jobs, names, [cut(word) or [END] for word in units.common])
+    return _Past(jobs, names, [cut(word) or [END] for word in units.common])
 
 
 def _second_release(
@@ -152,7 +155,7 @@ def _second_release(
     tokenizer: Tokenizer,
     units: Units,
     settings: Settings,
-) -> Past:
+) -> _Past:
     """Its tables were in the order of first use, and had every run of words."""
     _, *sides = with_marks([*pairs, *entries, *held_out], tokenizer)
     sources, targets = (side[: len(pairs)] for side in sides)
@@ -172,7 +175,7 @@ def _second_release(
     jobs = (job_of(pairs, held_out, entries, old, settings._replace(epochs=n)) for n in epochs)
     rows = [old.common.index(x) if x in old.common else old.row(x) for x in units.common]
     rows += [old.row(name) for name in units.classes]
-    return Past(jobs, old.features, [[row] for row in rows])
+    return _Past(jobs, old.features, [[row] for row in rows])
 
 
 def _most_common(counts: Counter[str], most: int) -> list[str]:
@@ -204,7 +207,7 @@ def _word_classes(
     return classes | {word: len(classes) + n for word, n in zip(profiles, nearest)}
 
 
-class PieceTranslator(NeuralTranslator):
+class _PieceTranslator(NeuralTranslator):
     methods = ("network",)
     beam = 4
 
@@ -218,7 +221,7 @@ class PieceTranslator(NeuralTranslator):
             for start in range(0, len(sentence), LONGEST_STRETCH):
                 part = sentence[start : start + LONGEST_STRETCH]
                 source = opening + "".join(word.text + word.gap for word in part)
-                text = self._search(encode_source(source, tokenizer, self.units.features), beam)
+                text = self._search(_encode_source(source, tokenizer, self.units.features), beam)
                 glosses.append(Gloss(source.strip(), "network", [text]))
                 opening = ""
         return Translation(" ".join(gloss.words[0] for gloss in glosses), glosses)
@@ -242,7 +245,7 @@ class PieceTranslator(NeuralTranslator):
         return "".join(best.history.words).strip()
 
 
-def encode_source(line: str, tokenizer: Tokenizer, numbers: Mapping[str, int]) -> Bags:
+def _encode_source(line: str, tokenizer: Tokenizer, numbers: Mapping[str, int]) -> Bags:
     bags = _bags(line, tokenizer)
     return [[numbers[name] for name in bag if name in numbers] or [UNKNOWN] for bag in bags]
 
@@ -256,10 +259,10 @@ def _bags(line: str, tokenizer: Tokenizer) -> list[list[str]]:
     return [bag for bag in bags if bag[0]]
 
 
-class Pieces:
+class _Pieces:
     """Byte-pair encoding (Sennrich et al., 2016). A piece keeps its case and the space before it.
 
-    >>> Pieces.learn(["low", "low", "lot"]).names
+    >>> _Pieces.learn(["low", "low", "lot"]).names
     ['', ' ', 'l', 'o', 't', 'w', ' l', ' lo', ' low']
     """
 
@@ -269,7 +272,7 @@ class Pieces:
         self._ranks = {(first, second): rank for rank, (first, second) in enumerate(merges)}
 
     @classmethod
-    def learn(cls, lines: Iterable[str]) -> "Pieces":
+    def learn(cls, lines: Iterable[str]) -> "_Pieces":
         """Join the commonest neighbours, over and over."""
         chunks = Counter(chain.from_iterable(map(_chunks, lines)))
         cuts = {chunk: list(chunk) for chunk in chunks}
