@@ -90,7 +90,7 @@ class AlignedFolderTest(FolderTestCase):
         path = self.out / "alignment.json"
         fields = json.loads(path.read_bytes())
         for change, message in [
-            ({"version": 2}, "newer release"),
+            ({"version": 99}, "newer release"),
             ({"stamp": "0"}, "does not belong"),
             ({"lexicon": [[1, 2]]}, "damaged"),
             ({"weights": {"cosine": "x"}}, "damaged"),
