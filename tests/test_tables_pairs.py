@@ -12,7 +12,6 @@ from skipgram.evaluate.files import read_rated_pairs
 from skipgram.graph import read_graph
 from skipgram.tables.lexicons import as_lexicon, facing
 from skipgram.tables.pairs import NotAligned, paths_in, read_pairs
-from skipgram.tokenize import Tokenizer
 from tests.support import FolderTestCase, real_data
 from tests.test_tables import json_lines, table, workbook
 
@@ -195,10 +194,8 @@ class Pairs(FolderTestCase):
         self.assertEqual(self.read(tmx([row], "sw", "en"), "p.tmx"), expected)
 
     def test_unusable_rows_are_counted(self):
-        options = {"tokens": Tokenizer().tokens, "most_words": 20}
-        for row, fault in [(("Kgomo.", "..."), "no words"), (("a " * 21, "b"), "over 20")]:
-            with self.assertWarnsRegex(UserWarning, f"line 4 and 1 more.*{fault}"):
-                self.assertEqual(self.read(table([*PAIRS, row, row], "\t"), **options), PAIRS)
+        with self.assertWarnsRegex(UserWarning, "line 4 and 1 more.*no words"):
+            self.assertEqual(self.read(table([*PAIRS, ("Kgomo.", ""), ("<br>", "b")])), PAIRS)
         with self.assertWarnsRegex(UserWarning, "number 4 and 1 more"):
             self.assertEqual(read_pairs([*PAIRS, ("a", None), (float("nan"), "b")]), PAIRS)
 
@@ -211,7 +208,6 @@ class Pairs(FolderTestCase):
             (numbered, {"source_column": 1, "target_column": 2}, "holds numbers"),
             (plain, {"source_column": 1, "target_column": 1}, "the same"),
             (plain, {"source_column": "tig"}, "no column 'tig'"),
-            ("ខ្ញុំចង់ទៅផ្សារនៅថ្ងៃនេះ។\tI want to go.\n", {"tokens": Tokenizer().tokens}, "`words`"),
         ]:
             with self.subTest(message), self.assertRaisesRegex(SkipgramError, message):
                 self.read(content, **options)

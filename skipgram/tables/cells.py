@@ -1,6 +1,7 @@
 """The rows of cells in a text file: lines cut at a delimiter, or the records of JSON.
 
-Unlike `csv`, this never lets a stray quote swallow the rows that follow it.
+Unlike `csv`, this never lets a stray quote swallow the rows that follow it. An apostrophe
+keeps a cell as text in a spreadsheet; it is put on and taken off here.
 """
 
 import json
@@ -30,6 +31,20 @@ _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*(\[\s*)?"[^"\n]*"\s*,\s*"')
 _GAP = re.compile(r"[\s,\ufeff]*")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # of an emoji, where a text was cut short
+
+# A spreadsheet would run it as a formula, or take it for a truth value in its own language. To our
+# own readers, # would start a comment. Apostrophes may come first, so that every text has a written
+# form of its own.
+_FORMULA_OR_TRUTH = re.compile(
+    r"(?i)'*\s*([-=+@#＝＋－＠]|(true|false|vrai|faux|wahr|falsch|verdade?i?ro|falso)\s*$)"
+)
+# Beside digits, these words still make a date, a time, a price or a power of ten.
+_BESIDE_DIGITS = """january february march april may june july august september october november
+    december monday tuesday wednesday thursday friday saturday sunday janvier février mars avril mai
+    juin juillet août septembre octobre novembre décembre"""
+_IN_DIGIT = re.compile(r"\d")
+_LONGEST_NUMBER = 50  # characters, of a date too
+_PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")  # it is shown as it was written
 
 
 def text_start(file: TextFile) -> str:
@@ -85,6 +100,26 @@ def cell_at(cells: Sequence[str], column: int | None) -> str:
 def quoted_row(cells: Sequence[str]) -> str:
     """The start of a row, for a message."""
     return repr(" ".join(cells)[:60])
+
+
+def marked_text(cell: object) -> str:
+    """With an apostrophe in front, if a spreadsheet would take it for something else."""
+    text = "" if cell is None else str(cell)
+    return "'" + text if _needs_mark(text) else text
+
+
+def as_written(cell: str) -> str:
+    """The text that `marked_text` was given, without the apostrophe that it added."""
+    return cell[1:] if cell[:1] == "'" and _needs_mark(cell[1:]) else cell
+
+
+def _needs_mark(text: str) -> bool:
+    if _FORMULA_OR_TRUTH.match(text):
+        return not _PLAIN_NUMBER.fullmatch(text)
+    if len(text.lstrip("'")) > _LONGEST_NUMBER or not _DIGIT.search(text):
+        return False
+    words = re.findall(r"[^\W\d]+", text.lower())
+    return _IN_NUMBERS.issuperset(words) and not _PLAIN_NUMBER.fullmatch(text)
 
 
 def _quoted_cells(

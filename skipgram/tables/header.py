@@ -23,7 +23,14 @@ from skipgram.tables.cells import (
     is_json,
     split_rows,
 )
-from skipgram.tables.columns import as_number, is_known, is_words, language_key, plain_name, values_at
+from skipgram.tables.columns import (
+    as_number,
+    is_known,
+    is_words,
+    language_key,
+    plain_name,
+    values_at,
+)
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
 WHOLE_LINE = "\0"  # the delimiter of a table that has one column

@@ -6,14 +6,13 @@ All the inputs are made to face one way, as far as their headings and names show
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile, files_in, is_note, numbered_lines
 from skipgram.languages.names import find_language
-from skipgram.languages.scripts import is_unspaced
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tables.cells import BARS, SAMPLE, first_lines, text_start
 from skipgram.tables.columns import in_language, language_key, plain_name
@@ -34,9 +33,7 @@ from skipgram.tables.table import (
 __all__ = ["NotAligned", "Pair", "PairSource", "Pairs", "paths_in", "read_pairs"]
 
 PairSource = FilePath | Iterable[FilePath] | Iterable[Sequence[str]]
-Tokens = Callable[[str], Sequence[str]]
 
-_CHARACTERS_A_WORD = 10  # so that `most_words` bounds text with few spaces too
 _FORMS = "give a sentence, a tab and its translation on each line, or a file for each language"
 _TARGET_NAMES = [r"(\w+ )?translat(ion|ed)( text)?"]
 _PAIRED = ["source", "target", "score"]  # the header of what `pair` writes
@@ -70,24 +67,21 @@ def read_pairs(
     target_column: ColumnName | None = None,
     language: str | None = None,
     encoding: str = "utf-8",
-    tokens: Tokens | None = None,
-    most_words: int | None = None,
     progress: ProgressOption = None,
 ) -> Pairs:
     """The (source, target) pairs of tables, TMX files, line-aligned files, or a collection.
 
-    `language` is the source's, and picks the column or file of that name. A pair is left out, and
-    counted in a warning, if `tokens` finds no word in a side or more than `most_words`.
+    `language` is the source's, and picks the column or file of that name. A pair that lacks a
+    side is left out, and counted in a warning.
     """
     report, sides = as_reporter(progress), _Sides(source_column, target_column, language)
     pairs = Pairs()
     for each in _inputs(source, sides, encoding):
         markup: Counter[str] = Counter()
-        numbered = _usable(each, tokens, most_words, markup)
-        usable = [pair for _, pair in numbered]
-        pairs.places += [(each.name if each.how else "", number) for number, _ in numbered]
-        _check_sides(usable, each.name, tokens)
+        lines, usable = _usable(each, markup)
+        _check_sides(usable, each.name)
         pairs += usable
+        pairs.places += [(each.name if each.how else "", line) for line in lines]
         pairs.headings = pairs.headings if all(pairs.headings) else tuple(each.languages)
         if each.how or markup:
             dropped = "".join(f"; left out {kind}: {count:,}" for kind, count in markup.items())
@@ -117,44 +111,31 @@ def _inputs(source: PairSource, sides: _Sides, encoding: str) -> Iterable[TwoSid
     return [TwoSided("the pairs", "", given_pairs(items, "the pairs"))]
 
 
-def _usable(
-    found: TwoSided, tokens: Tokens | None, most_words: int | None, markup: Counter[str]
-) -> list[tuple[int, Pair]]:
-    usable = []
+def _usable(found: TwoSided, markup: Counter[str]) -> tuple[list[int], list[Pair]]:
+    """The lines that have both sides, and their pairs."""
+    lines, usable = [], []
     left_out = LeftOut(found.name, "line" if found.how else "number")
-    for number, cells in found.rows:
+    for line, cells in found.rows:
         source, target = (" ".join(plain_text(cell, markup).split()) for cell in cells)
-        count = (tokens or str.split) if tokens or most_words else str
-        shorter, longer = sorted(len(count(side)) for side in (source, target))
-        if not shorter:
-            left_out.add(number, "a side has no words")
-        elif most_words and (
-            longer > most_words or max(len(source), len(target)) > most_words * _CHARACTERS_A_WORD
-        ):
-            size = f"{most_words} words or {most_words * _CHARACTERS_A_WORD:,} characters"
-            left_out.add(number, f"a side is over {size}; cut it into sentences")
+        if source and target:
+            lines.append(line)
+            usable.append((source, target))
         else:
-            usable.append((number, (source, target)))
+            left_out.add(line, "a side has no words")
     left_out.report(of_all="" if usable else "no pair is usable")
-    return usable
+    return lines, usable
 
 
-def _check_sides(pairs: Sequence[Pair], name: str, tokens: Tokens | None) -> None:
+def _check_sides(pairs: Sequence[Pair], name: str) -> None:
     cure = "choose with `source_column` and `target_column`"
     if not pairs:
         raise SkipgramError(f"{name}: no pairs; {_FORMS}")
     if all(source == target for source, target in pairs):
         raise SkipgramError(f"{name}: the two sides are the same; {cure}")
     for side, texts in zip(("source", "target"), zip(*pairs[:SAMPLE])):
-        words = (tokens or str.split)(" ".join(texts))
+        words = " ".join(texts).split()
         if sum(not any(map(str.isalpha, word)) for word in words) > 0.9 * len(words):
             raise SkipgramError(f"{name}: the {side} side holds numbers, not sentences; {cure}")
-        phrases = [word for word in words if len(word) > 15 and is_unspaced(word[0])]
-        if tokens and sum(map(len, phrases)) > 0.4 * sum(map(len, words)):
-            raise SkipgramError(
-                f"{name}: the {side} side has no spaces between its words; "
-                "give a list of words with `words`"
-            )
 
 
 def _facing_one_way(paths: Sequence[str], sides: _Sides, encoding: str) -> Iterator[TwoSided]:

@@ -21,6 +21,7 @@ from skipgram.tables.cells import (
     Holds,
     Line,
     Row,
+    as_written,
     cell_at,
     is_json,
     json_rows,
@@ -45,7 +46,6 @@ from skipgram.tables.header import (
     find_header,
     under_one_header,
 )
-from skipgram.tables.writing import as_written
 
 ColumnName = str | int  # a heading, or a number from 1
 Test = Callable[[Column], bool]

@@ -12,7 +12,7 @@ from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile, files_in, numbered_lines
 from skipgram.progress import Progress, ProgressOption, as_reporter
-from skipgram.tables.cells import Row, cell_at, text_start
+from skipgram.tables.cells import Row, as_written, cell_at, text_start
 from skipgram.tables.columns import Column, in_language, is_phrase, is_words, plain_name
 from skipgram.tables.header import answers_to
 from skipgram.tables.table import (
@@ -27,7 +27,6 @@ from skipgram.tables.table import (
     listed,
     narrowed,
 )
-from skipgram.tables.writing import as_written
 
 _TEXT_NAME = re.compile(
     r"(.* )?(text|sentence|content|body|tweet|message|review|article|paragraph)s?|comments?"

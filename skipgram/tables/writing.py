@@ -25,31 +25,18 @@ from skipgram.files.saving import (
     writing,
 )
 from skipgram.files.text import TextFile, numbered_lines, suffix_of
-from skipgram.tables.cells import split_rows
+from skipgram.tables.cells import marked_text, split_rows
 from skipgram.tables.columns import as_number
 
 # A dictionary's first headings. Its rows are remembered one by one too, to tell corrections by.
 GUESSES = ["word", "translation", "confidence"]
 
 _ROW_DIGEST = 8  # bytes
-# A spreadsheet would run it as a formula, or take it for a truth value in its own language. To our
-# own readers, # would start a comment. Apostrophes may come first, so that every text has a written
-# form of its own.
-_FORMULA_OR_TRUTH = re.compile(
-    r"(?i)'*\s*([-=+@#＝＋－＠]|(true|false|vrai|faux|wahr|falsch|verdade?i?ro|falso)\s*$)"
-)
-# Beside digits, these words still make a date, a time, a price or a power of ten.
-_BESIDE_DIGITS = """january february march april may june july august september october november
-    december monday tuesday wednesday thursday friday saturday sunday janvier février mars avril mai
-    juin juillet août septembre octobre novembre décembre"""
-_IN_NUMBERS = {word[:end] for word in _BESIDE_DIGITS.split() for end in range(3, 10)}
+_NUMBERS = {word[:end] for word in _BESIDE_DIGITS.split() for end in range(3, 10)}
 _IN_NUMBERS |= {"am", "pm", "a", "p", "e", "t", "r"}
 _NUMBERS = (float, int)
-_DIGIT = re.compile(r"\d")
 # A spreadsheet may cut at semicolons whatever the file is called, and so start a formula.
 _NEEDS_QUOTES = re.compile(r'["\t\r\n]|[;,]\s*[-=+@]')
-_LONGEST_NUMBER = 50  # characters, of a date too
-_PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")  # it is shown as it was written
 
 
 def table_kind(name: str, headings: Sequence[str]) -> Kind:
@@ -93,11 +80,6 @@ def table_line(cells: Iterable[object], delimiter: str = "\t") -> str:
     return _line(_marked(cells), delimiter)
 
 
-def as_written(cell: str) -> str:
-    """The text that `table_line` was given, without the apostrophe that it added."""
-    return cell[1:] if cell[:1] == "'" and _needs_mark(cell[1:]) else cell
-
-
 def check_unchanged(path: FilePath, inputs: Iterable[FilePath], kind: Kind) -> None:
     """`check_output`, and that a file which is there is still as we wrote it."""
     check_output(path, inputs, kind=kind)
@@ -138,21 +120,7 @@ def still_guessed(rows: Sequence[Sequence[str]]) -> list[float | None]:
 
 
 def _marked(cells: Iterable[object]) -> list[str | float]:
-    return [cell if isinstance(cell, _NUMBERS) else _marked_text(cell) for cell in cells]
-
-
-def _marked_text(cell: object) -> str:
-    text = "" if cell is None else str(cell)
-    return "'" + text if _needs_mark(text) else text
-
-
-def _needs_mark(text: str) -> bool:
-    if _FORMULA_OR_TRUTH.match(text):
-        return not _PLAIN_NUMBER.fullmatch(text)
-    if len(text.lstrip("'")) > _LONGEST_NUMBER or not _DIGIT.search(text):
-        return False
-    words = re.findall(r"[^\W\d]+", text.lower())
-    return _IN_NUMBERS.issuperset(words) and not _PLAIN_NUMBER.fullmatch(text)
+    return [cell if isinstance(cell, _NUMBERS) else marked_text(cell) for cell in cells]
 
 
 def _line(cells: Iterable[str | float], delimiter: str) -> str:
