@@ -42,7 +42,9 @@ _FORMULA_OR_TRUTH = re.compile(
 _BESIDE_DIGITS = """january february march april may june july august september october november
     december monday tuesday wednesday thursday friday saturday sunday janvier février mars avril mai
     juin juillet août septembre octobre novembre décembre"""
-_IN_DIGIT = re.compile(r"\d")
+_IN_NUMBERS = {word[:end] for word in _BESIDE_DIGITS.split() for end in range(3, 10)}
+_IN_NUMBERS |= {"am", "pm", "a", "p", "e", "t", "r"}
+_DIGIT = re.compile(r"\d")
 _LONGEST_NUMBER = 50  # characters, of a date too
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")  # it is shown as it was written
 

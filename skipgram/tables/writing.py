@@ -32,8 +32,6 @@ from skipgram.tables.columns import as_number
 GUESSES = ["word", "translation", "confidence"]
 
 _ROW_DIGEST = 8  # bytes
-_NUMBERS = {word[:end] for word in _BESIDE_DIGITS.split() for end in range(3, 10)}
-_IN_NUMBERS |= {"am", "pm", "a", "p", "e", "t", "r"}
 _NUMBERS = (float, int)
 # A spreadsheet may cut at semicolons whatever the file is called, and so start a formula.
 _NEEDS_QUOTES = re.compile(r'["\t\r\n]|[;,]\s*[-=+@]')
