@@ -298,6 +298,25 @@ class Wrapping(unittest.TestCase):
         ):
             self.assertEqual(read("\n".join(lines)), list(Corpus(lines)), lines[:3])
 
+    def test_each_sign_of_wrapping_is_needed(self):
+        lines = ["mvuvi alikwenda. watoto wake wawili", "walimfuata nyuma kwa furaha sana na"] * 3
+        for name, changed, joined in [
+            ("wrapped", lines, 5),
+            ("lines start with capitals", [line.capitalize() for line in lines], 0),
+            ("many are not full", [*lines, *["ya samaki wengi"] * 3], 0),
+            ("stops are too few", [line.replace(".", "") for line in lines * 4] + ["na."], 0),
+        ]:
+            unwrapper = Unwrapper()
+            unwrapper.unwrap("\n".join(changed))
+            self.assertEqual(unwrapper.lines_joined, joined, name)
+
+    def test_a_new_word_keeps_its_hyphen_if_most_have(self):
+        text = """The well-known men went to a lake, a well-
+            known place for their walks. It has a long-
+            lost boat on the shore. They came back and
+            slept."""
+        self.assertIn("long-lost", Unwrapper().unwrap(text.replace("  ", "")))
+
     def test_posts_of_like_length_stay_apart(self):
         posts = [f"{a} {b[:-1]}" for a, b in pairwise(prose(GEEZ, "።", 600, 4, 9))]
         for lines in (
@@ -319,7 +338,7 @@ class Wrapping(unittest.TestCase):
 
     def test_real_posts_sorted_by_length_stay_apart(self):
         posts = real_data("tigrinya/text/afrisenti.txt").read_text("utf-8").splitlines()
-        for size in (len, lambda post: len(post.split()), lambda post: len(post) // 10):
+        for size in (len, lambda post: len(post.split()), lambda post: len(post) // 10, str):
             lines = sorted(posts, key=size)
             self.assertEqual(read("\n".join(lines)), list(Corpus(lines)))
 

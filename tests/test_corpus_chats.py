@@ -105,7 +105,16 @@ class Chats(FileTestCase):
     def test_a_telegram_account_that_opens_with_its_contacts(self):
         contacts = {"list": [{"first_name": "Asha", "last_name": "Ali"}] * 99}
         chats = {"list": [{"messages": [{"from": "Asha", "text": text} for text in TWO]}]}
-        self.check("a.json", json.dumps({"about": "Data", "contacts": contacts, "chats": chats}))
+        for key in ("chats", "left_chats"):
+            self.check("a.json", json.dumps({"about": "Data", "contacts": contacts, key: chats}))
+
+    def test_messenger_writes_bytes_as_characters(self):
+        said = ["ሰላም".encode().decode("latin-1"), "Asha sent an attachment."]
+        messages = [{"sender_name": "Asha Ali", "content": text} for text in said]
+        self.check("a.json", json.dumps({"participants": [], "messages": messages}), ["ሰላም"])
+
+    def test_a_longer_name_goes_whole(self):
+        self.check("a.txt", timed(f"Asha Ali: {A} Asha Ali Musa", f"Asha Ali Musa: {B}"))
 
     def test_a_full_name_goes_however_it_is_typed(self):
         chat = timed(

@@ -171,6 +171,9 @@ class Forms(unittest.TestCase):
         ):  # fmt: skip
             self.assertFalse(are_forms(*pair.split()), pair)
 
+    def test_a_passive_or_a_causative_is_another_word(self):
+        self.assertEqual([are_forms("ሰበረ", word) for word in ("ተሰበረ", "አሰበረ")], [False, False])
+
     def test_a_language_may_know_prefixes(self):
         self.assertTrue(are_forms("motho", "batho", find_profile("tn")))
         self.assertFalse(are_forms("motho", "batho"))
@@ -232,6 +235,9 @@ class WordLists(FolderTestCase):
             list(self.tokenizer().sentences(text)),
             [["លោក", "អូបាម៉ា", "ៗ", "បាន", "2020", "ស្ត្រី", "bbc", "ភា", "សា"], ["បាន"]],
         )
+
+    def test_a_bare_consonant_is_no_word(self):
+        self.assertEqual(WordList({"លោក": 9, "បាន": 9}).cut("លោកកបាន"), ["លោកក", "បាន"])
 
     def test_no_cut_inside_a_syllable(self):
         tokenizer = self.tokenizer(counts=dict.fromkeys(["ស", "ស្", "រ", "ឡា", "ញ", "ញ់"], 9))

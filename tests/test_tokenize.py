@@ -278,6 +278,11 @@ class Scoring(unittest.TestCase):
             set(PhraseFinder(sentences, Tokenizer().fold).scores), {"ቤት_ትምህርቲ", "ሰላም_ዓለም"}
         )
 
+    def test_a_score_by_hand(self):
+        """(8 - 5) / (8 * 10) * (400 words + 1 pair)"""
+        text = [["new", "york"]] * 8 + [["york"]] * 2 + [[f"w{n}"] for n in range(398)]
+        self.assertAlmostEqual(PhraseFinder(text).scores["new_york"], 15.0375)
+
     def test_no_phrase_spans_two_sentences(self):
         tokenizer = Tokenizer().with_phrases(["new_york"])
         self.assertEqual(tokenizer.tokens("New\nYork. New York"), ["new", "york", "new_york"])

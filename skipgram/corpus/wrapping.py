@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import sqrt
 from operator import gt, itemgetter, lt
+from typing import Any
 
 from skipgram.languages.scripts import is_unspaced
 
@@ -20,11 +21,13 @@ _FULL = 0.85  # of the width: type is not all one size, so the lines from a PDF 
 _NEARLY_ALL = 0.85  # of posts that were cut at a length, up to four in five look full
 _MOST_LINES_TO_A_STOP = 15
 _LONGEST_WORD = 20
+_DEVIATIONS = 2.5  # above the expected count of a chance event; wrapped prose reaches about 2
 _FEWEST_SORTED = 12  # lines; fewer may be in order by chance
 
 _STOPS = (*".!?…።፧។៕।॥؟۔。！？။", "፡፡", "::")
 _CLOSERS = "\"'”’»)]"
-_STOP = f"(?:{'|'.join(map(re.escape, _STOPS))})[{re.escape(_CLOSERS)}]*"
+# One of those, but not after a digit. A pattern that starts with a set is searched for much faster.
+_STOP = f"[{''.join(_STOPS)}](?<=\\D.)(?:(?<![:፡])|[:፡])[{re.escape(_CLOSERS)}]*"
 _ITEM = re.compile(r"\s*([-*•–·▪●■]|\d{1,2}[.)]) ")
 _HYPHENS = ("-", "\u2010", "\xad")
 
@@ -116,7 +119,8 @@ def _wrapped_lines(lines: list[str], text: str) -> set[int]:
     if len(running_on) < max(2, len(lengths) / 20, _NEARLY_ALL * (len(running_on) + cut_short)):
         return set()
     stops_at_margin = len(full) - len(running_on)
-    stops_within = len(re.findall(rf"(?<=\D\D){_STOP}(?!\w)|[።។。]", text)) - stops_at_margin
+    stops = re.findall(rf"{_STOP}(?:(?<=[።។。])|(?<!\d..)(?!\w))", text)
+    stops_within = len(stops) - stops_at_margin
     if stops_within <= max(stops_at_margin, len(running_on) / _MOST_LINES_TO_A_STOP):
         return set()
     if _start_texts([lines[number + 1] for number in running_on], text) or _are_sorted(lines):
@@ -126,12 +130,12 @@ def _wrapped_lines(lines: list[str], text: str) -> set[int]:
 
 def _start_texts(lines: list[str], text: str) -> bool:
     """Whether more of the lines start with a capital or a sign than chance would have it."""
-    words = text.split()[::3]  # enough to tell
+    words = text.split()
     expected = len(lines) * _openers(words) / len(words)
     found = _openers([line.split(None, 1)[0] for line in lines])
     # Of a few lines, chance says little. But even German has capitals on under two words in three.
     is_most = 3 * found >= 2 * len(lines) and not text.isupper()
-    return is_most or found >= expected + 3 * sqrt(expected + 1)
+    return is_most or found >= expected + _DEVIATIONS * sqrt(expected + 1)
 
 
 def _openers(words: list[str]) -> int:
@@ -141,10 +145,12 @@ def _openers(words: list[str]) -> int:
 
 
 def _are_sorted(lines: list[str]) -> bool:
-    """Whether the lines are in order of length, which makes neighbours look equally full."""
+    """Whether the lines are in order, as of length, which makes neighbours look equally full."""
     ragged = [line for line in map(str.strip, lines) if " " in line and "  " not in line]
     in_bytes = [len(line.encode(errors="replace")) for line in ragged]
-    for sizes in (list(map(len, ragged)), in_bytes, [line.count(" ") for line in ragged]):
+    in_words = [line.count(" ") for line in ragged]
+    orders: list[list[Any]] = [ragged, list(map(len, ragged)), in_bytes, in_words]
+    for sizes in orders:
         fewer, more = sorted(sum(map(step, sizes, sizes[1:])) for step in (lt, gt))
         if len(ragged) >= _FEWEST_SORTED and 10 * fewer <= more:
             return True
@@ -168,5 +174,5 @@ def _lines_of_prose(lines: list[str]) -> Iterator[int]:
     """The number of each line but the last, in each paragraph that has a stop."""
     blanks = [number for number, line in enumerate(lines) if not line.strip()]
     for before, after in pairwise([-1, *blanks, len(lines)]):
-        if re.search(rf"(?<=\D){_STOP}", " ".join(lines[before + 1 : after])):
+        if re.search(_STOP, " ".join(lines[before + 1 : after])):
             yield from range(before + 1, after - 1)
