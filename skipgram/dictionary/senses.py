@@ -1,42 +1,45 @@
 """From the word alignments of sentence pairs to each word's translations.
 
-The forms of one target stem are one sense, which is shown in its plain form if that is common.
+The forms of one target stem are one sense, which is shown in its plain form if that is common. A
+rare word leans on its relatives: the words that have its stem or its root.
 
     confidence = the expected number of links to the sense / (the word's count + PRIOR_COUNT)
+    rank by links * specificity * (1 + RELATIVES * the sense's share among the word's relatives)
 
 A phrase is words side by side that are linked as a group, to the same words again and again.
 Function words never open or end one, and their links count for less in ranking the senses.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from skipgram.dictionary.entries import RIVAL_CONFIDENCE, Entry
-from skipgram.languages.scripts import is_unspaced
+from skipgram.languages.ngrams import ngrams
+from skipgram.languages.scripts import consonants, is_unspaced, strip_diacritics
 from skipgram.parallel.alignment import PRIOR_COUNT, Links
 from skipgram.parallel.corpus import Aligned
 from skipgram.parallel.side import Side, is_capitalised
 
 _Phrase = tuple[int, ...]  # one word, or several
 _Use = tuple[_Phrase, float, int]  # a translation, the chance of the link to it, and the line
+_Tally = dict[_Phrase, float]  # the expected number of links to each sense
 
 _SMALLEST_CHANCE = 0.2  # of a link that counts
 _FEWEST_LINKS = 0.5  # for a word that is seen once; any other gets its best guess
 _FEWEST_RIVAL_LINKS = 1.5  # for any translation but a word's first
 _PLAIN_FORM = 4  # a link to the stem itself counts this many times, in choosing the form to show
-_PLAIN_PRIOR = 0.3  # links to the stem that are granted to a word with no affix of its own
+_RELATIVES, _PRIOR_VOTES = 3, 0.1  # relatives whose votes add up to no more than this say little
+_ROOT_LETTERS, _ROOT_WORDS = 3, 3
 _CLEAR_LINK, _EXAMPLE_WORDS = 0.6, 6  # the best example has such a link, and about so many words
 
 # A function word is this common, and less than this share of its uses are linked to any one stem.
 _COMMON, _STEADY = 0.003, 0.5
 _FUNCTION_POWER = 0.8  # of its frequency, by which its links are divided
-# It can only be a first translation: of a word with this share of the text, or else this surely.
-_GRAMMAR, _FUNCTION_CONFIDENCE = 0.001, 0.25
 
 _LONGEST_PHRASE, _FEWEST_PHRASE_USES = 4, 3
 _LINKED = 0.35  # the chance that joins two words in a group
-_IN_PHRASE = 0.3  # the weight of a word's link where a whole phrase, with it inside, means one word
 
 
 def find_senses(aligned: Aligned, min_count: int) -> Iterator[Entry]:
@@ -122,83 +125,111 @@ class _Senses:
 
     def __init__(self, aligned: Aligned, source: _Language, target: _Language) -> None:
         self._source, self._target = source, target
-        self._counts: Counter[_Phrase] = Counter(
-            {(word,): count for word, count in enumerate(source.side.counts)}
-        )
+        self._counts = Counter[_Phrase]({(n,): count for n, count in enumerate(source.side.counts)})
         self._uses: defaultdict[_Phrase, list[_Use]] = defaultdict(list)
-        self._translated = defaultdict(set)  # the source stems that each target word is linked to
-        weights = self._note_phrases(aligned.links)
+        by_phrase = set()  # the lines and places of words that a whole phrase translates
+        for phrase, translation, line, places in _phrase_uses(aligned.links, source, target):
+            if translation:
+                self._uses[phrase].append((translation, 1, line))
+            if len(phrase) == 1:
+                by_phrase.add((line, places.start))
+            else:
+                self._counts[phrase] += 1
         for line, (words, others) in enumerate(zip(source.lines, target.lines)):
             for i, j, chance in zip(*aligned.links[line]):
-                if chance > _SMALLEST_CHANCE and (weight := weights[line].get(i, 1)):
-                    self._uses[words[i],].append(((others[j],), weight * chance, line))
-                    if chance > _LINKED:
-                        self._translated[others[j]].add(source.side.stems[words[i]])
+                if chance > _SMALLEST_CHANCE and (line, i) not in by_phrase:
+                    self._uses[words[i],].append(((others[j],), chance, line))
         forms = {form for uses in self._uses.values() for form, _, _ in uses}
         self._senses = {form: target.stem(form) for form in forms}
+        self._links = {phrase: self._tally(uses) for phrase, uses in self._uses.items()}
+        self._relatives = _Relatives(source.side, self._links)
 
     def entries(self, min_count: int) -> Iterator[Entry]:
         source, target = self._source, self._target
         for phrase, count in self._counts.most_common():
-            if count < min_count or phrase not in self._uses:
+            if count < min_count or phrase not in self._links:
                 continue
-            word, confidence = "", 1.0
-            for sense, links in self._ranked(phrase, count):
-                if word and links < RIVAL_CONFIDENCE * count:
-                    break
+            word, confidence, fewest = "", 1.0, _FEWEST_LINKS if count == 1 else 0
+            for sense in self._ranked(phrase):
+                links = self._links[phrase][sense]
+                if links < fewest or (word and target.is_function_word(sense)):
+                    continue
                 confidence = min(links / (count + PRIOR_COUNT), confidence)
                 form, line = self._example(phrase, sense)
                 word = word or source.written(phrase, line)
                 example = source.side.texts[line], target.side.texts[line]
                 yield Entry(word, target.written(form, line), confidence, count, *example)
+                fewest = max(_FEWEST_RIVAL_LINKS, RIVAL_CONFIDENCE * count)
 
-    def _note_phrases(self, links: Sequence[Links]) -> list[dict[int, float]]:
-        """Add their uses. By line and place, return what the links of their words still weigh."""
-        weights: list[dict[int, float]] = [{} for _ in links]
-        for phrase, translation, line, places in _phrase_uses(links, self._source, self._target):
-            if translation:
-                self._uses[phrase].append((translation, 1, line))
-            if len(phrase) == 1:
-                weights[line][places.start] = 0
-                continue
-            self._counts[phrase] += 1
-            if len(translation) == 1:
-                weights[line] = dict.fromkeys(places, _IN_PHRASE) | weights[line]
-        return weights
-
-    def _ranked(self, phrase: _Phrase, count: int) -> Iterator[tuple[_Phrase, float]]:
-        """The senses that have enough links, with those, best first."""
-        target, links = self._target, defaultdict[_Phrase, float](float)
-        for form, chance, _ in self._uses[phrase]:
+    def _tally(self, uses: Iterable[_Use]) -> _Tally:
+        links: _Tally = defaultdict(float)
+        for form, chance, _ in uses:
             links[self._senses[form]] += chance
-        ranked = sorted(links, key=lambda sense: -links[sense] * target.specificity(sense))
-        is_grammar = len(phrase) == 1 and count > _GRAMMAR * self._source.size
-        fewest = _FEWEST_LINKS if count == 1 else 0
-        for place, sense in enumerate(ranked):
-            is_plain = not place and (is_grammar or links[sense] > _FUNCTION_CONFIDENCE * count)
-            if links[sense] >= fewest and (is_plain or not target.is_function_word(sense)):
-                yield sense, links[sense]
-                fewest = _FEWEST_RIVAL_LINKS
+        return links
+
+    def _ranked(self, phrase: _Phrase) -> list[_Phrase]:
+        links = self._links[phrase]
+        merits = {sense: n * self._target.specificity(sense) for sense, n in links.items()}
+        if len(links) > 1 and len(phrase) == 1:
+            for sense, share in self._relatives.shares(phrase[0], links).items():
+                merits[sense] *= 1 + _RELATIVES * share
+        return sorted(merits, key=merits.__getitem__, reverse=True)
 
     def _example(self, phrase: _Phrase, sense: _Phrase) -> tuple[_Phrase, int]:
         """The form to show, and a short line in which it is clearly linked."""
         uses = [use for use in self._uses[phrase] if self._senses[use[0]] == sense]
-        forms = defaultdict[_Phrase, float](float)
+        forms: _Tally = defaultdict(float)
         for form, chance, _ in uses:
-            forms[form] += chance
-        # Spelling alone would turn "stone" into "tone", so the two must translate a stem in common.
-        if len(sense) == 1 and self._source.stem(phrase) == phrase:
-            theirs = self._translated[sense[0]]
-            if any(not theirs.isdisjoint(self._translated[form[0]]) for form in forms):
-                forms[sense] += _PLAIN_PRIOR
-        if sense in forms:
-            forms[sense] *= _PLAIN_FORM
+            forms[form] += chance * (_PLAIN_FORM if form == sense else 1)
         shown, lines = max(forms, key=forms.__getitem__), self._source.lines
         merits = [
             (form == shown, min(chance, _CLEAR_LINK), -abs(len(lines[n]) - _EXAMPLE_WORDS), -n)
             for form, chance, n in uses
         ]
         return shown, -max(merits)[-1]
+
+
+class _Relatives:
+    """Words that share a stem or a root, as evidence for each other's senses.
+
+    A word votes for each sense with links / (its count + 1), so that a common word does not rule.
+    A family's votes are divided by its size, so that a small one counts most.
+    """
+
+    def __init__(self, side: Side, links: Mapping[_Phrase, _Tally]) -> None:
+        self._counts, self._families = side.counts, list(zip(side.stems, _roots(side.keys)))
+        self._sizes = Counter(chain.from_iterable(self._families))
+        self._votes: dict[object, _Tally] = defaultdict(lambda: defaultdict(float))
+        for word, families in enumerate(self._families):
+            for sense, number in links.get((word,), {}).items():
+                for family in families:
+                    self._votes[family][sense] += number / (side.counts[word] + 1)
+        self._totals = {family: sum(votes.values()) for family, votes in self._votes.items()}
+
+    def shares(self, word: int, links: _Tally) -> _Tally:
+        """For each of the word's senses, its share of the other words' votes."""
+        votes, total, own = dict.fromkeys(links, 0.0), _PRIOR_VOTES, 1 / (self._counts[word] + 1)
+        for family in self._families[word]:
+            size = self._sizes[family]
+            total += (self._totals[family] - own * sum(links.values())) / size
+            for sense, number in links.items():
+                votes[sense] += (self._votes[family][sense] - own * number) / size
+        return {sense: number / total for sense, number in votes.items()}
+
+
+def _roots(words: Sequence[str]) -> list[str]:
+    """For each word, the rarest run of 3 letters that 3 words share. In Ge'ez, of consonants.
+
+    >>> _roots(["ሰበረ", "ዝሰበሩ", "ምስባር"])
+    ['ሰበረ', 'ሰበረ', 'ሰበረ']
+    """
+    runs = [ngrams(consonants(strip_diacritics(word)), [_ROOT_LETTERS]) for word in words]
+    counts = Counter(chain.from_iterable(runs))
+    shared = {run: count for run, count in counts.items() if count >= _ROOT_WORDS}
+    return [
+        min(filter(shared.__contains__, own), key=shared.__getitem__, default=word)
+        for word, own in zip(words, runs)
+    ]
 
 
 class _PhraseUse(NamedTuple):
