@@ -17,7 +17,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, repeat
-from math import sqrt
+from math import ceil, sqrt
 from typing import NamedTuple
 
 from skipgram.progress import Progress, Reporter, silent
@@ -54,9 +54,12 @@ def link_words(
     weights: Sequence[float] | None = None,
     *,
     rounds: int = _ROUNDS,
+    meetings: int = 1,
     progress: Reporter = silent,
 ) -> list[Links]:
     """The likely links of each pair of lines. `weights` say how many pairs each counts as.
+
+    Two words can be linked only if they have so many `meetings`. It is much quicker with 2.
 
     >>> links = link_words([[0, 1], [0, 2], [1, 2]], [[5, 4], [6, 4], [6, 5]])
     >>> [(i, j) for i, j, chance in zip(*links[0]) if chance > 0.5]
@@ -64,7 +67,7 @@ def link_words(
     """
     progress(Progress("linking words", 0, rounds))
     rarities = _rarities(sources), _rarities(targets)
-    links = list(_first_links(sources, targets, *rarities))
+    links = list(_first_links(sources, targets, meetings, *rarities))
     for done in range(1, rounds):
         progress(Progress("linking words", done, rounds))
         links = list(_next_links(sources, targets, weights, links, *rarities))
@@ -89,7 +92,7 @@ def _rarities(lines: Lines) -> list[float]:
 
 
 def _first_links(
-    sources: Lines, targets: Lines, ours: list[float], theirs: list[float]
+    sources: Lines, targets: Lines, meetings: int, ours: list[float], theirs: list[float]
 ) -> Iterator[Links]:
     """affinity = (the pairs that have both words) ** 2 * both rarities"""
     translations: list[list[tuple[int, ...]]] = [[] for _ in ours]  # of the lines with each word
@@ -98,12 +101,12 @@ def _first_links(
             translations[word].append(distinct)
     affinities = []
     for rarity, lines in zip(ours, translations):
-        fewest = int(_SMALLEST_AFFINITY / rarity)  # meetings; a quick test that most words fail
+        fewest = max(meetings, ceil(_SMALLEST_AFFINITY / rarity))  # a quick test that most fail
         affinities.append(
             {
                 word: affinity
                 for word, met in Counter(chain.from_iterable(lines)).items()
-                if met > fewest
+                if met >= fewest
                 and (affinity := met * met * rarity * theirs[word]) > _SMALLEST_AFFINITY
             }
         )

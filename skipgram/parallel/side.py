@@ -23,6 +23,7 @@ Sentences = list[list[str]]  # those of one text, each as its words
 
 # A word with no marks is a slip for the marked one if it is this rare, in all and beside that one.
 _MOST_STRAYS, _STRAY_SHARE = 4, 0.05
+_TWIN_LETTERS = 4
 _PLAIN_CASE = 0.2  # a word is no name if this share of its uses are in lower case
 
 
@@ -111,6 +112,16 @@ class Side:
         return [list(map(stem, words)) for words in self.lines]
 
     @cached_property
+    def starts(self) -> list[str]:
+        """What each word would share with its twin in another language, if it is long enough."""
+        return list(map(_start, self.keys))
+
+    def joined(self, rows: Sequence[int]) -> list[int]:
+        """The stems of some texts, as one line."""
+        lines = self.stem_lines
+        return lines[rows[0]] if len(rows) == 1 else [stem for n in rows for stem in lines[n]]
+
+    @cached_property
     def _key_of(self) -> dict[str, str]:
         return word_keys(self.spellings, self.tokenizer)
 
@@ -156,6 +167,16 @@ def usual_forms(sentences: Sequence[Sequence[str]], rare: int = 2) -> dict[str, 
 def is_capitalised(word: str) -> bool:
     """Whether it is written as a name is: "Adam", but neither "NASA" nor "I"."""
     return word[:1].isupper() and not word.isupper()
+
+
+def _start(word: str) -> str:
+    """
+    >>> _start("expédition"), _start("8,848m"), _start("٢٠١٥"), _start("de")
+    ('expe', '8848', '2015', '')
+    """
+    if word[:1].isdecimal():
+        return "".join(str(int(digit)) for digit in word if digit.isdecimal())
+    return strip_diacritics(word)[:_TWIN_LETTERS] if len(word) >= _TWIN_LETTERS else ""
 
 
 def _cut(texts: Sequence[str], tokenizer: Tokenizer) -> list[Sentences]:
