@@ -144,7 +144,9 @@ class Files(FolderTestCase):
 
     def test_a_translator_gives_its_pairs_and_the_user_comes_first(self):
         lexicon = {"Kalbu": "hound", "may": "water"}
-        train_translator(PAIRS, self.folder, lexicon=lexicon, epochs=0, validation=0)
+        train_translator(
+            PAIRS, self.folder, lexicon=lexicon, epochs=0, validation=0, store_pairs=True
+        )
         dictionary = build_dictionary(self.folder)
         self.assertEqual((dictionary["kalbu"], dictionary["may"]), (["hound", "dog"], ["water"]))
         self.assertEqual(dictionary["qedamay"], ["Prime Minister"])

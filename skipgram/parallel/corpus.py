@@ -15,7 +15,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from random import Random
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
@@ -30,6 +30,9 @@ from skipgram.tables.lexicons import facing
 from skipgram.tables.pairs import Pair, Pairs, PairSource, paths_in, read_pairs
 from skipgram.tables.table import ColumnName
 from skipgram.tokenize import Tokenizer
+
+if TYPE_CHECKING:
+    from skipgram.corpus.datasets import Dataset
 
 ENTRY_WEIGHT = 3.0  # a lexicon's entry counts as so many pairs
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 500
@@ -76,7 +79,7 @@ class ParallelCorpus:
         pairs: PairSource | None,
         reading: Reading = Reading(),  # noqa: B008
         *,
-        dataset: str | None = None,
+        dataset: "str | Dataset | None" = None,
         commercial: bool = False,
         target_tokenizer: Tokenizer | None = None,
         progress: Reporter = silent,
@@ -87,18 +90,14 @@ class ParallelCorpus:
         """
         found, credit, lexicon = Pairs(), {}, []
         if dataset is not None:
-            from skipgram.corpus.datasets import fetch, find_entry  # only this uses the network
-
-            if not find_entry(dataset).english:
-                raise SkipgramError(
-                    f"the data set {dataset!r} has no translations; name one as LANGUAGE-english"
-                )
-            fetched = fetch(dataset, commercial=commercial, tests=False, progress=progress)
+            fetched = (
+                _fetched(dataset, commercial, progress) if isinstance(dataset, str) else dataset
+            )
             credit, lexicon = {**fetched.metadata, "sources": fetched.sources}, fetched.lexicon
             language, words = reading.language or fetched.language, reading.words or fetched.words
             reading = reading._replace(language=language, words=words)
             found += chain.from_iterable(fetched.pairs)
-            found.places = [(dataset, n) for n in range(1, len(found) + 1)]
+            found.places = [(credit["dataset_name"], n) for n in range(1, len(found) + 1)]
             found.headings = fetched.language, "en"
         elif commercial:
             raise SkipgramError("`commercial` chooses among a data set's sources; give `dataset`")
@@ -218,6 +217,14 @@ class Aligned(NamedTuple):
 def align_words(corpus: ParallelCorpus, progress: Reporter = silent) -> Aligned:
     sides = corpus.source.stem_lines, corpus.target.stem_lines
     return Aligned(corpus, link_words(*sides, corpus.weights, progress=progress))
+
+
+def _fetched(name: str, commercial: bool, progress: Reporter) -> "Dataset":
+    from skipgram.corpus.datasets import fetch, find_entry  # only this path uses the network
+
+    if not find_entry(name).english:
+        raise SkipgramError(f"the data set {name!r} has no translations; name a LANGUAGE-english")
+    return fetch(name, commercial=commercial, tests=False, progress=progress)
 
 
 def _read(pairs: PairSource, reading: Reading, progress: Reporter) -> Pairs:
