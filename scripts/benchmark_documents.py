@@ -4,6 +4,7 @@ Times are CPU seconds in this process, except those of whole commands.
 
 example:
   python scripts/benchmark_documents.py DATA --taught ti-en
+  python scripts/benchmark_documents.py DATA --only languages --languages models/hau models/lug
 """
 
 import argparse
@@ -19,6 +20,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from random import Random
 from statistics import mean, median
+from string import ascii_lowercase
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -185,6 +187,9 @@ def scale(options: argparse.Namespace) -> None:
     first, second = measuring.skipgram(*command), measuring.skipgram(*command)
     index = skipgram.Index(options.model, path, cache=options.scratch)
     row("skipgram", first, second, *warm(index.search))
+    adding = median(timed(index.add, [query])[1] for query in queries)
+    removing = median(timed(index.remove, position)[1] for position in range(50))
+    row(f"adding one takes {1000 * adding:.1f} ms, and removing one {1000 * removing:.1f} ms")
     if peer("bm25s"):
         tokenizer, cost = skipgram.Tokenizer("ti"), measuring.measure("-c", BM25S_BUILD, path)
         row("bm25s on words", cost, "", *warm(bm25s_search(tokenizer, documents, False)))
@@ -229,8 +234,62 @@ def topics(options: argparse.Namespace) -> None:
         report(f"Tigrinya, fastText {name}", score(test["topic"], guesses), seconds)
 
 
+def commands(options: argparse.Namespace) -> None:
+    path, classifier = options.scratch / "lines.txt", options.scratch / "topics.json"
+    path.write_text("\n".join(lines(options.data / "tigrinya/text/hornmt.txt")[:2000]), "utf-8")
+    labelled = options.data / "topics/train.tsv", "--column", "eng", "--label-column", "topic"
+    search = "search", options.taught, path, "flood", "--cache", options.scratch
+    table("a taught folder and 2,000 sentences", "whole command")
+    for name, command in {
+        "search": search,
+        "search again": search,
+        "embed": ("embed", options.taught, path),
+        "train-classifier, from 701": (
+            *("train-classifier", *labelled, "--model", options.taught, "-o", classifier),
+        ),
+        "classify": ("classify", classifier, path),
+    }.items():
+        row(name, measuring.skipgram(*command))
+    row("the classifier's file", f"{classifier.stat().st_size / 1e6:.1f} MB")
+
+
+def languages(options: argparse.Namespace) -> None:
+    """SIB-200 in the language of each folder, which is named by its code."""
+
+    def sib(code: str, *parts: str) -> tuple[list[str], list[str]]:
+        (folder,) = options.data.glob(f"open/mirror/dadelani/sib-200/*/data/annotated/{code}_*")
+        tables = [columns(folder / f"{part}.tsv") for part in parts]
+        texts, labels = ([x for each in tables for x in each[key]] for key in ("text", "category"))
+        return texts, labels
+
+    if not options.languages:
+        return
+    english = skipgram.load(options.languages[0] / "target.json")
+    classifier = skipgram.train_classifier(*sib("eng", "train"), english)
+    queries, random = sib("eng", "dev", "test")[0][: options.queries], Random(0)
+    nonsense = ["".join(random.choices(ascii_lowercase + " ", k=9)) for _ in queries]
+    headings = "topics from English labels", "by spelling", "found by its English", "by cosine"
+    table("SIB-200", *headings, "right answers at 0.25 or more", "nonsense")
+    results = []
+    for folder in options.languages:
+        model = skipgram.load(folder / "source.json")
+        scores = classifier.with_model(model).evaluate(*sib(folder.name, "dev", "test"))
+        found = [100 * scores.accuracy, 100 * (scores.spelling or scores).accuracy]
+        if queries:
+            documents = sib(folder.name, "dev", "test", "train")[0]
+            search = cache(skipgram.Index([model, english], documents).search)
+            right = [x for n, q in enumerate(queries) for hit, x in search(q, 1) if hit == n]
+            wrong = [max([x for _, x in search(query, 1)], default=0) for query in nonsense]
+            found += top1(search, queries), top1(vector_search(english, model, documents), queries)
+            found += (100 * mean(x >= 0.25 for x in some) for some in (right, wrong))
+        row(folder.name, *(f"{each:.1f}" for each in found))
+        results.append(found)
+    row("mean", *(f"{mean(each):.1f}" for each in zip(*results)))
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (embedding, headlines, across, scale, topics)}
+    every = embedding, headlines, across, scale, topics, commands, languages
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -238,6 +297,8 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--model", type=Path, help="for Tigrinya (default: train one)")
     parser.add_argument("--taught", type=Path, help="Tigrinya with English (default: teach one)")
+    parser.add_argument("--languages", nargs="+", type=Path, help="folders of one space")
+    parser.add_argument("--queries", type=int, default=303, help="for each of those languages")
     parser.add_argument("--sentences", type=int, default=100_000)
     parser.add_argument(
         "--slow", action="store_true", help="also index n-grams with bm25s at scale"
@@ -247,10 +308,10 @@ def main() -> None:
     print(measuring.machine())
     with tempfile.TemporaryDirectory() as scratch:
         options.scratch, data = Path(scratch), options.data
-        if not options.model:
+        if not options.model and {"embedding", "scale", "topics"} & {*options.only}:
             options.model = options.scratch / "ti.json"
             skipgram.fit(data / "tigrinya/text", language="ti").save(options.model)
-        if not options.taught and {"across", "topics"} & {*options.only}:
+        if not options.taught and {"across", "topics", "commands"} & {*options.only}:
             options.taught = options.scratch / "ti-en"
             skipgram.teach(
                 sorted(data.glob("pairs/tigrinya/*.tsv")),

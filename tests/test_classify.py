@@ -15,7 +15,7 @@ from skipgram import SkipgramError, WordVectors, load_classifier, train_classifi
 from skipgram.classify import vectors
 from skipgram.classify.labels import score, target
 from skipgram.classify.terms import Example, Margins, TermTable
-from skipgram.classify.vectors import VectorWeights, text_vectors
+from skipgram.classify.vectors import VectorWeights
 from skipgram.linalg import dot
 from skipgram.search.reading import Languages
 from skipgram.vectors.parts import Parts
@@ -78,7 +78,7 @@ class Learning(unittest.TestCase):
         margins.fit([Example([0], 1), Example([0], 3)], [[1], [1]], [0.25, 0.25], epochs=200)
         self.assertAlmostEqual(next(iter(margins))[0], 1 / (1 + 0.25), 3)
 
-    def test_a_term_counts_for_more_if_it_is_rare_and_keeps_to_one_label(self):
+    def test_a_term_counts_for_more_if_it_keeps_to_one_label(self):
         languages = Languages([])
         table = TermTable(languages, map(languages.read, ["a b", "a c", "d b", "d"]), 2)
         groups, variances, *_ = table.by_term(table.fit({0: 0, 1: 0, 2: 1, 3: 1}))
@@ -87,10 +87,10 @@ class Learning(unittest.TestCase):
         def expected(first, second):
             shares = [(count + 0.175) / (first + second + 0.35) for count in (first, second)]
             entropy = -sum(share * log(share, 2) for share in shares)
-            return (1 + log(5 / (1 + first + second))) ** 3 * max(1 - entropy, 0.001)
+            return max(1 - entropy, 0.001)
 
         for word, counts in {"a": (2, 0), "b": (1, 1), "c": (1, 0)}.items():
-            self.assertAlmostEqual(found[word], expected(*counts), 2)
+            self.assertAlmostEqual(found[word], expected(*counts), 3)
 
     def test_a_rare_label_counts_as_much_as_a_common_one(self):
         languages = Languages([])
@@ -211,7 +211,7 @@ class AcrossLanguages(FolderTestCase):
         self.assertEqual(classifier._languages.dim, 4)
         for text in ("rain rain milk", "snow", "messi bread"):
             reading = languages.read(text)
-            (right,) = classifier._learned.vector.scores(text_vectors(languages, [reading]))
+            (right,) = classifier._learned.vector.scores([languages.centred(reading)])
             difference = [x - y for x, y in zip(classifier._by_vector(reading), right)]
             self.assertLess(hypot(*difference), 0.03 * hypot(*right))
 

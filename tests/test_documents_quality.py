@@ -62,5 +62,13 @@ class TwoLanguages(unittest.TestCase):
         test = columns("topics/test.tsv")  # without the nearest words, it finds 0.87
         self.assertGreater(top1(skipgram.Index(self.taught, test["tir"]), test["eng"]), 0.9)
 
+    def test_a_threshold_parts_right_answers_from_nonsense(self):
+        test = columns("topics/test.tsv")
+        index = skipgram.Index(self.taught, test["tir"])
+        for nonsense in ("xqzv wkkp", "ቐጰዠ ጨኘፐ", "blorft", "zzqj vvok pleeb"):
+            self.assertEqual(index.search(nonsense, min_score=0.25), [])
+        kept = [bool(index.search(query, 1, min_score=0.25)) for query in test["eng"][:40]]
+        self.assertGreater(sum(kept), 36)
+
     def test_english_labels_serve_for_tigrinya(self):
         self.assertGreater(accuracy("eng", self.taught)[0], 0.66)

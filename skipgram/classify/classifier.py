@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 from skipgram.bilingual.space import as_models
 from skipgram.classify.labels import Label, LabelScore, Scores, examples, respelled, score
-from skipgram.classify.terms import TermWeights, repeats, word_terms
+from skipgram.classify.terms import TermWeights, word_terms
 from skipgram.classify.vectors import VectorWeights, cut_down, fits, word_scores
 from skipgram.errors import SkipgramError, real_number, whole_number
 from skipgram.files.saving import DocumentFormat, FilePath
@@ -30,7 +30,7 @@ from skipgram.languages.memo import Memo
 from skipgram.linalg import CompactMatrix, Matrix, Vector, dot, recentred, total
 from skipgram.model import softmax
 from skipgram.neighbors import WordVectors
-from skipgram.search.reading import Languages, Reading, SomeModels, listed
+from skipgram.search.reading import Languages, Reading, SomeModels, listed, repeats
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.parts import Parts
 from skipgram.vectors.record import Record

@@ -1,22 +1,19 @@
 """What a classifier learns of word vectors, and the little that it must keep of a model.
 
-    x      = sum of (v - |v| * the language's centre) / sqrt(sum of |v|**2), over a text's words v
-    scores = W (x - the mean x of the training texts), with W by ridge regression
+    scores = W (a text's x - the mean x of the training texts), with W by ridge regression
 
 The scores are linear in the words. So a model of hundreds of dimensions can give way to a table
 with each word's score for each label, and its length.
 """
 
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from itertools import islice
-from math import hypot, isfinite, sqrt
+from itertools import islice, repeat, starmap
+from math import dist, hypot, isfinite, sqrt
 from typing import NamedTuple
 
 from skipgram.classify.labels import target
-from skipgram.classify.terms import repeats
-from skipgram.languages.memo import Memo
 from skipgram.linalg import (
     CompactMatrix,
     Matrix,
@@ -24,13 +21,11 @@ from skipgram.linalg import (
     Rows,
     Vector,
     dot,
-    dot_products,
     mean,
     transpose,
 )
-from skipgram.linalg.lanes import Summands
 from skipgram.neighbors import WordVectors
-from skipgram.search.reading import Languages, Reading
+from skipgram.search.reading import Languages
 from skipgram.vectors.parts import LARGEST, ZERO, Parts
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
@@ -42,7 +37,6 @@ _SOLVED, _MOST_STEPS = 1e-6, 50  # of the squared residual; and of conjugate gra
 _RELATIVES = 5  # known words make up an unseen one, where the model's own rule is not linear
 _UNSEEN = "scores_of_unseen"  # the setting that marks a table of scores
 _CHUNK = 4096  # words are scored at once
-_NUMBERS_KEPT = 20_000_000  # of the words met so far, ready to be added: some 170 MB
 _FROM_LETTERS = bytes((letter - ZERO) % 256 for letter in range(256))
 
 
@@ -79,26 +73,6 @@ class VectorWeights(NamedTuple):
         return [dot(row, vector) for row in self.weights]
 
 
-def text_vectors(languages: Languages, readings: Sequence[Reading]) -> Rows:
-    """The x of each text."""
-    if not languages.models:
-        return [[] for _ in readings]
-    summands = Summands(languages.dim)
-
-    def packed(word: tuple[int, str]) -> tuple[int, float]:
-        vector = languages.models[word[0]].encoder.contribution(word[1])
-        return (summands.pack(vector), hypot(*vector)) if vector else (0, 0.0)
-
-    known, rows = Memo(packed, room=_NUMBERS_KEPT // languages.dim), []
-    for language, words in readings:
-        parts = [(*known[language, word], count) for word, count in repeats(words).items()]
-        lengths = [count * length for _, length, count in parts]
-        whole = sum([count * vector for vector, _, count in parts])
-        whole -= summands.pack(languages.centres[language], sum(lengths))
-        rows.append(summands.unpack(whole, 1 / (hypot(*lengths) or 1.0)))
-    return rows
-
-
 def word_scores(
     languages: Languages, language: int, weights: VectorWeights
 ) -> Callable[[str], Vector | None]:
@@ -133,13 +107,14 @@ def cut_down(model: WordVectors, centre: Vector, weights: VectorWeights, whole: 
     )
     if whole:
         return kept._replace(vectors=CompactMatrix.of(map(record.vectors.__getitem__, rows)))
-    lean, table = weights.times(centre), []
+    lean = weights.times(centre)
+    table: list[Vector] = []
     vectors = (model.encoder.contribution(word) or [0.0] * model.dim for word in kept.words)
     while chunk := list(islice(vectors, _CHUNK)):
-        scored = zip(dot_products(chunk, weights.weights), chunk)
-        table += [_row(scores, hypot(*vector), lean) for scores, vector in scored]
+        table += _rows(list(map(tuple, chunk)), weights.weights, lean)
     # The length of a sum of n-grams is no sum of their lengths, so the usual one stands in for it.
-    unseen = _row([0.0] * len(lean), mean(table)[-1], lean) if record.parts else []
+    usual = sum(row[-1] for row in table) / len(table)
+    unseen = _row([0.0] * len(lean), usual, lean) if record.parts else []
     if kept.subwords and not kept.subwords.relatives and not record.parts:
         kept = kept._replace(subwords=kept.subwords._replace(relatives=_RELATIVES))
     return kept._replace(
@@ -160,9 +135,18 @@ def _row(scores: Vector, length: float, lean: Vector) -> list[float]:
     return [*(score - length * usual for score, usual in zip(scores, lean)), length]
 
 
+def _rows(vectors: Matrix, weights: Rows, lean: Vector) -> Iterable[Vector]:
+    """`_row` for many, by the law of cosines, as `dist` is far faster than a dot product."""
+    lengths, columns = list(starmap(hypot, vectors)), []
+    for row, usual in zip(map(tuple, weights), lean):
+        sides, square = zip(lengths, map(dist, vectors, repeat(row))), dot(row, row)
+        columns.append([(square + a * a - c * c) / 2 - a * usual for a, c in sides])
+    return zip(*columns, lengths)
+
+
 def _looked_up(table: WordVectors, unseen: Vector, word: str) -> Vector | None:
     row = table.get(word)
-    if row and unseen and table.find(word) is None:
+    if row and unseen and not row[-1] and any(row):
         return [score + usual for score, usual in zip(row, unseen)]
     return row
 

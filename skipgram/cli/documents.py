@@ -126,14 +126,14 @@ def define_search(parser: argparse.ArgumentParser) -> None:
     examples:
       skipgram search model.json articles/ "ቤት ትምህርቲ"
       skipgram search ti-en news.csv "flood" "football" --column body -n 3
-      skipgram search ha news.txt '"World Cup"' --target lg --min-score 0.3
+      skipgram search ha news.txt '"World Cup"' --target lg --min-score 0.25
     """
     add = parser.add_argument
     _add_models(parser)
     add("documents", metavar="DOCUMENTS", help="a folder, a table or a file of lines")
     add("queries", metavar="QUERY", nargs="*", type=typed_text, help="quote several words")
     add("-n", "--topn", type=count, default=10, metavar="N", help="to list (default: 10)")
-    add("--min-score", type=float, default=0.0, metavar="X", help="0.3 keeps the good matches")
+    add("--min-score", type=float, default=0.0, metavar="X", help="0.25 leaves out nonsense")
     add_json(parser)
     add_file_options(parser)
     add(

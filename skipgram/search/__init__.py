@@ -26,7 +26,7 @@ from skipgram.files.saving import FilePath
 from skipgram.languages.memo import Memo
 from skipgram.languages.phrases import GLUE
 from skipgram.languages.scripts import is_unspaced
-from skipgram.linalg import QuantisedRows, dot
+from skipgram.linalg import QuantisedRows, dot, unit
 from skipgram.neighbors import WordVectors
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.search import storage
@@ -44,12 +44,12 @@ Place = tuple[str, int | None]  # a file, and a row unless the whole file is one
 _WHOLE_WORD = 1.5  # its weight in a query, where each of its n n-grams has 1 / sqrt(n)
 _OPENING = 50  # words. A longer text tends to say what it is about in these, so they count twice
 _COSINE_WITHIN, _COSINE_ACROSS = 0.03, 0.25  # weights in the sum, where that of the terms is 1
-_TRANSLATIONS_WEIGHT, _WORD_BY_WORD_WEIGHT = 0.5, 0.5
-_TRANSLATIONS = 10  # words of each other language stand in for each word of a query
-_SLIGHT = 0.15  # a word with less than this share of the heaviest's weight is not worth translating
+_TRANSLATIONS_WEIGHT, _WORD_BY_WORD_WEIGHT = 0.5, 1.5
+_TRANSLATED, _TRANSLATIONS = 8, 10  # a query's heaviest words, and their stand-ins in each language
 _STAND_IN = 2.4  # one counts as this many occurrences, times the cube of its cosine
 _RESCORED = 20  # documents
 _SENTENCE = 10  # words. A shorter query is not meant to account for all of a document
+_BY_CHANCE = 0.2  # how well unrelated sentences match word by word
 _GUESSED = 0.4  # how far the vector of a word that the model lacks is trusted
 _STEEPNESS = 1.5  # of the curve from the sum to the score
 
@@ -138,7 +138,7 @@ class Index:
         among: Iterable[int] | None = None,
         min_score: float = 0.0,
     ) -> list[tuple[int, float]]:
-        """The best documents' positions, with scores from 0 to 1. A good match has 0.3 or more.
+        """The best documents' positions, with scores from 0 to 1. Nonsense stays under 0.25.
 
         Documents that have the query's "phrases in quotes" come first. The search can be kept to
         those `among` some positions. None are listed if nothing at all matches.
@@ -160,7 +160,7 @@ class Index:
         def score(passage: str) -> float:
             reading = self._read(passage)
             shared = sum(worth.get(term, 0.0) for term in self._terms(reading)) / most
-            cosine = dot(asked.vector, self._meanings.of_text(reading)) if self._meanings else 0
+            cosine = dot(asked.vector, unit(self._languages.centred(reading)))
             phrases = sum(self._has_phrase(passage, reading.language, p) for p in asked.phrases)
             return phrases + shared + asked.cosine_weight(reading.language) * cosine
 
@@ -287,11 +287,11 @@ class Index:
         if not self._meanings:
             return _Query(language, terms, phrases, [], [], 0.0, 0.0)
         model = self._languages.models[language]
-        vectors = {word: x for word in words if (x := self._meanings.contribution(language, word))}
+        vectors = {word: x for word in words if (x := self._languages.word_vector(language, word))}
         found = [self._postings.has(term) for term in terms if term[0] == WHOLE]
         missing = found.count(False) / (len(found) or 1)
         within = _COSINE_WITHIN + (_COSINE_ACROSS - _COSINE_WITHIN) * missing**3
-        vector = self._meanings.of_text(reading, guessing=True)
+        vector = unit(self._languages.centred(reading))
         trust = _trust(model, vectors)
         return _Query(language, terms, phrases, vector, [*vectors.values()], trust, within)
 
@@ -322,13 +322,9 @@ class Index:
             sums = list(map(scores.__getitem__, rows))
         best = {rows[n]: sums[n] for n in nlargest(depth, range(len(rows)), key=sums.__getitem__)}
         if meanings and others and query.words:
+            weight = query.trust * _WORD_BY_WORD_WEIGHT * min(len(query.words) / _SENTENCE, 1)
             for row, match in self._matches(meanings, query, list(best)[:_RESCORED]):
-                best[row] += (
-                    query.trust
-                    * _WORD_BY_WORD_WEIGHT
-                    * min(len(query.words) / _SENTENCE, 1)
-                    * match
-                )
+                best[row] += weight * max(match - _BY_CHANCE, 0.0)
         ranked = sorted(best, key=best.__getitem__, reverse=True)[:topn]
         return [(row, tanh(_STEEPNESS * max(best[row], 0.0))) for row in ranked]
 
@@ -350,11 +346,9 @@ class Index:
         self, meanings: Meanings, query: _Query, languages: list[int]
     ) -> Iterator[tuple[float, dict[int, float]]]:
         """Each word's weight, and how far the documents' nearest words each stand for it."""
-        lengths = [hypot(*vector) for vector in query.words]
-        for vector, length in zip(query.words, lengths):
-            if length >= _SLIGHT * max(lengths):
-                nearest = (meanings.nearest_words(n, vector, _TRANSLATIONS) for n in languages)
-                yield length, {word: _STAND_IN * cosine**3 for word, cosine in chain(*nearest)}
+        for vector in nlargest(_TRANSLATED, query.words, key=lambda vector: hypot(*vector)):
+            nearest = (meanings.nearest_words(n, vector, _TRANSLATIONS) for n in languages)
+            yield hypot(*vector), {word: _STAND_IN * x**3 for word, x in chain(*nearest)}
 
     def _matches(
         self, meanings: Meanings, query: _Query, rows: list[int]

@@ -1,8 +1,4 @@
-"""The vectors of an index: one for each document and, across languages, one for each word.
-
-A document's vector is the sum of its words', less what any text of its language and length has. So
-it depends on no other document, and an index that grew is the same as one built at once.
-"""
+"""The vectors of an index: one for each document and, across languages, one for each word."""
 
 from array import array
 from bisect import bisect_left
@@ -14,12 +10,10 @@ from math import hypot
 
 from skipgram.languages.memo import Memo
 from skipgram.linalg import QuantisedRows, Vector, directions_as_bytes
-from skipgram.linalg.lanes import Summands
 from skipgram.search.postings import Arrays
-from skipgram.search.reading import WHOLE, Languages, Reading
+from skipgram.search.reading import Languages, Reading
 
 _BLOCK = 8192  # rows are packed together; a change repacks only its own block
-_NUMBERS_KEPT = 20_000_000  # of the words met so far, ready to be added: some 170 MB
 
 
 class Directions:
@@ -82,9 +76,7 @@ class Meanings:
         self._words = [Directions(stored[f"word vectors {n}"], languages.dim) for n in several]
         self._numbers = [array("I", stored[f"word numbers {n}"]) for n in several]  # of each row
         self.lengths = array("f", stored["word lengths"])  # of each word's vector, by its number
-        self._summands = Summands(languages.dim)
-        room = _NUMBERS_KEPT // languages.dim // len(languages.models)
-        self._packed = [Memo(partial(self._pack, n), room=room) for n in several or [0]]
+        self._is_known: Memo[str, bool] = Memo(lambda x: languages.models[0].find(x) is not None)
 
     def arrays(self) -> Arrays:
         arrays: Arrays = {"document vectors": self.documents.table, "word lengths": self.lengths}
@@ -95,15 +87,17 @@ class Meanings:
     def add_word(self, language: int, word: str, number: int) -> None:
         if not self._words:
             return
-        vector = self.contribution(language, word)
+        vector = self._languages.word_vector(language, word)
         self.lengths.append(hypot(*vector or ()))
         if vector:
-            self._packed[language][word] = self._summands.pack(vector), hypot(*vector)
             self._words[language][len(self._numbers[language])] = vector
             self._numbers[language].append(number)
 
     def add(self, reading: Reading) -> None:
-        self.documents[len(self.documents)] = self.of_text(reading)
+        """In one language n-grams find the unseen words, whose vectors would double the time."""
+        if not self._words:
+            reading = Reading(0, list(filter(self._is_known.__getitem__, reading.words)))
+        self.documents[len(self.documents)] = self._languages.centred(reading)
 
     def remove(self, position: int, language: int, words: Iterable[int]) -> None:
         """A document, and those of its words that no other has."""
@@ -111,18 +105,6 @@ class Meanings:
         for row in self._rows(language, words) if self._words else ():
             self._words[language][row] = self._zeros
             self.lengths[self._numbers[language][row]] = 0.0
-
-    def of_text(self, reading: Reading, *, guessing: bool = False) -> list[float]:
-        """In one language, words that the model lacks count only if `guessing`."""
-        language, words = reading
-        if guessing:
-            parts = [self._pack(language, word, guessing) for word in words]
-        else:
-            parts = list(map(self._packed[language].__getitem__, words))
-        if not (length := sum([length for _, length in parts])):
-            return self._zeros
-        centre = self._summands.pack(self._languages.centres[language], length)
-        return self._summands.direction(sum([packed for packed, _ in parts]) - centre)
 
     def nearest_words(self, language: int, vector: Vector, count: int) -> list[tuple[int, float]]:
         """The numbers of some words of this language, with their cosines."""
@@ -138,14 +120,3 @@ class Meanings:
         numbers = self._numbers[language]
         rows = ((word, bisect_left(numbers, word)) for word in words)
         return [row for word, row in rows if word in numbers[row : row + 1]]
-
-    def _pack(self, language: int, word: str, guessing: bool = False) -> tuple[int, float]:
-        """In one language n-grams find the unseen words, whose vectors would double the time."""
-        if not (guessing or self._words) and self._languages.models[0].find(word) is None:
-            return 0, 0.0
-        vector = self.contribution(language, word)
-        return (self._summands.pack(vector), hypot(*vector)) if vector else (0, 0.0)
-
-    def contribution(self, language: int, word: str) -> list[float] | None:
-        model = self._languages.models[language]
-        return None if word.startswith(WHOLE) else model.encoder.contribution(word)

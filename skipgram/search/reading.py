@@ -1,12 +1,17 @@
-"""Reading a text: which of several languages it is in, its words, and their terms.
+"""Reading a text: which of several languages it is in, its words, and their terms and vectors.
 
 A text is in the language whose model finds its words likeliest. A word's terms are the word itself
-and its n-grams, so that related forms share most of them.
+and its n-grams, so that related forms share most of them. With v as each word's vector, a text has
+
+    x = sum of (v - |v| * its language's centre) / sqrt(sum of |v|**2)
+
+which depends on no other text, and is about 0 for one that is about nothing in particular.
 """
 
 import re
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import accumulate
 from math import hypot, log, sqrt
@@ -18,6 +23,7 @@ from skipgram.languages.memo import Memo
 from skipgram.languages.phrases import GLUE
 from skipgram.languages.scripts import strip_diacritics
 from skipgram.linalg import total
+from skipgram.linalg.lanes import Summands
 from skipgram.neighbors import WordVectors
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.sentences import Text, as_string
@@ -31,6 +37,8 @@ _LONGEST_RUN = 100  # letters that `Subwords` reads; text without spaces has lon
 # In Chinese, Japanese and Korean, a letter or two make a word.
 _CJK, _CJK_LETTER = Subwords(shortest=1, longest=2), re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
 _UNKNOWN_RANK = 10**6  # a word that a model lacks is taken to be this far down its list
+_LONGEST_VECTOR = 1024  # roughly, as a taught model's numbers are whole
+_NUMBERS_KEPT = 20_000_000  # of the words met so far, ready to be added: some 170 MB
 _CENTRE_SAMPLE = 1000  # words
 _CENTRE_PRIOR = 20  # words that say nothing are added to a model's, as a few have no true centre
 
@@ -48,6 +56,9 @@ class Languages:
         self.tokenizers = [model.tokenizer for model in models] or [tokenizer or Tokenizer()]
         self.dim = models[0].dim if models else 0
         self.centres: Memo[int, list[float]] = Memo(lambda language: _centre(models[language]))
+        self._summands = Summands(self.dim, _LONGEST_VECTOR)
+        room = _NUMBERS_KEPT // (self.dim * len(models) or 1)
+        self._packed = [Memo(partial(self._pack, model), room=room) for model in models]
 
     @classmethod
     def of(
@@ -74,11 +85,31 @@ class Languages:
             odds = [any(self.vector(reading)) for reading in readings]
         return readings[odds.index(max(odds))]
 
+    def centred(self, reading: Reading) -> list[float]:
+        """The x of a text. It is zeros if no word has a vector, and empty if there is no model."""
+        if not self.models:
+            return []
+        packed, counts = self._packed[reading.language], repeats(reading.words).items()
+        lengths = [count * packed[word][1] for word, count in counts]
+        whole = sum([packed[word][0] for word, count in counts for _ in range(count)])
+        scale = 1 / (hypot(*lengths) or 1.0)
+        lean, centre = scale * sum(lengths), self.centres[reading.language]
+        return [x - lean * usual for x, usual in zip(self._summands.unpack(whole, scale), centre)]
+
+    def word_vector(self, language: int, word: str) -> list[float] | None:
+        packed, length = self._packed[language][word]
+        return self._summands.unpack(packed) if length else None
+
     def vector(self, reading: Reading) -> list[float]:
+        """The vector that the text's own model gives it."""
         return self.models[reading.language].encoder.of_words(reading.words) if self.models else []
 
     def fold(self, language: int, word: str) -> str:
         return self.tokenizers[language].fold(word)
+
+    def _pack(self, model: WordVectors, word: str) -> tuple[int, float]:
+        vector = None if word.startswith(WHOLE) else model.encoder.contribution(word)
+        return (self._summands.pack(vector), hypot(*vector)) if vector else (0, 0.0)
 
     @cached_property
     def _log_odds(self) -> list[Memo[str, float]]:
@@ -98,6 +129,15 @@ def listed(source: SomeModels | None) -> list[Models]:
     if isinstance(source, Sequence) and not isinstance(source, str):
         return list(source)
     return [] if source is None else [source]
+
+
+def repeats(words: Iterable[str]) -> dict[str, int]:
+    """How often each word counts in a text: 1 + log2 of its occurrences.
+
+    >>> repeats("abbbb")
+    {'a': 1, 'b': 3}
+    """
+    return {word: count.bit_length() for word, count in Counter(words).items()}
 
 
 def terms_of(
