@@ -228,7 +228,7 @@ class PipelineTest(FolderTestCase):
         self.assertEqual(train_translator(PAIRS[:2], self.folder, **TINY).method, "lexicon")
 
     def test_without_a_network_or_the_pairs(self):
-        translator = train_translator(PAIRS, self.folder, epochs=0, store_pairs=False)
+        translator = train_translator(PAIRS, self.folder, epochs=0)
         self.assertNotIn(PAIRS[0][1], (self.folder / "translator.json").read_text("utf-8"))
         self.assertIsNone(translator.nearest(PAIRS[0][0]))
         with self.assertRaisesRegex(SkipgramError, "no network"):
@@ -330,7 +330,7 @@ class PrivacyTest(FolderTestCase):
     )
 
     def saved(self, name, pairs, **options):
-        train_translator(pairs, self.folder / name, validation=0, store_pairs=False, **options)
+        train_translator(pairs, self.folder / name, validation=0, **options)
         return strings_in(json.loads((self.folder / name / "translator.json").read_bytes()))
 
     def test_no_run_of_one_pair_is_saved(self):
@@ -365,7 +365,7 @@ class PrivacyTest(FolderTestCase):
         with self.assertRaises(KeyboardInterrupt):
             train_translator([self.SECRET, *PAIRS[::9]], self.folder, progress=interrupt, **TINY)
         self.assertNotRegex((self.folder / "checkpoint.json").read_text("utf-8"), "(?i)zorba|selma")
-        #         self.assertEqual(load_translator(self.folder).pairs, [])
+        self.assertEqual(load_translator(self.folder).pairs, [])
 
 
 class NegationTest(FolderTestCase):

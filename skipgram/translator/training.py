@@ -59,7 +59,7 @@ def train_translator(
     letters: str | None = None,
     words: FilePath | None = None,
     encoding: str = "utf-8",
-    store_pairs: bool = True,
+    store_pairs: bool = False,
     dim: int = 32,
     hidden: int = 32,
     epochs: int | None = None,
