@@ -1,7 +1,7 @@
 """Ridge regression on sums of rows, by dual coordinate descent (Hsieh et al., 2008).
 
 An example says that the rows of its features add up to a target, give or take some noise. Each row
-is expected to lie within its prior of where it began. A step takes one example, and shares its
+is expected to lie within its prior of zero. A step takes one example, and shares its
 error out among those, in proportion to their variances:
 
     change = (target - the sum of its rows) / (noise + the sum of its features' priors)
@@ -11,6 +11,7 @@ A row is packed into one integer, so a step moves all its columns at once. The l
 enough that nothing need be rescaled: a sum may be as large as 2**16.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from math import hypot
 from random import Random
@@ -24,12 +25,27 @@ _PACKED = 12  # and in a number as it is packed, which must fit 32 bits
 _LEAST_NOISE = 1 / 8  # less would let a factor overflow its lane
 
 
+class Design:
+    """The features of each example, the prior of each feature, and the noise of each example."""
+
+    def __init__(
+        self, examples: Sequence[Sequence[int]], priors: Vector, noises: Vector, epochs: int
+    ) -> None:
+        noises = [max(noise, _LEAST_NOISE) for noise in noises]
+        variances = (_variance(features, priors) for features in examples)
+        self.examples = examples
+        self.shares, self.noises = list(map(_fixed, priors)), list(map(_fixed, noises))
+        self.gains = [_fixed(1 / (noise + variance)) for noise, variance in zip(noises, variances)]
+        used, random = [n for n, gain in enumerate(self.gains) if gain], Random(0)
+        self.order = [n for _ in range(epochs) for n in random.sample(used, len(used))]
+
+
 class Sums:
     """Arithmetic on packed rows of `width` numbers. They can be added and subtracted as they are.
 
     >>> sums = Sums(1)
-    >>> rows, targets = [0, 0], [sums.pack([1]), sums.pack([3])]  # x = 1 and x + y = 3
-    >>> sums.fit(rows, [100, 100], [[0], [0, 1]], targets, noises=[1, 1], epochs=20)
+    >>> design = Design([[0], [0, 1]], priors=[20, 20], noises=[0.2, 0.2], epochs=20)
+    >>> rows = sums.fit(design, [sums.pack([1]), sums.pack([3])])  # x = 1 and x + y = 3
     >>> [round(sums.numbers(row)[0], 1) for row in rows]
     [1.0, 2.0]
     """
@@ -54,35 +70,32 @@ class Sums:
         """The sum of the rows, each times its factor."""
         return self._unscale(sum([_fixed(factor) * row for factor, row in zip(factors, rows)]))
 
-    def fit(
-        self,
-        rows: list[int],
-        priors: Vector,
-        examples: Sequence[Sequence[int]],
-        targets: Iterable[int],
-        noises: Vector,
-        epochs: int,
-    ) -> None:
-        """Move the `rows`. An example lists its features, and may list one several times."""
-        row, shares, left = rows.__getitem__, list(map(_fixed, priors)), list(targets)
-        noises = [max(noise, _LEAST_NOISE) for noise in noises]
-        gains = list(map(_fixed, _gains(priors, examples, noises)))
-        divide = self._lanes.divider(2 * _FACTOR)
-        order, random = [n for n, gain in enumerate(gains) if gain], Random(0)
-        for _ in range(epochs):
-            random.shuffle(order)
-            for n in order:
-                change = divide(gains[n] * (left[n] - sum(map(row, examples[n]))))
-                for feature in examples[n]:
-                    rows[feature] += shares[feature] * change
-                left[n] -= _fixed(noises[n]) * change
+    def fit(self, design: Design, targets: Iterable[int]) -> list[int]:
+        """A row for each feature."""
+        rows, left, divide = (
+            [0] * len(design.shares),
+            list(targets),
+            self._lanes.divider(2 * _FACTOR),
+        )
+        row, shares, order = rows.__getitem__, design.shares, design.order
+        for n in order:
+            features = design.examples[n]
+            change = divide(design.gains[n] * (left[n] - sum(map(row, features))))
+            for feature in features:
+                rows[feature] += shares[feature] * change
+            left[n] -= design.noises[n] * change
+        return rows
 
 
-def _gains(priors: Vector, examples: Iterable[Sequence[int]], noises: Vector) -> Iterator[float]:
-    for features, noise in zip(examples, noises):
-        if len(set(features)) < len(features):  # one that comes twice has four times the variance
-            features = [each for each in features for _ in range(features.count(each))]
-        yield 1 / (noise + sum(map(priors.__getitem__, features)))
+def summed(rows: Sequence[int], examples: Iterable[Sequence[int]]) -> Iterator[int]:
+    return (sum(map(rows.__getitem__, features)) for features in examples)
+
+
+def _variance(features: Sequence[int], priors: Vector) -> float:
+    """Of the sum of their rows. One that comes twice counts four times."""
+    if len(set(features)) == len(features):
+        return sum(map(priors.__getitem__, features))
+    return sum([priors[feature] * count * count for feature, count in Counter(features).items()])
 
 
 def _fixed(factor: float) -> int:

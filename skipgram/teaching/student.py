@@ -1,27 +1,27 @@
-"""The source language's vectors, fitted to the teacher's in four steps.
+"""The source language's vectors, by two least-squares fits to the teacher's.
 
-1. Take the mean of the words that each word is aligned with.
-2. Fit rows to the n-grams, so that a word's guess, their sum / sqrt(their number), is near that
-   mean. So the forms of a stem share what is learned, with and without their diacritics. Each word
-   starts between its guess and its mean, nearer the mean the more links it has.
-3. Move the words so that each sentence adds up to its translation.
-4. Centre them. Each is a little like the mean of all, and that adds up in a long sentence.
+    vector(word) = its own row + the rows of its n-grams
 
-No step mixes the columns, so each worker takes some of them through all four.
+So the forms of a stem share what is learned, and so do spellings with and without diacritics.
+1. Fit the rows so that each word is near the mean of the words that it is aligned with.
+2. Fit what is left, so that each sentence adds up to its translation.
+3. Centre the words. Each is a little like the mean of all, and that adds up in a long sentence.
+
+No step mixes the columns, so each worker takes some of them through all three.
 """
 
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
-from math import hypot, sqrt
-from operator import mul
+from math import hypot
+from operator import add, mul, sub
 from typing import NamedTuple
 
 from skipgram.languages.scripts import strip_diacritics
 from skipgram.linalg import CompactMatrix, Vector, rounded
 from skipgram.parallel.corpus import Aligned
-from skipgram.teaching.ridge import Sums
+from skipgram.teaching.ridge import Design, Sums, summed
 from skipgram.vectors.parts import as_letters
 from skipgram.vectors.subwords import Subwords
 from skipgram.workers import Workers
@@ -34,20 +34,21 @@ _MOST_NGRAMS = 30_000  # each is saved with the model
 _MOST_HOLDERS = 300  # an n-gram of more words says little, and would take most of the time
 _DISCOUNT = 0.3  # a common word is linked to many by chance, so its links count as count ** -this
 _FAINTEST = 0.01  # the share of a word's links below which a translation is not worth adding
-_UNSEEN_GAIN = 1.2  # ridge regression shrinks its guesses
+_UNSEEN_GAIN = 4.0  # ridge regression shrinks its guesses
 _WIDEST = 128  # columns in a task. The tasks depend on the width alone, and so does the result.
-_EPOCHS = 2
-_EPOCHS2 = 2
-_NORM = 0
-_REFIT = 0
+_NGRAM, _OWN = 0.06, 0.16  # the variance expected of an n-gram's row, and of a word's own
+_ENT = 1
+_SETTLED = 0.005  # an n-gram with less variance than this is not worth moving in the second fit
 
-# Variances, where that of a new word's guess is 1.
-_OWN = 0.16  # of a word about its guess
-_LINKS = 0.15  # of the mean of its translations about the word, given many links
-_MOVE = 0.3  # of a new word's move in step 3
-_SENTENCE = 0.5  # of a sentence about its translation, for each of its words
-# A row with this much weight in the data has half the variance of a new one.
-_WELL_SEEN_NGRAM, _WELL_SEEN_WORD = 0.2, 0.3
+
+class _Fit(NamedTuple):
+    noise: float  # the variance of an example of weight 1
+    well_seen: float  # a row with this much weight in the data has half the variance of a new one
+    epochs: int
+
+
+_WORDS, _SENTENCES, _SPELLING = _Fit(0.15, 3.0, 1), _Fit(0.5, 0.8, 1), _Fit(0.3, 3.0, 2)
+_SEENW = 0.3
 
 
 class Ngrams:
@@ -67,50 +68,30 @@ class Ngrams:
         number = {ngram: place for place, ngram in enumerate(self.names)}
         self.of_word = [[number[ngram] for ngram in own if ngram in number] for own in held]
 
+    def priors(self, weights: Vector, fit: _Fit) -> list[float]:
+        """A rare n-gram is freer than a common one, given the first words' weights in the data."""
+        seen = [0.0] * len(self.names)
+        for own, weight in zip(self.of_word, weights):
+            for ngram in own:
+                seen[ngram] += weight
+        return [_NGRAM / (1 + weight / fit.well_seen) for weight in seen]
+
     def fitted_to(self, vectors: Sequence[Vector], gain: float, workers: Workers) -> list[str]:
-        """A row of letters for each n-gram, by which they guess the words' given vectors."""
-        spelling = _Spelling.of(self, [1.0] * len(vectors))
+        """A row of letters for each n-gram, so that a word's add up to its given vector."""
+        priors = self.priors([1.0] * len(vectors), _SPELLING)
+        spelling = Design(self.of_word, priors, [_SPELLING.noise] * len(vectors), _SPELLING.epochs)
         tasks = [(spelling, block, gain) for block in _blocks(vectors)]
         return list(map("".join, zip(*workers.map(_fit_spelling, tasks))))
 
 
-class _Spelling(NamedTuple):
-    """Step 2. Its examples are the words, and its features their n-grams."""
-
-    ngrams: Sequence[Sequence[int]]
-    roots: list[float]  # of how many each word has
-    priors: list[float]
-    noises: list[float]
-
-    @classmethod
-    def of(cls, ngrams: Ngrams, trusts: Vector) -> "_Spelling":
-        """For the first words, given how far each one's vector is to be trusted, from 0 to 1."""
-        held, masses = ngrams.of_word[: len(trusts)], [0.0] * len(ngrams.names)
-        sizes = [len(own) or 1 for own in held]
-        for own, trust, size in zip(held, trusts, sizes):
-            for ngram in own:
-                masses[ngram] += trust / size
-        priors = [1 / (1 + mass / _WELL_SEEN_NGRAM) for mass in masses]
-        noises = [size * (_OWN + _LINKS / (trust or 1e-9)) for size, trust in zip(sizes, trusts)]
-        return cls(held, list(map(sqrt, sizes)), priors, noises)
-
-    def fit(self, vectors: Sequence[int], sums: Sums) -> list[int]:
-        rows = [0] * len(self.priors)
-        targets = (sums.mix([root], [vector]) for root, vector in zip(self.roots, vectors))
-        sums.fit(rows, self.priors, self.ngrams, targets, self.noises, _EPOCHS)
-        return rows
-
-
 class _Problem(NamedTuple):
-    """All that a worker needs, but for its columns of the teacher."""
+    """All that a worker needs but its columns. The features are the n-grams, then the own rows."""
 
     translations: list[dict[int, float]]  # each word's, with their shares
-    spelling: _Spelling
-    reliance: list[float]  # of each word on its mean, rather than its guess
-    sources: Sequence[Sequence[int]]  # step 3's examples; its features are the words
+    words: Design
+    sentences: Design
+    sources: Sequence[Sequence[int]]
     targets: Sequence[Sequence[int]]
-    priors: list[float]
-    noises: list[float]
     counts: Sequence[int]
 
 
@@ -132,22 +113,40 @@ def learn(
 def _pose(aligned: Aligned, ngrams: Ngrams) -> _Problem:
     corpus, strengths = aligned.corpus, aligned.strengths()
     source, target = corpus.source, corpus.target
+    strengths = list(map(dict, strengths))
+    entries = range(corpus.sentence_pairs, len(corpus)) if _ENT else ()
+    for word, line in ((source.lines[n], target.lines[n]) for n in entries):
+        if len(word) == 1 < len(line):
+            for other in line:
+                strengths[word[0]][other] = strengths[word[0]].get(other, 0) + 3
     discounts = [(count + 1) ** -_DISCOUNT for count in target.counts]
     trusts = [total / (total + 1) for total in (sum(links.values()) for links in strengths)]
     seen = [0.0] * len(strengths)
     for line, weight in zip(source.lines, corpus.weights):
         for word in line:
             seen[word] += weight / len(line)
-    return _Problem(
-        [_shares(links, discounts) for links in strengths],
-        _Spelling.of(ngrams, trusts),
-        [_OWN * trust / (_OWN * trust + _LINKS) for trust in trusts],
-        source.lines,
-        target.lines,
-        [_MOVE / (1 + mass / _WELL_SEEN_WORD) for mass in seen],
-        [_SENTENCE * len(line) / weight for line, weight in zip(source.lines, corpus.weights)],
-        source.counts,
+    own_rows = range(len(ngrams.names), len(ngrams.names) + len(strengths))
+    words = Design(
+        [[*held, own] for held, own in zip(ngrams.of_word, own_rows)],
+        [*ngrams.priors(trusts, _WORDS), *[_OWN] * len(trusts)],
+        [_WORDS.noise / (trust or 1e-9) for trust in trusts],
+        _WORDS.epochs,
     )
+    priors = [*ngrams.priors(seen, _SENTENCES), *(_OWN / (1 + weight / _SEENW) for weight in seen)]
+    free = [[n for n in held if priors[n] > _SETTLED or n in own_rows] for held in words.examples]
+    for held, own in zip(ngrams.of_word, own_rows):  # the own row takes over what they could do
+        priors[own] += sum(priors[n] for n in held if priors[n] <= _SETTLED)
+    sentences = Design(
+        [[*chain.from_iterable(map(free.__getitem__, line))] for line in source.lines],
+        priors,
+        [
+            _SENTENCES.noise * len(line) / weight
+            for line, weight in zip(source.lines, corpus.weights)
+        ],
+        _SENTENCES.epochs,
+    )
+    translations = [_shares(links, discounts) for links in strengths]
+    return _Problem(translations, words, sentences, source.lines, target.lines, source.counts)
 
 
 def _shares(links: Mapping[int, float], discounts: Vector) -> dict[int, float]:
@@ -161,22 +160,18 @@ def _shares(links: Mapping[int, float], discounts: Vector) -> dict[int, float]:
 
 
 def _solve(problem: _Problem, teacher: CompactMatrix) -> tuple[CompactMatrix, list[str]]:
-    sums, spelling = Sums(teacher.width), problem.spelling
-    theirs = list(map(sums.pack, teacher)).__getitem__
-    words = [sums.mix(own.values(), map(theirs, own)) for own in problem.translations]
+    sums = Sums(teacher.width)
+    theirs = list(map(sums.pack, teacher))
+    means = (sums.mix(own.values(), map(theirs.__getitem__, own)) for own in problem.translations)
+    rows = sums.fit(problem.words, means)
 
-    rows = spelling.fit(words, sums)
-    for word, (ngrams, root, reliance) in enumerate(zip(*spelling[:2], problem.reliance)):
-        guess = sum(map(rows.__getitem__, ngrams))
-        words[word] = sums.mix([reliance, (1 - reliance) / root], [words[word], guess])
+    words = list(summed(rows, problem.words.examples))
+    left = map(sub, summed(theirs, problem.targets), summed(words, problem.sources))
+    rows = list(map(add, rows, sums.fit(problem.sentences, left)))
 
-    targets = (sum(map(theirs, line)) for line in problem.targets)
-    sums.fit(words, problem.priors, problem.sources, targets, problem.noises, _EPOCHS2)
-    if _REFIT:
-        rows = spelling.fit(words, sums)
-    return CompactMatrix.of(_centred(words, problem.counts, sums)), _letters(
-        rows, _UNSEEN_GAIN, sums
-    )
+    words = list(summed(rows, problem.words.examples))
+    vectors = CompactMatrix.of(_centred(words, problem.counts, sums))
+    return vectors, _letters(rows[: -len(words)], _UNSEEN_GAIN, sums)
 
 
 def _centred(words: Sequence[int], counts: Sequence[int], sums: Sums) -> Iterator[list[float]]:
@@ -188,9 +183,9 @@ def _centred(words: Sequence[int], counts: Sequence[int], sums: Sums) -> Iterato
         yield shortened(sums.steps(word - sums.mix([length], [mean])).tolist(), sums.step)
 
 
-def _fit_spelling(spelling: _Spelling, vectors: CompactMatrix, gain: float) -> list[str]:
+def _fit_spelling(spelling: Design, vectors: CompactMatrix, gain: float) -> list[str]:
     sums = Sums(vectors.width)
-    return _letters(spelling.fit(list(map(sums.pack, vectors)), sums), gain, sums)
+    return _letters(sums.fit(spelling, map(sums.pack, vectors)), gain, sums)
 
 
 def _letters(rows: Iterable[int], gain: float, sums: Sums) -> list[str]:

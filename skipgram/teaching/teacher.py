@@ -58,7 +58,7 @@ _FLOOR = 0.05  # of the mean variance, so that an axis with none is not blown up
 _SAMPLE = 8_000  # words, whose spread gives the axes
 _ROUNDS = 3  # of subspace iteration
 _CHUNK = 2_000  # words in a worker's task
-_UNSEEN_GAIN = 2.0  # ridge regression shrinks its guesses
+_UNSEEN_GAIN = 6.0  # ridge regression shrinks its guesses
 _DRAWN = 0.5  # the length of an unseen word's drawn direction, where that of a number is 1
 _LEAST_KNOWN = 0.5  # of the translations' running words
 
