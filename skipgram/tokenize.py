@@ -133,9 +133,8 @@ class Tokenizer:
     def suited_to(self, texts: Iterable[str]) -> "Tokenizer":
         """This tokenizer or, if the texts have no spaces, one with a word list learned from them.
 
-        >>> texts = ["我们学习", "他们学习", "我们说", "他们说", *"一二三四五六七八九十"]
-        >>> Tokenizer().suited_to(texts).tokens("他说")
-        ['他', '说']
+        >>> Tokenizer().suited_to(["学生", "学校", "医生", "医院"]).tokens("医学生")
+        ['医', '学', '生']
         """
         if type(self.rules) is not Rules or self.rules.words:
             return self

@@ -136,6 +136,9 @@ class Chats(FileTestCase):
         chat = timed("Asha: a", "Asha added Neema", "Ali: b", "Asha: c", "Asha fell.", "Rain came")
         self.check("a.txt", chat, ["a", "b", "c", "asha fell", "rain came"])
 
+    def test_a_first_notice_in_any_language_is_no_sign_of_minutes(self):
+        self.check("a.txt", timed("Ni siri.", "Asha: a", "Ali: b", "Neema: c"), ["ni siri", *"abc"])
+
     def test_any_mark_of_a_program_makes_such_a_line_a_notice(self):
         lines = ["You were added", f"Asha: {A}", f"Ali: {B}", "Your code changed."]
         self.check("WhatsApp Chat with Us.txt", timed(*lines))
@@ -148,6 +151,7 @@ class Minutes(FileTestCase):
         log = ["Police: road closed.", "Clinic: forty treated.", "Police: road open."]
         for text in (
             timed("Opening: the chair spoke.", "They voted to use WhatsApp.", "All agreed"),
+            timed("Opening: a", "Budget: b", "All agreed."),
             "Flood report\n" + timed(*log, "The bridge fell."),
             timed(*log, "The bridge fell.", start=0, step=15),
             timed("Opening: a", "Budget: b", "Closing: c", start=0, step=5),

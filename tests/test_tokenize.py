@@ -247,6 +247,13 @@ class Settings(unittest.TestCase):
                 self.assertEqual(copy.tokens("ሐ’ለ Ab"), tokenizer.tokens("ሐ’ለ Ab"))
                 self.assertEqual(copy.fold("ሐሠ"), tokenizer.fold("ሐሠ"))
 
+    def test_version_3_as_it_is_saved(self):
+        saved = '{"version": 3, "language": "zh", "words": {"学": 1, "学生": 9, "生": 1, "医": 1}, '
+        settings = json.loads(saved + '"learned": true, "letters": "+"}')
+        tokenizer = Tokenizer.from_settings(settings)
+        self.assertEqual(tokenizer.tokens("C++猫医学生"), ["c++", "猫", "医", "学生"])
+        self.assertEqual(tokenizer.settings(), settings)
+
     def test_junk_is_refused(self):
         values = (4, "x!", [], {}, {"ក": -1}, {"ក": "1"})
         keys = ("version", "language", "words", "sentencepiece", "pilot", "tokenized", "keep_case")

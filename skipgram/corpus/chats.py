@@ -66,6 +66,7 @@ _ACCOUNT = r'\{\s*"about": *".*?",\s*"(personal_information|profile_pictures|\w*
 
 
 def is_chat(file: TextFile) -> bool:
+    """Whether the file's first lines are those of an export, in JSON or as text."""
     start = file.peek().lstrip()
     if start.startswith("{"):
         has_messages = re.search(r'"messages": *\[', start) and re.search(_JSON_KEYS, start[:3000])
@@ -169,8 +170,8 @@ class _Log:
 
     @cached_property
     def remarks(self) -> list[str]:
-        """The lines that have a time and no sender, and do not seem to be notices."""
-        unsigned = (head.string[head.end() :] for head in self._heads if not head["sender"])
+        """The lines with a time and no sender that are not notices, as a chat's first line is."""
+        unsigned = (head.string[head.end() :] for head in self._heads[1:] if not head["sender"])
         return [line for line in unsigned if not self._is_notice(line)]
 
     @property
@@ -178,7 +179,7 @@ class _Log:
         """A chat may show one of these signs by chance, but seldom two."""
         times = {time for h in self._heads for time in re.findall(r"\d[:h][\d:]+\d", h[0])}
         has_round_times = len(times) > 1 and all(re.fullmatch(r"\d.\d[05]", t) for t in times)
-        nobody_recurs = len(set(self.senders)) == len(self.senders) > 2
+        nobody_recurs = len(set(self.senders)) == len(self.senders) > 2 - len(self.remarks)
         has_remarks = 10 * len(self.remarks) > len(self.senders)
         return self.has_preface + has_round_times + nobody_recurs + has_remarks > 1
 
