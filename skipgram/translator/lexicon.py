@@ -7,7 +7,7 @@ words, the spelling of names, and negation.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -193,7 +193,9 @@ def learn_lexicon(
     tokenizer: Tokenizer,
     progress: Reporter = silent,
     workers: int | None = None,
+    fuller: LexiconTables | None = None,
 ) -> LearnedLexicon:
+    """`fuller` tables, from a few more pairs, lend their names and negation to save time."""
     words = read_words(pairs, tokenizer)
     aligned = _without_private_numbers(words.pairs)
     vocabulary = commonest(Counter(word for source, _ in aligned for word in source))
@@ -201,11 +203,11 @@ def learn_lexicon(
         vocabulary,
         learn_rates(aligned, progress, workers),
         count_followers(words.clauses),
-        Names({}, {}),
-        learn_negation(aligned),
+        fuller.names if fuller else Names({}, {}),
+        fuller.negation if fuller else learn_negation(aligned),
     )
     lexicon = LearnedLexicon(tables, tokenizer)
-    if script_of(vocabulary) != lexicon.script:
+    if not fuller and script_of(vocabulary) != lexicon.script:
         names = learn_names(_name_choices(aligned, words.capitalised, lexicon), vocabulary)
         lexicon.tables = tables._replace(names=names)
     return lexicon
@@ -255,10 +257,11 @@ def _name_choices(
 ) -> list[Choice]:
     """Each word with a capital, on either side, and the likeliest words for it on the other."""
     choices: dict[Choice, None] = {}
+    rates_of = cache(lexicon.rates)
     for source, target in pairs:
         names = list(filter(is_capitalised, target))
         if names or capitalised.intersection(source):
-            rates = {word: lexicon.rates(word) for word in source}
+            rates = {word: rates_of(word) for word in source}
             for name in names:
                 ranked = sorted(rates, key=lambda word: -rates[word][name])
                 choices[tuple(ranked[:3]), (name,)] = None

@@ -11,14 +11,14 @@ the target's negators are learned in the same way. If it is neither, nothing is 
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise, repeat
 from math import ceil, prod, tanh
 from random import Random
 from typing import NamedTuple
 
+from skipgram.languages.memo import Memo
 from skipgram.tokenize import Tokenizer
 from skipgram.translator.gloss import Gloss, Translation
 from skipgram.translator.order import shared_runs
@@ -40,10 +40,12 @@ TELLING_SHARE, SHARE_OF_ONE = 0.065, 0.04
 FEWEST_NEGATED = 3  # pairs
 
 PRIOR = -6.5  # a word that nothing speaks for negates about one time in 700
-EPOCHS, FEWEST_STEPS, RATE = 5, 3000, 1.5
-SMALLEST_ERROR, SMALLEST_WEIGHT = 0.001, 0.02  # less is not worth the time, or the room
+EPOCHS, FEWEST_STEPS, RATE = 3, 3000, 1.5
+SMALLEST_ERROR, SMALLEST_WEIGHT = 0.002, 0.02  # less is not worth the time, or the room
 UNLIKELY, LIKELY = 0.2, 0.7  # the chances beyond which a negator is barred, or required
 DOUBT = 0.15  # a translation with this chance of the wrong polarity is marked
+
+_FEATURES = Memo(features, size=len, room=300_000)
 
 
 class Negation(NamedTuple):
@@ -65,8 +67,10 @@ class Polarity:
 
     def is_negated(self, glosses: Sequence[Gloss]) -> bool | None:
         """None if the method should choose: a likely negator is better evidence than a guess."""
+        if not self._negators:
+            return None
         chance = _any(self._chances(glosses))
-        return None if not self._negators or UNLIKELY < chance < LIKELY else chance >= LIKELY
+        return None if UNLIKELY < chance < LIKELY else chance >= LIKELY
 
     def corrected(self, glosses: Sequence[Gloss]) -> Sequence[Gloss]:
         """The glosses of a clause, with a negator if the source has one, and otherwise none."""
@@ -98,7 +102,7 @@ class Polarity:
     def _chances(self, glosses: Sequence[Gloss]) -> Iterator[float]:
         """That each negates. A negator that is copied, or in the user's own entry, settles it."""
         words = [self._fold(gloss.source) for gloss in glosses]
-        for gloss, bag in zip(glosses, _bags(words, features)):
+        for gloss, bag in zip(glosses, _bags(words)):
             is_own = gloss.step in ("dictionary", "copied") and any(map(self.negates, gloss.words))
             yield 1.0 if is_own else _word_chance(bag, self._negation.weights)
 
@@ -136,9 +140,8 @@ def _fit(sentences: Sequence[Sequence[str]], labels: Sequence[bool]) -> dict[str
     chance(word) * (1 / chance(sentence) - 1) in one that is. Neighbours that only one sentence has
     are not kept.
     """
-    own = cache(features)
-    weights: dict[str, float] = {}
-    examples = [(_bags(words, own), label) for words, label in zip(sentences, labels)]
+    weights: defaultdict[str, float] = defaultdict(float)
+    examples = [(_bags(words), label) for words, label in zip(sentences, labels)]
     epochs, random = max(EPOCHS, ceil(FEWEST_STEPS / len(examples))), Random(0)
     order = [example for _ in range(epochs) for example in random.sample(examples, len(examples))]
     for done, (bags, is_negated) in enumerate(order):
@@ -149,16 +152,16 @@ def _fit(sentences: Sequence[Sequence[str]], labels: Sequence[bool]) -> dict[str
                 # A particle has few features, and must learn about as fast as a long word.
                 step = RATE * (1 - done / len(order)) * slope / len(bag) ** 0.5
                 for feature in bag:
-                    weights[feature] = weights.get(feature, 0) + step
+                    weights[feature] += step
     runs = [list(pairwise(["", *words, ""])) for words in set(map(tuple, sentences))]
     private = set(map(" ".join, set(chain.from_iterable(runs)) - shared_runs(runs)))
     kept = sorted(weights.keys() - private)
     return {name: round(weights[name], 2) for name in kept if abs(weights[name]) >= SMALLEST_WEIGHT}
 
 
-def _bags(words: Sequence[str], features: Callable[[str], list[str]]) -> list[list[str]]:
+def _bags(words: Sequence[str]) -> list[list[str]]:
     runs = [" ".join(run) for run in pairwise(["", *words, ""])]
-    return [[*features(word), *runs[n : n + 2]] for n, word in enumerate(words)]
+    return [[*_FEATURES[word], *runs[n : n + 2]] for n, word in enumerate(words)]
 
 
 def _word_chance(bag: Iterable[str], weights: Mapping[str, float]) -> float:

@@ -14,7 +14,7 @@ from skipgram.files.saving import (
     save_or_keep,
 )
 from skipgram.parallel.corpus import ParallelCorpus, Reading, align_words
-from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
+from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter, silent
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
 from skipgram.tables.pairs import Pair, PairSource, paths_in
 from skipgram.tables.table import ColumnName
@@ -115,13 +115,15 @@ def train_translator(
     first = " -> ".join(side[:40] for side in corpus.pairs[0])
     progress(Progress(f"pairs: {len(examples):,}, of which {len(held_out)} set aside; {first}"))
 
-    glosser = Glosser(learn_lexicon(corpus.pairs, tokenizer, progress, workers), dictionary)
+    learned = learn_lexicon(corpus.pairs, tokenizer, progress, workers)
+    glosser = Glosser(learned, dictionary)
     translator = Translator(glosser, None, examples if store_pairs else [], credit=corpus.credit)
     has_network = bool(examples) and epochs != 0
     if has_network and not os.path.exists(os.path.join(folder, TRANSLATOR)):
         save_translator(folder, translator)  # should the rest be cut short
-    if held_out:  # they are judged by a lexicon that has not seen them
-        glosser = Glosser(learn_lexicon(training + entries, tokenizer, workers=workers), dictionary)
+    if held_out:  # they are judged by rates and an order that have not seen them
+        learned = learn_lexicon(training + entries, tokenizer, silent, workers, learned.tables)
+        glosser = Glosser(learned, dictionary)
 
     checkpoint = os.path.join(folder, CHECKPOINT)
     workers = workers or worker_count(useful=1 + len(training) // _PAIRS_PER_WORKER)
