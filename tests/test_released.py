@@ -12,7 +12,7 @@ from itertools import chain
 from math import dist
 
 import skipgram
-from skipgram.translator.storage import unpack_matrices
+from skipgram.translator.network import unpack_matrices
 from tests.support import ROOT, FolderTestCase
 
 RELEASE = ROOT / "tests/fixtures/0.1.0"

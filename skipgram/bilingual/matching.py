@@ -12,12 +12,12 @@ from typing import NamedTuple
 from skipgram.linalg import QuantisedRows
 from skipgram.linalg.intervals import Share
 from skipgram.neighbors import WordVectors
+from skipgram.vectors.relatedness import LARGEST_POOL
 
 Pairs = Sequence[tuple[str, str]]
 
 FEWEST_TO_JUDGE = 30  # pairs; a score on fewer is no evidence
 
-_LARGEST_POOL = 10_000  # more pairs are dealt into pools, since the time goes with its square
 _CANDIDATES, _NEIGHBOURS = 20, 10  # that CSLS ranks again, and that give a hubness
 
 
@@ -36,7 +36,7 @@ class PairScore(NamedTuple):
 
 def match(source: WordVectors, target: WordVectors, pairs: Pairs) -> PairScore:
     """Any of the translations given for a sentence is right."""
-    pools, rows = -(-len(pairs) // _LARGEST_POOL), range(len(pairs))
+    pools, rows = -(-len(pairs) // LARGEST_POOL), range(len(pairs))
     marks = {
         rows[pool::pools][place]: own
         for pool in range(pools)

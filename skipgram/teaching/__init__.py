@@ -118,7 +118,7 @@ def teach(
     corpus = ParallelCorpus.read(
         pairs,
         Reading(source_column, target_column, language, letters, words, encoding),
-        dataset=dataset,
+        dataset=fetched,
         commercial=commercial,
         target_tokenizer=tutor.tokenizer if tutor and not words else None,
         progress=report,

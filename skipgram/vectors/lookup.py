@@ -1,4 +1,4 @@
-"""Which word of a vocabulary is meant by one that is not spelled exactly so."""
+"""From a word, however it was typed, to its vector; and from a sum of such terms to a query."""
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,102 +10,15 @@ from skipgram.errors import SkipgramError, UnknownWordError, whole_number
 from skipgram.languages.phrases import GLUE
 from skipgram.languages.scripts import diacritics, strip_diacritics
 from skipgram.linalg import Vector, total, unit
-from skipgram.tokenize import Tokenizer
 from skipgram.vectors.parts import pieces_of
 from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Relatives, UnseenWords
 
-
-class Spellings:
-    """Finds rows by their `keys`, which are the words as the tokenizer folds them.
-
-    >>> spellings = Spellings(Tokenizer(), ["ọkọ̀", "ọkọ́", "cafe", "new_york"], [5, 9, 2, 2])
-    >>> spellings.row("New York"), spellings.row("oko")
-    (3, None)
-    >>> [spellings.row_but_for_marks(word) for word in ("oko", "okò", "ókó", "café")]
-    [1, 0, None, 2]
-    """
-
-    def __init__(self, tokenizer: Tokenizer, keys: list[str], counts: Sequence[int] | None) -> None:
-        self._fold, self._loose_fold = tokenizer.fold, tokenizer.fold_loosely
-        self._counts, self._rows = counts, _first_rows(keys)
-        # A model that tells "US" from "us" still finds "Paris" for one who types "paris".
-        self._loose_keys = list(map(self._loose_fold, keys)) if tokenizer.keep_case else keys
-        self._loose_rows = _first_rows(self._loose_keys) if tokenizer.keep_case else self._rows
-
-    def row(self, word: str) -> int | None:
-        """Under another case, encoding or variant spelling, or as a phrase typed with spaces."""
-        row = self._rows.get(self._fold(word))
-        if row is None and self._loose_rows is not self._rows:
-            row = self._loose_rows.get(self._loose_fold(word))
-        return self.row(phrase) if row is None and (phrase := _glued(word)) != word else row
-
-    def row_but_for_marks(self, word: str) -> int | None:
-        """The commonest word that has all the diacritics typed, and more.
-
-        A word that the vocabulary has only in its bare form is found with any diacritics.
-        """
-        key = self._loose_fold(_glued(word))
-        bare = strip_diacritics(key)
-        if bare not in self._marked_rows:
-            return self._loose_rows.get(bare)
-        typed = diacritics(key)
-        rows = [row for row in self._marked_rows[bare] if typed < diacritics(self._loose_keys[row])]
-        counts = self._counts
-        return max(rows, key=lambda row: counts[row] if counts else -row, default=None)
-
-    def row_with_any_marks(self, word: str) -> int | None:
-        """`row`, `row_but_for_marks`, or else the first word that has only some of the marks typed.
-
-        >>> Spellings(Tokenizer(), ["ọmọ", "ìmọ̀"], None).row_with_any_marks("ọmọ́")
-        0
-        """
-        if (row := self.row(word)) is not None or (row := self.row_but_for_marks(word)) is not None:
-            return row
-        key = self._loose_fold(_glued(word))
-        bare, typed = strip_diacritics(key), diacritics(key)
-        rows = [self._loose_rows[bare]] if bare in self._loose_rows else []
-        marked = self._marked_rows.get(bare, ())
-        rows += [row for row in marked if diacritics(self._loose_keys[row]) < typed]
-        return min(rows, default=None)
-
-    def near(self, word: str) -> list[int]:
-        """Up to three words that `word` may be a slip for."""
-        from difflib import get_close_matches
-
-        key = self._loose_fold(word)
-        candidates = [
-            other
-            for other in dict.fromkeys(self._loose_keys)
-            if abs(len(other) - len(key)) <= 2 and (other[:1] == key[:1] or other[-1:] == key[-1:])
-        ]
-        return [self._loose_rows[match] for match in get_close_matches(key, candidates, cutoff=0.5)]
-
-    @cached_property
-    def _marked_rows(self) -> dict[str, list[int]]:
-        """For each bare form, the words that have it and are not bare."""
-        marked: dict[str, list[int]] = {}
-        for row, key in enumerate(self._loose_keys):
-            if (bare := strip_diacritics(key)) != key:
-                marked.setdefault(bare, []).append(row)
-        return marked
-
-
-def _first_rows(keys: Sequence[str]) -> dict[str, int]:
-    return dict(zip(reversed(keys), reversed(range(len(keys)))))
-
-
-def _glued(words: str) -> str:
-    return GLUE.join(words.split()) or words
-
-
-# JOINED
-# From a word, however it was typed, to its vector.
-
 if TYPE_CHECKING:
     from skipgram.tokenize import Tokenizer
 
-    pass
+Term = str | Vector | tuple[str | Vector, float]
+Terms = str | Vector | Iterable[Term]
 
 
 class WordTable:
@@ -201,8 +114,6 @@ class WordTable:
 
     @cached_property
     def _spellings(self) -> "Spellings":
-        pass
-
         return Spellings(self.tokenizer, self.folded_words, self.record.counts)
 
     @cached_property
@@ -212,16 +123,91 @@ class WordTable:
         return subwords and rule(self.folded_words, self.vectors, subwords)
 
 
-def check_same_space(first: WordTable, second: WordTable) -> None:
-    if first.dim != second.dim:
-        raise SkipgramError(f"the models have {first.dim} and {second.dim} dimensions; align them")
+class Spellings:
+    """Finds rows by their `keys`, which are the words as the tokenizer folds them.
+
+    >>> from skipgram import Tokenizer
+    >>> spellings = Spellings(Tokenizer(), ["ọkọ̀", "ọkọ́", "cafe", "new_york"], [5, 9, 2, 2])
+    >>> spellings.row("New York"), spellings.row("oko")
+    (3, None)
+    >>> [spellings.row_but_for_marks(word) for word in ("oko", "okò", "ókó", "café")]
+    [1, 0, None, 2]
+    """
+
+    def __init__(
+        self, tokenizer: "Tokenizer", keys: list[str], counts: Sequence[int] | None
+    ) -> None:
+        self._fold, self._loose_fold = tokenizer.fold, tokenizer.fold_loosely
+        self._counts, self._rows = counts, _first_rows(keys)
+        # A model that tells "US" from "us" still finds "Paris" for one who types "paris".
+        self._loose_keys = list(map(self._loose_fold, keys)) if tokenizer.keep_case else keys
+        self._loose_rows = _first_rows(self._loose_keys) if tokenizer.keep_case else self._rows
+
+    def row(self, word: str) -> int | None:
+        """Under another case, encoding or variant spelling, or as a phrase typed with spaces."""
+        row = self._rows.get(self._fold(word))
+        if row is None and self._loose_rows is not self._rows:
+            row = self._loose_rows.get(self._loose_fold(word))
+        return self.row(phrase) if row is None and (phrase := _glued(word)) != word else row
+
+    def row_but_for_marks(self, word: str) -> int | None:
+        """The commonest word that has all the diacritics typed, and more.
+
+        A word that the vocabulary has only in its bare form is found with any diacritics.
+        """
+        key = self._loose_fold(_glued(word))
+        bare = strip_diacritics(key)
+        if bare not in self._marked_rows:
+            return self._loose_rows.get(bare)
+        typed = diacritics(key)
+        rows = [row for row in self._marked_rows[bare] if typed < diacritics(self._loose_keys[row])]
+        counts = self._counts
+        return max(rows, key=lambda row: counts[row] if counts else -row, default=None)
+
+    def row_with_any_marks(self, word: str) -> int | None:
+        """`row`, `row_but_for_marks`, or else the first word that has only some of the marks typed.
+
+        >>> from skipgram import Tokenizer
+        >>> Spellings(Tokenizer(), ["ọmọ", "ìmọ̀"], None).row_with_any_marks("ọmọ́")
+        0
+        """
+        if (row := self.row(word)) is not None or (row := self.row_but_for_marks(word)) is not None:
+            return row
+        key = self._loose_fold(_glued(word))
+        bare, typed = strip_diacritics(key), diacritics(key)
+        rows = [self._loose_rows[bare]] if bare in self._loose_rows else []
+        marked = self._marked_rows.get(bare, ())
+        rows += [row for row in marked if diacritics(self._loose_keys[row]) < typed]
+        return min(rows, default=None)
+
+    def near(self, word: str) -> list[int]:
+        """Up to three words that `word` may be a slip for."""
+        from difflib import get_close_matches
+
+        key = self._loose_fold(word)
+        candidates = [
+            other
+            for other in dict.fromkeys(self._loose_keys)
+            if abs(len(other) - len(key)) <= 2 and (other[:1] == key[:1] or other[-1:] == key[-1:])
+        ]
+        return [self._loose_rows[match] for match in get_close_matches(key, candidates, cutoff=0.5)]
+
+    @cached_property
+    def _marked_rows(self) -> dict[str, list[int]]:
+        """For each bare form, the words that have it and are not bare."""
+        marked: dict[str, list[int]] = {}
+        for row, key in enumerate(self._loose_keys):
+            if (bare := strip_diacritics(key)) != key:
+                marked.setdefault(bare, []).append(row)
+        return marked
 
 
-# JOINED
-# Turn what a caller asks about (words, vectors, sums of them) into one vector.
+def _first_rows(keys: Sequence[str]) -> dict[str, int]:
+    return dict(zip(reversed(keys), reversed(range(len(keys)))))
 
-Term = str | Vector | tuple[str | Vector, float]
-Terms = str | Vector | Iterable[Term]
+
+def _glued(words: str) -> str:
+    return GLUE.join(words.split()) or words
 
 
 class Query(NamedTuple):
@@ -235,17 +221,17 @@ def query_from(table: WordTable, positive: Terms, negative: Terms = ()) -> Query
     terms = [*_weighted(positive, 1), *_weighted(negative, -1)]
     if not terms:
         raise SkipgramError("there is nothing to look for; give a word or a vector")
-    total = [0.0] * table.dim
+    vector = [0.0] * table.dim
     words = [term for term, _ in terms if isinstance(term, str)]
     for term, weight in terms:
         if isinstance(term, str):
             term = unit(asked_vector(table, term))
         elif len(term) != table.dim:
             raise SkipgramError(f"the vector has {len(term)} numbers; this model has {table.dim}")
-        total = [so_far + weight * float(value) for so_far, value in zip(total, term)]
-    if not isfinite(hypot(*total)):
+        vector = [so_far + weight * float(value) for so_far, value in zip(vector, term)]
+    if not isfinite(hypot(*vector)):
         raise SkipgramError("the vector holds NaN or infinity; give finite numbers")
-    return Query(total, words, {row for row in map(table.find, words) if row is not None})
+    return Query(vector, words, {row for row in map(table.find, words) if row is not None})
 
 
 def asked_vector(table: WordTable, word: str) -> Vector:

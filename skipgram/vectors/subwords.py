@@ -4,22 +4,25 @@ An n-gram's vector is the weighted sum of the vectors of the words that hold it.
 worked out again at any time, and a saved model needs no table of n-grams.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, starmap
 from math import ceil, hypot, sqrt
 from typing import NamedTuple
 
-from skipgram.languages.ngrams import ngrams
+from skipgram.languages.ngrams import ngrams, postings
 from skipgram.languages.scripts import consonants, split_syllables, strip_diacritics
 from skipgram.linalg import Matrix, dot
 from skipgram.linalg.lanes import Summands
 
 _LONGEST_WORD = 100  # letters; the rest of a longer one is ignored
-_MOST_HOLDERS = 200  # of an unseen word's n-gram are summed, as a sample of them all
+_MOST_SUMMED = 200  # of an unseen word's n-gram are summed, as a sample of them all
 _CACHED = 30_000  # vectors of words, and as many of n-grams; each takes 8 bytes a dimension
 _SEARCHES = 75  # n-grams are searched for this many times before it pays to index them all
+_COMMON = 200  # an n-gram that more words hold is an affix, and shows no kinship
+_SHARPNESS = 4  # a relative counts as its likeness to this power
+_FAINT = 0.005  # relatives that count for this much in all give a vector of half their length
 
 
 class Subwords(NamedTuple):
@@ -57,11 +60,7 @@ class Subwords(NamedTuple):
 
     def holders(self, words: Iterable[str]) -> dict[str, list[int]]:
         """For each n-gram, the places of the words that hold it."""
-        holders = defaultdict(list)
-        for row, word in enumerate(words):
-            for ngram in self.ngrams(word):
-                holders[ngram].append(row)
-        return holders
+        return postings(map(self.ngrams, words))
 
 
 def ngram_weight(holders: int) -> float:
@@ -96,7 +95,7 @@ class UnseenWords:
 
     def _sum_holders(self, ngram: str) -> int:
         rows = self._holders(ngram)
-        sample = rows[:: ceil(len(rows) / _MOST_HOLDERS) or 1]
+        sample = rows[:: ceil(len(rows) / _MOST_SUMMED) or 1]
         packed = sum(map(self._word_vector, sample))
         if len(rows) < 2:
             return packed
@@ -123,19 +122,11 @@ class UnseenWords:
         return self._subwords.holders(self._words)
 
 
-# JOINED
-# Vectors for unseen words from their nearest relatives by spelling.
-
-_COMMON = 200  # an n-gram that more words hold is an affix, and shows no kinship
-_SHARPNESS = 4  # a relative counts as its likeness to this power
-_FAINT = 0.005  # relatives that count for this much in all give a vector of half their length
-
-
 class Relatives(UnseenWords):
     """An unseen word is the weighted mean of the known words that are spelled most like it.
 
-    Diacritics do not count. With only distant relatives it gets a short vector, and so has little
-    say in a sentence.
+    It is the rule of the models that release 0.2.0 taught. Diacritics do not count. With only
+    distant relatives it gets a short vector, and so has little say in a sentence.
     """
 
     def __init__(self, words: Sequence[str], vectors: Matrix, subwords: Subwords) -> None:
