@@ -216,6 +216,7 @@ def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVecto
             stacklevel=3,
         )
     solution = solver.solve(task)
+    centring = {} if solution.is_centred else {"sentence_vector": "centred"}
     record = Record(
         words=task.vocabulary.words,
         counts=task.vocabulary.counts,
@@ -224,7 +225,7 @@ def _solve(task: Task, text: TrainingText, figures: dict[str, Any]) -> WordVecto
         tokenizer=text.tokenizer.settings(),
         subwords=solution.subwords if settings.subwords else None,
         architecture=solver.architecture,
-        settings={**settings.in_effect(), "language": text.tokenizer.language},
+        settings={**settings.in_effect(), "language": text.tokenizer.language, **centring},
         corpus={**figures, **solution.figures},
         metrics=solution.metrics,
         inputs=text.inputs,

@@ -4,16 +4,17 @@ A lane has room for FULL bits. Before a product the entries are cut back, by the
 really have, until the result must fit. So a long chain of products neither overflows nor fades.
 """
 
+import struct
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import starmap
+from functools import cache, cached_property
+from itertools import chain, starmap
 from math import hypot, isqrt, ldexp, sqrt
 from operator import add, mul
 from typing import TypeVar
 
 from skipgram.linalg.lanes import UNIT_DIGITS, Lanes, step_for, to_steps
-from skipgram.linalg.rows import CompactMatrix, Matrix, Rows, total
+from skipgram.linalg.rows import CompactMatrix, Matrix, Rows, Vector
 
 Fixed = TypeVar("Fixed", bound="FixedMatrix")
 
@@ -24,8 +25,8 @@ _BAND = 20  # columns whose dot products are worked out on rows cut to the same 
 _UNIT = 10**UNIT_DIGITS  # steps in a length of 1, which is below 2**_UNIT_BITS
 _UNIT_BITS = 14
 _ROOM = 2 ** (FULL - _UNIT_BITS)  # so many rows can be added up
-_WEIGHT_UNIT = 2**12  # steps in a weight of 1
-_HEAVIEST = _ROOM // _WEIGHT_UNIT - 1  # a greater weight counts as this
+_STRIP = 256  # rows at a time
+_SHORTEST = 0.01  # a mixture that all but cancels is not scaled up, lest it overflow
 
 
 class FixedMatrix:
@@ -184,75 +185,81 @@ class Directions(FixedMatrix):
     """Rows of length 1, to UNIT_DIGITS decimals, or of zeros, to be centred, compared and mixed.
 
     >>> x, y = (Directions.of_rows(FixedMatrix.of([row])) for row in ([3, 0], [0, 0.5]))
-    >>> list(x.mixed([0.75], y).compact())
+    >>> list(x.mixed(y, [1.5], trust=lambda cosine: 0.5).compact())
     [array('d', [0.8, 0.6])]
     """
 
     def __init__(self, rows: list[int], steps: list[float], bits: int = _UNIT_BITS) -> None:
         super().__init__(rows, steps, bits)
         self._lanes = Lanes(self.width)
-        self.lengths: list[float] = []  # that the rows had before `of_rows`
 
     @classmethod
     def of_rows(cls, matrix: FixedMatrix) -> "Directions":
         """The directions of the rows of a matrix whose columns all have one step."""
-        level, lengths = levelled(matrix)
-        directions = cls(level.rows, [1 / _UNIT] * matrix.width)
-        step = matrix.step
-        directions.lengths = [length * step for length in lengths]
-        return directions
+        if len(set(matrix.steps)) > 1:
+            raise ValueError("the columns of a matrix have different scales")
+        return cls(_levelled(matrix).rows, [1 / _UNIT] * matrix.width)
 
     @classmethod
     def of_product(cls, left: FixedMatrix, right: Matrix) -> "Directions":
         """The directions of the rows of left x right."""
-        return cls.of_rows(levelled(left)[0].times(right, one_step=True))
+        return cls.of_rows(_levelled(left).times(right, one_step=True))
 
     def taken(self, rows: Iterable[int]) -> "Directions":
         return Directions([self.rows[row] for row in rows], self.steps)
 
-    def mean(self) -> list[int]:
-        """In steps."""
-        strips = (self.rows[top : top + _ROOM] for top in range(0, len(self), _ROOM))
-        return [round(x / len(self)) for x in total(map(self._lanes.unpack, map(sum, strips)))]
+    def mean(self, shares: Sequence[float]) -> list[float]:
+        """The rows, each times its share. The shares add up to 1 at most."""
+        # A strip at a time, so that small shares lose little to rounding.
+        sums = [0.0] * self.width
+        for top in range(0, len(self), _STRIP):
+            strip = shares[top : top + _STRIP]
+            step = step_for(sum(strip), _ROOM - _STRIP)
+            packed = sum(map(mul, to_steps(strip, step), self.rows[top : top + _STRIP]))
+            sums = [x + y * step / _UNIT for x, y in zip(sums, self._lanes.unpack(packed))]
+        return sums
 
-    def centred(self) -> "Directions":
-        """As seen from their mean. Rows of zeros stay as they are."""
-        mean = self._lanes.pack(self.mean())
-        return self._normalised([row and row - mean for row in self.rows])
+    def seen_from(self, origin: Vector) -> "Directions":
+        """Rows of zeros stay as they are."""
+        packed = self._lanes.pack(to_steps(origin, 1 / _UNIT))
+        return Directions.of_rows(FixedMatrix([x and x - packed for x in self.rows], self.steps))
 
-    def mixed(self, weights: Iterable[float], others: "Directions") -> "Directions":
-        """The direction of each row plus its weight times the row of `others`."""
-        shares = (round(_WEIGHT_UNIT * min(weight, _HEAVIEST)) for weight in weights)
-        sums = {
-            row: _WEIGHT_UNIT * x + share * y
-            for row, (x, share, y) in enumerate(zip(self.rows, shares, others.rows))
-            if share and y and x != y
-        }
-        changed = dict(zip(sums, self._normalised(list(sums.values())).rows))
-        return Directions([changed.get(row, x) for row, x in enumerate(self.rows)], self.steps)
+    def mixed(
+        self, others: "Directions", weights: Iterable[float], trust: Callable[[float], float]
+    ) -> "Directions":
+        """The direction of x + weight * trust(cosine of x and y) * y, for each pair of rows."""
+        divide = self._lanes.divider(HALF)
 
-    def cosines(self, others: "Directions") -> list[float]:
-        """Of each row with the row of `others`, since |x + y|**2 = 2 + 2 cos."""
+        def mixture(x: int, y: int, weight: float) -> int:
+            if x == y or not (y and weight):
+                return x
+            if not x:
+                return y
+            cosine = (hypot(*self._lanes.unpack(x + y)) / _UNIT) ** 2 / 2 - 1  # |x + y|**2 / 2 - 1
+            weight *= trust(cosine)
+            length = sqrt(max(1 + 2 * weight * cosine + weight**2, _SHORTEST**2))
+            return divide(round(2**HALF / length) * x + round(2**HALF * weight / length) * y)
 
-        def cosine(x: int, y: int) -> float:
-            if not (x and y):
-                return 0.0
-            return 1.0 if x == y else (hypot(*self._lanes.unpack(x + y)) / _UNIT) ** 2 / 2 - 1
-
-        return list(map(cosine, self.rows, others.rows))
+        return Directions(list(map(mixture, self.rows, others.rows, weights)), self.steps)
 
     def compact(self) -> CompactMatrix:
-        values, unit = array("d"), float(_UNIT)
-        for row in self._unpacked():
-            values.fromlist([steps / unit for steps in row])
+        """In floats. There are few different ones, so their bytes are looked up."""
+        floats, values = _unit_floats(), array("d")
+        for top in range(0, len(self), _STRIP):
+            steps = array("i", b"".join(self[top : top + _STRIP]._unpacked()))
+            values.frombytes(b"".join([floats[step] for step in steps]))
         return CompactMatrix(values, self.width)
 
-    def _normalised(self, rows: list[int]) -> "Directions":
-        return Directions.of_rows(FixedMatrix(rows, self.steps))
+
+@cache
+def _unit_floats() -> list[bytes]:
+    """Each number of steps as a float. Negative ones are found from the end, as Python does."""
+    every = chain(range(2**_UNIT_BITS), range(-(2**_UNIT_BITS), 0))
+    return [struct.pack("d", steps / _UNIT) for steps in every]
 
 
-def levelled(matrix: FixedMatrix) -> tuple[FixedMatrix, list[float]]:
-    """The matrix with each row scaled until it is _UNIT steps long, and how long each was."""
+def _levelled(matrix: FixedMatrix) -> FixedMatrix:
+    """The matrix with each row scaled until it is _UNIT steps long."""
     lanes, half = Lanes(matrix.width), HALF
     dividers = [lanes.divider(shift) for shift in range(FULL)]
     lengths = [hypot(*entries) for entries in matrix._unpacked()]
@@ -261,7 +268,7 @@ def levelled(matrix: FixedMatrix) -> tuple[FixedMatrix, list[float]]:
         excess = max(int(length).bit_length() - half, 0)  # bits that would leave no room to scale
         factor = round(_UNIT * 2 ** (half + excess) / (length or 1))
         rows.append(dividers[half](factor * (dividers[excess](row) if excess else row)))
-    return FixedMatrix(rows, matrix.steps, _UNIT_BITS), lengths
+    return FixedMatrix(rows, matrix.steps, _UNIT_BITS)
 
 
 def bits_with_room_for(growth: int) -> int:

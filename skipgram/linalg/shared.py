@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from itertools import islice, repeat
 from operator import attrgetter, matmul
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from skipgram.linalg.fixed import Directions, FixedMatrix, levelled
+from skipgram.linalg.fixed import Directions, FixedMatrix
 from skipgram.linalg.rows import Matrix, Rows, total
 from skipgram.linalg.sparse import SparseMatrix, SparseRow
 from skipgram.workers import Resident, Workers
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 
 PARTS = 12  # shared evenly by 1, 2, 3, 4 or 6 workers
 
-# Given the numbers of some rows and those rows so far (at first none), it adds entries to them.
-AddRows = Callable[[range, SparseMatrix], SparseMatrix]
+T = TypeVar("T")
 
 
 class SharedMatrix(NamedTuple):
@@ -35,55 +34,44 @@ class SharedMatrix(NamedTuple):
     @classmethod
     def of(
         cls,
-        terms: Iterable[AddRows],
-        height: int,
+        make: Callable[[range, Sequence[T]], SparseMatrix],
+        items: Sequence[T],
         workers: Workers,
         executor: "Executor | None" = None,
     ) -> "SharedMatrix":
-        """The sum of some `terms`, taken in turn. They run on the `executor`, if there is one."""
-        shares = _dealt(height)
-        parts: list[Any] = [SparseMatrix([])] * PARTS
-        for add_rows in terms:
-            if executor:
-                parts = list(executor.map(add_rows, shares, parts))
-            else:
-                parts = workers.keep("matrix", add_rows, zip(shares, parts))
-            del add_rows  # before the next is made, as it may be large
-        if executor:
-            parts = workers.keep("matrix", copy, zip(parts))
-        return cls(workers, parts, height, max(workers.map(attrgetter("growth"), zip(parts))))
+        """A row for each item. `make` is given some items and their numbers, and makes their rows.
 
-    def narrowed(self, width: int, least: int, height: int | None = None) -> "SharedMatrix":
+        It runs on the `executor`, if there is one.
+        """
+        numbers, dealt = _dealt(len(items)), [items[first::PARTS] for first in range(PARTS)]
+        if executor:
+            parts = workers.keep("matrix", copy, zip(executor.map(make, numbers, dealt)))
+        else:
+            parts = workers.keep("matrix", make, zip(numbers, dealt))
+        return cls(workers, parts, len(items), _growth(parts, workers))
+
+    def narrowed(self, height: int, width: int, least: int) -> "SharedMatrix":
         """The first `height` rows and `width` columns, pruned of weights below `least`."""
-        height = self.height if height is None else height
         tasks = [(part, len(rows), width, least) for part, rows in zip(self.parts, _dealt(height))]
-        parts = self.workers.keep(f"pruned to {least}", _narrowed, tasks)
-        growth = max(self.workers.map(attrgetter("growth"), zip(parts)))
-        return SharedMatrix(self.workers, parts, height, growth)
+        parts = self.workers.keep(f"narrowed {self.parts[0].name}", _narrowed, tasks)
+        return SharedMatrix(self.workers, parts, height, _growth(parts, self.workers))
 
     def discard(self) -> None:
         """Free its memory."""
         self.workers.keep(self.parts[0].name, SparseMatrix, [[()]] * PARTS)
 
-    def times(
-        self, right: FixedMatrix, *, height: int | None = None, shift: int = 0
-    ) -> FixedMatrix:
-        """The first `height` rows of (M + shift I) right."""
-        right = right.with_room_for(self.growth + abs(shift))
+    def times(self, right: FixedMatrix, height: int | None = None) -> FixedMatrix:
+        """The first `height` rows of the product."""
+        right = right.with_room_for(self.growth)
         shares = zip(self.parts, _dealt(self.height if height is None else height))
-        tasks = [(part, rows, shift, right) for part, rows in shares]
-        return FixedMatrix.gathered(self.workers.map(_product, tasks))
+        tasks = [(part, right, len(rows)) for part, rows in shares]
+        return FixedMatrix.gathered(self.workers.map(SparseMatrix.times, tasks))
 
 
 def gram(matrix: FixedMatrix, workers: Workers) -> Rows:
     """The dot product of each column with each."""
     grams = workers.map(FixedMatrix.gram, zip(_parts(matrix)))
     return [total(rows) for rows in zip(*grams)]
-
-
-def gram_of_directions(matrix: FixedMatrix, workers: Workers) -> Rows:
-    """The same once the rows are scaled to like lengths, so that the long ones do not decide."""
-    return gram(levelled(matrix)[0], workers)
 
 
 def product(left: FixedMatrix, right: Matrix, workers: Workers) -> FixedMatrix:
@@ -99,6 +87,11 @@ def directions_of_product(left: FixedMatrix, right: Matrix, workers: Workers) ->
 
 def _dealt(height: int) -> Sequence[range]:
     return [range(first, height, PARTS) for first in range(PARTS)]
+
+
+def _growth(parts: Iterable[Resident], workers: Workers) -> int:
+    growth: int = max(workers.map(attrgetter("growth"), zip(parts)))
+    return growth
 
 
 def _parts(matrix: FixedMatrix) -> list[FixedMatrix]:
@@ -118,10 +111,3 @@ def _narrowed_row(row: SparseRow, width: int, least: int) -> SparseRow:
     row = [run for run in row if run[0] >= least] or row
     runs: SparseRow = [(w, kept) for w, own in row if (kept := [j for j in own if j < width])]
     return runs or [(weight, [j % width for j in columns]) for weight, columns in row]
-
-
-def _product(part: SparseMatrix, numbers: range, shift: int, right: FixedMatrix) -> FixedMatrix:
-    product = part.times(right, len(numbers))
-    if shift:
-        product.rows = [x + shift * right.rows[n] for x, n in zip(product.rows, numbers)]
-    return product

@@ -52,7 +52,9 @@ class SparseMatrix:
         self.scales = None if scales is None else list(scales)
 
     @classmethod
-    def of_counts(cls, rows: Iterable[Sequence[int]], scales: Iterable[float]) -> "SparseMatrix":
+    def of_counts(
+        cls, rows: Iterable[Sequence[int]], scales: Iterable[float] | None = None
+    ) -> "SparseMatrix":
         """Row i is scales[i] times the count of each column in rows[i]."""
         matrix = cls((), scales)
         for row in rows:

@@ -1,114 +1,44 @@
-"""Count the pairs of a large corpus a word at a time."""
+"""The matrix of how strongly words go together, which the spectral solver factorises.
 
-from abc import ABC, abstractmethod
+An entry is the positive pointwise mutual information (PMI) of a pair, log2(its count / the count
+expected by chance), discounted by count / (count + a prior count) as in Pantel and Lin (2002).
+
+Rows and columns are in the same order. First come two for each anchor, a frequent stem: "just after
+it" and "just before it". Then come the stems, paired within the window. The wide window tells what
+a word is about, and the anchors tell how it behaves in a sentence. So far the matrix is symmetric.
+Below that, each form has a row but no column.
+"""
+
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, starmap, zip_longest
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import accumulate, pairwise
 from math import floor, log2
+from operator import mul
 from random import Random
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from skipgram.languages.stems import find_stems
 from skipgram.linalg import SparseMatrix, SparseRow
-from skipgram.linalg.shared import AddRows
+from skipgram.linalg.shared import SharedMatrix
 from skipgram.pairs import keeping_chances, thinned
+from skipgram.solvers.task import Task
 from skipgram.vocab import Sentences, Vocabulary
+from skipgram.workers import Workers
 
-
-class Concordance:
-    """Where each word occurs, so that the pairs of one word can be counted without the rest.
-
-    A large corpus has too many pairs to list. Taken a word at a time, their counts need little
-    memory, and different words can go to different processes.
-
-    >>> concordance = Concordance([[0, 1, 2], [1, 0]], size=3)
-    >>> concordance.weigh_contexts(0, weights=[5, 1])
-    {1: 10, 2: 1}
-    """
-
-    def __init__(
-        self, sentences: Iterable[Sequence[int]], size: int, stems: Mapping[int, int] = {}
-    ) -> None:
-        """The text is made to read a stem for each of its forms, whose own places are kept."""
-        self.gap = size  # an id that is no word; it keeps the sentences apart
-        self.tokens = tokens = array("I", [self.gap])
-        lengths = []
-        for sentence in sentences:
-            lengths.append(len(sentence))
-            tokens.extend(sentence)
-            tokens.append(self.gap)
-        self._lengths = Counter(lengths)
-
-        places = [array("I") for _ in range(size + 1)]
-        for place, word in enumerate(tokens):
-            places[word].append(place)
-        for form, stem in stems.items():
-            places[stem] += places[form]
-            for place in places[form]:
-                tokens[place] = stem
-        self.counts = list(map(len, places[:size]))
-        # In one array, they are quick to send to another process, and their memory can be freed.
-        self._starts = array("Q", accumulate(self.counts, initial=0))
-        self._places = array("I")
-        for word in range(size):
-            self._places += places[word]
-            del places[word][:]
-
-    def places(self, word: int) -> "array[int]":
-        return self._places[self._starts[word] : self._starts[word + 1]]
-
-    def pairs_at(self, distance: int) -> int:
-        """How many tokens have another this far after them in their sentence."""
-        return sum(times * max(length - distance, 0) for length, times in self._lengths.items())
-
-    def count_beside(self, word: int, side: int, size: int) -> dict[int, int]:
-        """How often each of the first `size` words stands just after (1) or before (-1) `word`."""
-        tokens = self.tokens
-        beside = [other for place in self.places(word) if (other := tokens[place + side]) < size]
-        return Counter(beside) if beside else {}
-
-    def weigh_contexts(self, word: int, weights: Sequence[int]) -> dict[int, int]:
-        """The contexts of `word`, where one at distance n counts weights[n - 1] times."""
-        tokens, gap = self.tokens, self.gap
-        totals: dict[int, int] = {}
-        for centre in self.places(word):
-            for step in (1, -1):
-                place = centre
-                for weight in weights:
-                    place += step
-                    context = tokens[place]
-                    if context == gap:
-                        break
-                    if context in totals:
-                        totals[context] += weight
-                    else:
-                        totals[context] = weight
-        return totals
-
-
-# JOINED
-# The matrix of how strongly words go together, which the spectral solver factorises.
-#
-# An entry is the positive pointwise mutual information (PMI) of a pair, log2(its count / the count
-# expected by chance), discounted by count / (count + a prior count) as in Pantel and Lin (2002).
-#
-# Rows and columns are in the same order. First come two for each anchor, a frequent stem: "just
-# after it" and "just before it". Then come the stems, paired within the window. The wide window
-# tells what a word is about, and the anchors tell how it behaves in a sentence. So far the matrix
-# is symmetric. Below that, each form has a row but no column.
-
-_SUBSAMPLING = 1e-3  # words above this share of the text are skipped at random, as in word2vec
+_THINNING = 4e-4  # words above this share of the text are skipped at random, as in word2vec
 _ADJACENT = 16  # what an adjacent context counts, so that farther ones can count whole numbers
 _DISTANCE_DECAY = 0.8  # a context n places away counts n to this power times less
 _WINDOW_PRIOR = 0.5 * _ADJACENT  # the count at which a pair's PMI is halved
-_SMOOTHING = 0.9  # chance goes by frequency to this power, lest rare words look informative
 _ANCHORS = 250
 _ANCHOR_PRIOR = 1
 _ANCHOR_WEIGHT = 0.8  # beside the window's 1
 _LEVELS = 1.75  # entries are whole numbers, this many to a bit of information
+_PRUNED_ABOVE = 2500  # columns; a smaller matrix has no entries to spare
+_STEPS_PER_BIT = 8  # to which counts are rounded, so that entries can be looked up
 
-Row = dict[int, "array[int]"]  # for each entry, the columns that have it
+Runs = dict[int, list[int]]  # for each entry of a row, the columns that have it
 
 
 class Stems(NamedTuple):
@@ -119,6 +49,7 @@ class Stems(NamedTuple):
     """
 
     counts: list[int]  # for each stem, with all that counts towards it
+    form_counts: list[int]
     of_forms: list[int]  # the stem of each form
     word_rows: list[int]  # for each word of the vocabulary
     spelling_rows: list[int]  # for each spelling; one that counts for nothing is past the last row
@@ -142,6 +73,7 @@ def pool_forms(vocabulary: Vocabulary, bare: Mapping[str, str], *, affixes: bool
     counted_as = (key if key in rows else stem_of[key] for key in vocabulary.spelling_keys)
     return Stems(
         counts=list(stems.values()),
+        form_counts=[vocabulary.seen.get(key, 0) for key in forms],
         of_forms=[rows[stem_of[key]] for key in forms],
         word_rows=[rows[key] for key in vocabulary.keys],
         spelling_rows=[rows.get(key, len(rows)) for key in counted_as],
@@ -153,97 +85,193 @@ class Layout(NamedTuple):
     first_stem: int
     width: int  # which is also the first form's row
     height: int
+    stem_rows: list[int]  # for each row, that of its stem, which is itself unless it is a form's
+    spelling_rows: list[int]  # `height` for a spelling that counts for nothing
+    least_entry: int  # weaker ones are left out, to save time
 
     @classmethod
     def of(cls, stems: Stems) -> "Layout":
         anchors = min(_ANCHORS, len(stems.counts) // 4)
-        width = 2 * anchors + len(stems.counts)
-        return cls(anchors, 2 * anchors, width, width + len(stems.of_forms))
+        first, width = 2 * anchors, 2 * anchors + len(stems.counts)
+        stem_rows = [*range(width), *(first + stem for stem in stems.of_forms)]
+        spelling_rows = [first + row for row in stems.spelling_rows]
+        least = 2 if width > _PRUNED_ABOVE else 1
+        return cls(anchors, first, width, len(stem_rows), stem_rows, spelling_rows, least)
 
 
-def associations(sentences: Sentences, stems: Stems, window: int, seed: int) -> Iterator[AddRows]:
-    """The two kinds of entries. Each holds the text twice over, so they are made one at a time."""
-    layout = Layout.of(stems)
-    first, height = layout.first_stem, layout.height
-    text = sentences.renumbered([first + row for row in stems.spelling_rows])
-    stem_of = {form: first + stem for form, stem in enumerate(stems.of_forms, layout.width)}
-    yield _Adjacent(Concordance(text, height, stem_of), layout).add_rows
-
-    *chances, never = keeping_chances(stems.counts, _SUBSAMPLING)
-    chances = [never] * first + chances + [chances[stem] for stem in stems.of_forms] + [never]
-    kept = Concordance(thinned(text, chances, Random(seed).random), height, stem_of)
-    del text
-    yield _InWindow(kept, layout, window).add_rows
+def associations(task: Task, stems: Stems, layout: Layout, workers: Workers) -> SharedMatrix:
+    """One process indexes the text while another counts round the anchors. Then all make rows."""
+    counts = [0] * layout.first_stem + stems.counts + stems.form_counts
+    window, adjacent = workers.together(
+        partial(_Window, task, stems, layout),
+        partial(_adjacent_entries, task.sentences, counts, layout),
+    )
+    return SharedMatrix.of(window.rows, adjacent, workers, task.executor)
 
 
-class _Pairs(ABC):
-    """Turns one kind of pair counts into entries."""
+class Concordance:
+    """Where each word occurs, so that the pairs of one word can be counted without the rest.
+
+    A large corpus has too many pairs to list. Taken a word at a time, their counts need little
+    memory, and different words can go to different processes.
+
+    >>> Concordance([[0, 1, 2], [1, 0]], stems=[0, 1, 2]).weigh_contexts(0, weights=[5, 1])
+    {1: 10, 2: 1}
+    """
+
+    def __init__(self, sentences: Iterable[Sequence[int]], stems: Sequence[int]) -> None:
+        """As a context, a word counts as its stem. A stem has its forms' places too."""
+        self._read_as = [*stems, -1]  # the last is no word; it keeps the sentences apart
+        self._text = text = array("I", [len(stems)])
+        lengths = []
+        for sentence in sentences:
+            lengths.append(len(sentence))
+            text.extend(sentence)
+            text.append(len(stems))
+        self._lengths = Counter(lengths)
+
+        places = [array("I") for _ in self._read_as]
+        for place, word in enumerate(text):
+            places[word].append(place)
+        for word, stem in enumerate(stems):
+            if stem != word:
+                places[stem] += places[word]
+        self.counts = list(map(len, places[:-1]))
+        # In one array, they are quick to send to another process.
+        self._starts = array("Q", accumulate(self.counts, initial=0))
+        self._places = array("I", b"".join(places[:-1]))
+
+    def pairs_at(self, distance: int) -> int:
+        """How many tokens have another this far after them in their sentence."""
+        return sum(times * max(length - distance, 0) for length, times in self._lengths.items())
+
+    def weigh_contexts(self, word: int, weights: Sequence[int]) -> dict[int, int]:
+        """The contexts of `word`, where one at distance n counts weights[n - 1] times."""
+        contexts = self._contexts
+        totals: dict[int, int] = {}
+        for centre in self._places[self._starts[word] : self._starts[word + 1]]:
+            for step in (1, -1):
+                place = centre
+                for weight in weights:
+                    place += step
+                    context = contexts[place]
+                    if context < 0:
+                        break
+                    if context in totals:
+                        totals[context] += weight
+                    else:
+                        totals[context] = weight
+        return totals
+
+    @cached_property
+    def _contexts(self) -> list[int]:
+        """A list is quicker to read than an array, but slow to send, so each process makes one."""
+        return list(map(self._read_as.__getitem__, self._text))
+
+
+class _Information:
+    """Turns the counts of one kind of pair into entries.
+
+    With `most` for the count of the commonest word, and a word's rarity log2(most / its count),
+
+        PMI = log2(count) + the rarities of both words + a constant
+
+    There are millions of pairs, so each count has a table of entries by the sum of the rarities.
+    """
 
     def __init__(
-        self, text: Concordance, layout: Layout, pairs: float, prior: float, weight: float
+        self, counts: Sequence[int], layout: Layout, pairs: float, prior: float, weight: float
     ) -> None:
-        self._text, self._layout = text, layout
-        self._prior, self._weight = prior, weight * _LEVELS
-        # PMI = log2(count / pairs) - log2(P(word)) - log2(P(context)). Each takes half of `pairs`.
-        smoothed = [count**_SMOOTHING for count in text.counts]
-        half = log2(sum(smoothed[: layout.width]) or 1) - log2(max(pairs, 1)) / 2
-        self._surprisals = [half - log2(count or 1) for count in smoothed]
-        self._lines: dict[int, tuple[float, float]] = {}  # for each count: entry by surprisals
+        most, tokens = max(*counts, 1), max(sum(counts[: layout.width]), 1)
+        self._rarities = [round(_STEPS_PER_BIT * log2(most / (count or most))) for count in counts]
+        self._constant = 2 * log2(tokens / most) - log2(max(pairs, 1))
+        self._prior, self._weight, self._least = prior, weight * _LEVELS, layout.least_entry
+        self._sums = [steps / _STEPS_PER_BIT for steps in range(2 * max(self._rarities) + 1)]
+        self._tables: dict[int, list[int]] = {}
 
-    def add_rows(self, numbers: Iterable[int], earlier: SparseMatrix) -> SparseMatrix:
-        """The rows with these numbers, added to the `earlier` ones if there are any."""
-
-        def row(number: int, runs: SparseRow | None) -> SparseRow:
-            entries: Row = defaultdict(array("I").__copy__, cast("Row", runs or {}))
-            self._fill(entries, number)
-            return list(entries.items())
-
-        return SparseMatrix(starmap(row, zip_longest(numbers, earlier)))
-
-    @abstractmethod
-    def _fill(self, row: Row, number: int) -> None: ...
-
-    def _enter(self, row: Row, word: int, counts: Mapping[int, int], offset: int = 0) -> None:
-        """Put the pairs of `word` into a row, in which a context's column is its id + `offset`."""
-        surprisals, own, lines = self._surprisals, self._surprisals[word], self._lines
+    def runs(self, word: int, counts: Mapping[int, int]) -> Runs:
+        """The entries of `word`, given how often it has each context."""
+        rarities, own, tables = self._rarities, self._rarities[word], self._tables
+        runs: Runs = defaultdict(list)
         for context, count in counts.items():
             try:
-                slope, intercept = lines[count]
+                entry = tables[count][own + rarities[context]]
             except KeyError:
-                slope, intercept = lines[count] = self._line(count)
-            entry = slope * (own + surprisals[context]) + intercept
-            if entry >= 1.0:
-                row[floor(entry)].append(context + offset)
+                entry = self._table(count)[own + rarities[context]]
+            if entry:
+                runs[entry].append(context)
+        return runs
 
-    def _line(self, count: int) -> tuple[float, float]:
-        discount = self._weight * count / (count + self._prior)
-        return discount, discount * log2(count) + 0.5  # the half makes `floor` round
+    def _table(self, count: int) -> list[int]:
+        """Large counts that are nearly equal share one."""
+        near = round(2 ** (round(_STEPS_PER_BIT * log2(count)) / _STEPS_PER_BIT))
+        if near not in self._tables:
+            discount, base = self._weight * near / (near + self._prior), log2(near) + self._constant
+            entries = (floor(discount * (base + rarity) + 0.5) for rarity in self._sums)
+            self._tables[near] = [entry if entry >= self._least else 0 for entry in entries]
+        self._tables[count] = self._tables[near]
+        return self._tables[count]
 
 
-class _InWindow(_Pairs):
-    def __init__(self, text: Concordance, layout: Layout, window: int) -> None:
-        distances = range(1, window + 1)
+class _Window:
+    """Makes rows of the matrix, from the pairs within the window of a thinned text."""
+
+    def __init__(self, task: Task, stems: Stems, layout: Layout) -> None:
+        *of_stems, never = keeping_chances(stems.counts, _THINNING)
+        by_row = dict(enumerate(of_stems, layout.first_stem))
+        chances = [by_row.get(stem, never) for stem in layout.stem_rows] + [never]
+        text = task.sentences.renumbered(layout.spelling_rows)
+        kept = thinned(text, chances, Random(task.settings.seed).random)
+        self._text = Concordance(kept, layout.stem_rows)
+        distances = range(1, task.settings.window + 1)
         self._weights = [max(1, round(_ADJACENT / n**_DISTANCE_DECAY)) for n in distances]
-        pairs = 2 * sum(weight * text.pairs_at(n) for n, weight in zip(distances, self._weights))
-        super().__init__(text, layout, pairs, _WINDOW_PRIOR, 1)
+        pairs = 2 * sum(map(mul, self._weights, map(self._text.pairs_at, distances)))
+        self._information = _Information(self._text.counts, layout, pairs, _WINDOW_PRIOR, 1)
 
-    def _fill(self, row: Row, number: int) -> None:
-        self._enter(row, number, self._text.weigh_contexts(number, self._weights))
+    def rows(self, numbers: Iterable[int], adjacent: Iterable[Runs]) -> SparseMatrix:
+        """The rows with these numbers, each joined to its `adjacent` entries."""
+
+        def row(number: int, others: Runs) -> SparseRow:
+            runs = self._information.runs(number, self._text.weigh_contexts(number, self._weights))
+            for entry, columns in others.items():
+                runs[entry] += columns
+            return list(runs.items())
+
+        return SparseMatrix(map(row, numbers, adjacent))
 
 
-class _Adjacent(_Pairs):
-    def __init__(self, text: Concordance, layout: Layout) -> None:
-        known = sum(text.counts[: layout.width]) / text.pairs_at(0)
-        super().__init__(text, layout, text.pairs_at(1) * known**2, _ANCHOR_PRIOR, _ANCHOR_WEIGHT)
+def _adjacent_entries(sentences: Sentences, counts: Sequence[int], layout: Layout) -> list[Runs]:
+    """For each row, its entries with the anchors' sides, or if it is a side, with the stems."""
+    known = sum(counts[: layout.width]) / len(sentences.tokens)
+    pairs = (len(sentences.tokens) - len(sentences)) * known**2
+    information = _Information(counts, layout, pairs, _ANCHOR_PRIOR, _ANCHOR_WEIGHT)
+    rows: list[Runs] = [defaultdict(list) for _ in range(layout.height)]
+    for side, words in enumerate(_beside_anchors(sentences, layout)):
+        beside = Counter(words)
+        del beside[layout.height]
+        for form in [word for word in beside if word >= layout.width]:
+            beside[layout.stem_rows[form]] += beside[form]
+        anchor = layout.first_stem + side % layout.anchors
+        for entry, run in information.runs(anchor, beside).items():
+            rows[side][entry] = [word for word in run if word < layout.width]
+            for word in run:
+                rows[word][entry].append(side)
+    return rows
 
-    def _fill(self, row: Row, number: int) -> None:
-        anchors, first, width, _ = self._layout
-        offsets = {1: -first, -1: anchors - first}  # from an anchor to its sides: after, before
-        if number < first:
-            side = 1 if number < anchors else -1
-            anchor = number - offsets[side]
-            self._enter(row, anchor, self._text.count_beside(anchor, side, width))
-        else:
-            for side, offset in offsets.items():
-                beside = self._text.count_beside(number, -side, first + anchors)
-                self._enter(row, number, beside, offset)
+
+def _beside_anchors(sentences: Sentences, layout: Layout) -> list["array[int]"]:
+    """The words that stand just after each anchor, and then those just before each."""
+    sides = [array("I") for _ in range(layout.first_stem)]
+    ignore = deque[int](maxlen=0).append
+
+    def takers(own: Sequence["array[int]"]) -> list[Callable[[int], None]]:
+        """For each row, what takes note of its neighbour."""
+        by_stem = {row: side.append for row, side in enumerate(own, layout.first_stem)}
+        return [by_stem.get(stem, ignore) for stem in layout.stem_rows] + [ignore]
+
+    after, before = takers(sides[: layout.anchors]), takers(sides[layout.anchors :])
+    for sentence in sentences.renumbered(layout.spelling_rows):
+        for left, right in pairwise(sentence):
+            after[left](right)
+            before[right](left)
+    return sides

@@ -42,6 +42,7 @@ class Solution(NamedTuple):
     metrics: Mapping[str, Any]
     figures: Mapping[str, int] = {}  # that describe the corpus
     subwords: Subwords = Subwords()  # the n-grams that suit these vectors, for unseen words
+    is_centred: bool = False  # if not, sentence vectors must take out the common direction
 
 
 class Solver(NamedTuple):

@@ -1,32 +1,40 @@
-"""A text's vector: the weighted sum of its words' vectors, scaled to length 1."""
+"""A text's vector: the sum of its words' contributions, scaled to length 1.
+
+A word with the vector v and the share p of the training text contributes
+
+    a / (a + p) * v / |v|
+
+which is smooth inverse frequency (Arora et al., 2017). The setting `sentence_vector` can name
+another rule. With "centred", the mean of v / |v| over the training text, by the same weights, is
+first taken from it: that is what all texts have in common. With "sum", the contribution is v.
+"""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from math import hypot
 from numbers import Number
 from typing import Any
 
 from skipgram.errors import SkipgramError
 from skipgram.languages.memo import Memo
-from skipgram.linalg import Vector
+from skipgram.linalg import Vector, dot
 from skipgram.linalg.lanes import Summands
 from skipgram.vectors.lookup import WordTable
 
 Text = str | Iterable[str]  # as it was written, or already cut into words
 
-_HALF_WEIGHT = 1e-3  # a word with this share of the text counts half as much as a rare one
+_HALF_WEIGHT = 1e-3  # the a above: a word with this share counts half as much as a rare one
 _NUMBERS_KEPT = 20_000_000  # of the words met so far, ready to be added: some 170 MB
 
 
 class SentenceEncoder:
-    """Words count by smooth inverse frequency (Arora et al., 2017), or else by their lengths.
-
-    The lengths are the weights in a model whose setting `sentence_vector` is "sum".
-    """
+    """Gives the vectors of texts, and remembers the contributions of the words that it meets."""
 
     def __init__(self, table: WordTable) -> None:
         self._table = table
-        self._by_length = table.record.settings.get("sentence_vector") == "sum"
+        rule = table.record.settings.get("sentence_vector")
+        self._by_length = rule == "sum"
+        self._centre = _centre(table) if rule == "centred" else None
         self._half_count = _HALF_WEIGHT * sum(table.record.counts or ())
         # Lengths differ by far less than the sums have room for, so a sample gives their scale.
         sample = table.vectors[:: len(table) // 100 + 1] if self._by_length else []
@@ -46,11 +54,11 @@ class SentenceEncoder:
         """What `word` adds to the sum whose direction is a text's vector. None if it has none."""
         if (vector := self._table.get(word)) is None:
             return None
-        scale = self.weight(word, vector) / (hypot(*vector) or 1.0)
-        return [scale * value for value in vector]
+        terms, scale = self._scaled(word, vector)
+        return [scale * value for value in terms]
 
     def weight(self, word: str, vector: Vector) -> float:
-        """The length of what `word`, which has this vector, adds to a text's."""
+        """How much `word`, which has this vector, counts in a text."""
         if self._by_length:
             return hypot(*vector)
         counts, row = self._table.record.counts, self._table.find(word)
@@ -60,7 +68,33 @@ class SentenceEncoder:
     def _pack(self, word: str) -> int:
         if (vector := self._table.get(word)) is None:
             return 0
-        return self._summands.pack(vector, self.weight(word, vector) / (hypot(*vector) or 1.0))
+        return self._summands.pack(*self._scaled(word, vector))
+
+    def _scaled(self, word: str, vector: Vector) -> tuple[Vector, float]:
+        """The contribution, as a vector and a factor."""
+        length = hypot(*vector)
+        scale = self.weight(word, vector) / (length or 1.0)
+        if self._centre:
+            return [value - length * middle for value, middle in zip(vector, self._centre)], scale
+        return vector, scale
+
+
+def shares_in_text(counts: Sequence[int]) -> list[float]:
+    """How much each word counts over the whole of the training text, as shares that add up to 1.
+
+    >>> [round(share, 2) for share in shares_in_text([9_989, 10, 1, 0])]
+    [0.63, 0.31, 0.06, 0.0]
+    """
+    half_count = _HALF_WEIGHT * sum(counts)
+    weights = [count and count / (half_count + count) for count in counts]
+    whole = sum(weights) or 1.0
+    return [weight / whole for weight in weights]
+
+
+def _centre(table: WordTable) -> list[float]:
+    shares = shares_in_text(table.record.counts or [1] * len(table))
+    scales = [share / (hypot(*row) or 1.0) for share, row in zip(shares, table.vectors)]
+    return [dot(scales, table.vectors.column(column)) for column in range(table.dim)]
 
 
 def one_text(table: WordTable, text: Text) -> Text:
