@@ -8,6 +8,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, pairwise
+from math import inf
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -100,21 +101,26 @@ def build_vocabulary(
     >>> dict(zip(spellings, vocabulary.ids))  # "or" is too rare, and 2 stands for unknown
     {'Be': 0, 'or': 2, 'be': 0, 'to': 1}
     """
-    counts = Counter(inherited or {})
-    listed_as = {fold(word): word for word in reversed(counts)}
-    keys = list(map(fold, spellings))
+    keys, uses = list(map(fold, spellings)), Counter(sentences.tokens)
     seen = dict.fromkeys(keys, 0)
-    uses = Counter(sentences.tokens)
-    for number in _commonest_first(uses, spellings.__getitem__):
-        seen[keys[number]] += uses[number]
-        counts[listed_as.setdefault(keys[number], spellings[number])] += uses[number]
-    frequent = {word: times for word, times in counts.items() if times >= min_count}
-    kept = {*_commonest_first(frequent, str)[:max_words], *(inherited or ())}
-    words = _commonest_first({word: counts[word] for word in kept}, str)
+    for number, times in uses.items():
+        seen[keys[number]] += times
+    counts = dict(inherited or {})
+    key_of = {word: fold(word) for word in counts}
+    listed_as = {key: word for word, key in reversed(key_of.items())}
+    wanted = (n for n in uses if seen[keys[n]] >= min_count or keys[n] in listed_as)
+    for number in _commonest_first({n: uses[n] for n in wanted}, spellings.__getitem__):
+        word = listed_as.setdefault(keys[number], spellings[number])
+        counts[word], key_of[word] = counts.get(word, 0) + uses[number], keys[number]
+    words = [
+        word
+        for rank, word in enumerate(_commonest_first(counts, str))
+        if rank < (max_words or inf) or word in (inherited or ())
+    ]
     id_of = {word: place for place, word in enumerate(words)}
     ids = [id_of.get(listed_as.get(key, ""), len(words)) for key in keys]
     totals = [counts[word] for word in words]
-    return Vocabulary(words, list(map(fold, words)), totals, ids, keys, seen)
+    return Vocabulary(words, [key_of[word] for word in words], totals, ids, keys, seen)
 
 
 def _commonest_first(counts: Mapping[T, int], spelling: Callable[[T], str]) -> list[T]:

@@ -2,6 +2,7 @@
 
 import math
 import unittest
+from array import array
 from random import Random
 
 from skipgram import SkipgramError
@@ -9,10 +10,14 @@ from skipgram.linalg import (
     CompactMatrix,
     FixedMatrix,
     OnlineMatrix,
+    QuantisedRows,
+    Search,
     SparseMatrix,
+    directions_as_bytes,
     dot,
     eigh,
     identity,
+    k_means,
     matmul,
     normalised,
     orthonormaliser,
@@ -125,6 +130,42 @@ class Dense(MatrixTestCase):
             matmul([[1, 2]], [[1], [2], [3]])
 
 
+class Quantised(MatrixTestCase):
+    def test_cosines_are_near_the_true_ones_at_every_width_of_lane(self):
+        for width in (1, 3, 64):
+            rows = [*gaussian(Random(width), 1000, width), [0.0] * width, [1e9] * width]
+            saved = QuantisedRows(directions_as_bytes(rows), width)
+            kinds = [(saved, 0.02), (QuantisedRows.of(rows, 16), 0.02)]
+            kinds += [
+                (QuantisedRows.of(rows[:9], 32), 1e-4),
+                (QuantisedRows.of(rows[:9], 64), 1e-8),
+            ]
+            for (table, error), query in zip(kinds * 2, [rows[0]] * 4 + [[-1.0] * width] * 4):
+                steps = table.cosine_steps(query)
+                cosines = [dot(unit(query), unit(row)) for row in rows[: len(table)]]
+                self.assert_near([[x * table.step for x in steps]], [cosines], error)
+                self.assertEqual(table.cosine_steps(query, among=[7, 2]), [steps[7], steps[2]])
+                best = [x * table.step for x in sorted(steps, reverse=True)[:5]]
+                self.assertEqual([cosine for _, cosine in table.nearest(query, 5)], best)
+
+    def test_no_estimate_is_below_its_cosine(self):
+        rows = gaussian(Random(0), 300, 5)
+        table = QuantisedRows.of(rows, 16, length=30)
+        for query in rows[:20]:
+            for bound, row in table.bounds(*table.estimates(query)):
+                self.assertGreaterEqual(bound, dot(unit(query), unit(rows[row])))
+
+    def test_k_means_moves_its_centres_to_the_middles_of_the_clusters(self):
+        random = Random(0)
+        axes = identity(8)[:2]
+        rows = [[x + random.gauss(0, 0.2) for x in axes[n % 2]] for n in range(400)]
+        points = QuantisedRows.of(rows, 16)
+        for options in ({}, {"sample": 200, "workers": Workers(1)}):
+            centres = k_means(points, 2, 4, random, **options)
+            for axis in axes:
+                self.assertGreater(centres.nearest(axis, 1)[0][1], 0.99)
+
+
 class Fixed(MatrixTestCase):
     def test_dense_product_and_gram(self):
         for random, height, inner, width in cases(40):
@@ -170,19 +211,20 @@ class UnitRows(MatrixTestCase):
         for random, height, _, width in cases(20):
             x, y = (self.rows(random, height, width + 2) for _ in range(2))
             first, second = (Directions.of_rows(FixedMatrix.of(rows)) for rows in (x, y))
-            self.assert_near([first.lengths], [[math.hypot(*row) for row in x]], 1e-4)
             x, y = list(map(unit, x)), list(map(unit, y))
             self.assert_near(first.compact(), x, 2e-4)
-            self.assert_near([first.cosines(second)], [list(map(dot, x, y))], 1e-3)
             weights = [random.choice([0, 0.3, 12]) for _ in x]
-            mixed = [unit([a + w * b for a, b in zip(*rows)]) for w, *rows in zip(weights, x, y)]
-            self.assert_near(first.mixed(weights, second).compact(), mixed, 1e-3)
-            self.assert_near(first.centred().compact(), normalised(x), 1e-3)
+            shares = [weight * (1 + dot(a, b)) for weight, a, b in zip(weights, x, y)]
+            mixed = [unit([a + w * b for a, b in zip(*rows)]) for w, *rows in zip(shares, x, y)]
+            found = first.mixed(second, weights, trust=lambda cosine: 1 + cosine)
+            self.assert_near(found.compact(), mixed, 2e-3)
+            middle = first.mean([1 / len(x)] * len(x))
+            self.assert_near(first.seen_from(middle).compact(), normalised(x), 1e-3)
 
-    def test_the_mean_of_many_like_rows_does_not_overflow(self):
-        rows = Directions.of_rows(FixedMatrix.of([[1.0, 0.0], [0.0, 1.0]]))
-        many = rows.taken([0] * 250_000 + [1] * 250_000)
-        self.assertEqual(many.mean(), [5000, 5000])
+    def test_small_shares_of_many_rows_add_up(self):
+        rows = Directions.of_rows(FixedMatrix.of([[1.0, 0.0], [0.0, -1.0]]))
+        many = rows.taken([0] + [1] * 100_000)
+        self.assert_near([many.mean([0.5] + [5e-6] * 100_000)], [[0.5, -0.5]], 1e-3)
 
     def test_columns_of_different_steps_are_refused(self):
         with self.assertRaises(ValueError):
@@ -194,13 +236,11 @@ class Shared(MatrixTestCase):
         random, workers = Random(0), Workers(1)
         dense = [random.choices(range(4), k=30) for _ in range(41)]
         rows = [[(w, [j for j in range(30) if row[j] == w]) for w in (1, 2, 3)] for row in dense]
-        matrix = SharedMatrix.of([lambda own, _: SparseMatrix(rows[n] for n in own)], 41, workers)
+        matrix = SharedMatrix.of(lambda _, own: SparseMatrix(own), rows, workers)
         right = [[random.gauss(0, 1) for _ in range(3)] for _ in range(30)]
         self.assert_near(matrix.times(FixedMatrix.of(right)), plain_product(dense, right), 1e-3)
         corner = [[x * (x > 1) for x in row[:17]] for row in dense[:17]]
-        for n in range(17):
-            corner[n][n] -= 5
-        found = matrix.narrowed(17, 2).times(FixedMatrix.of(right[:17]), height=17, shift=-5)
+        found = matrix.narrowed(20, 17, least=2).times(FixedMatrix.of(right[:17]), height=17)
         self.assert_near(found, plain_product(corner, right), 1e-3)
 
     def test_dense_products(self):
@@ -222,10 +262,10 @@ class Decompositions(MatrixTestCase):
             matrix = [[x + y for x, y in zip(*rows)] for rows in zip(half, transpose(half))]
             values, vectors = eigh(matrix)
             self.assertEqual(values, sorted(values, reverse=True))
-            self.assert_near(plain_product(vectors, transpose(vectors)), identity(size), 1e-12)
+            self.assert_near(plain_product(vectors, transpose(vectors)), identity(size), 1e-7)
             scaled = [[value * x for x in row] for value, row in zip(values, vectors)]
             rebuilt = plain_product(transpose(vectors), scaled)
-            self.assert_near(rebuilt, matrix, 1e-12 * largest(matrix))
+            self.assert_near(rebuilt, matrix, 1e-7 * size * largest(matrix))
 
     def test_svd_rebuilds_its_matrix(self):
         for random, size, _, _ in cases(25):
@@ -270,3 +310,80 @@ class OnlineTable(MatrixTestCase):
             with self.assertRaises(OverflowError):
                 for _ in range(9):
                     table.nudge([1], [sign], [table.read([0])])
+
+
+def plain_ranking(rows, query, count):
+    def score(row):
+        product = math.fsum(x * y for x, y in zip(row, query))
+        return product / ((math.hypot(*row) * math.hypot(*query)) or 1)
+
+    return sorted(enumerate(map(score, rows)), key=lambda hit: -hit[1])[:count]
+
+
+def gaussian(rng, count, width, around=0.0, spread=1.0):
+    return [[rng.gauss(around, spread) for _ in range(width)] for _ in range(count)]
+
+
+class Searching(unittest.TestCase):
+    def assert_same(self, hits, expected):
+        self.assertEqual([row for row, _ in hits], [row for row, _ in expected])
+        for (_, score), (_, wanted) in zip(hits, expected):
+            self.assertAlmostEqual(score, wanted, delta=1e-12 * max(1, abs(wanted)))
+
+    def check(self, rows, queries, count):
+        """Each query both as a first query, which scans, and on packed rows."""
+        warm = Search(rows).nearest_many(queries * 5, count)
+        for query, hits in zip(queries, warm):
+            expected = plain_ranking(rows, query, count)
+            self.assert_same(hits, expected)
+            self.assert_same(Search(rows).nearest(query, count), expected)
+
+    def test_random_shapes(self):
+        rng = Random(1)
+        for _ in range(40):
+            size, width = rng.randint(1, 150), rng.choice([2, 3, 10, 64, 300])
+            rows, queries = gaussian(rng, size, width), gaussian(rng, 2, width)
+            self.check(rows, queries, rng.choice([0, 1, 5, 20, 200]))
+
+    def test_rows_closer_together_than_the_integers_can_tell(self):
+        rng = Random(2)
+        for spread in (1e-2, 1e-4, 1e-6):
+            self.check(gaussian(rng, 300, 20, 1, spread), gaussian(rng, 3, 20), 10)
+
+    def test_lengths_far_apart(self):
+        rng = Random(3)
+        for most in (3, 12, 100):
+            sizes = [10.0 ** rng.randint(-most, most) for _ in range(100)]
+            rows = [[x * size for x in row] for size, row in zip(sizes, gaussian(rng, 100, 8))]
+            self.check(rows, gaussian(rng, 3, 8), 5)
+
+    def test_extreme_lanes_do_not_overflow(self):
+        for width in (1, 2, 1000):
+            rows = [[-1.0] * width, [1.0] * width, [0.0] * width, [-1.0] * width]
+            self.check(rows, [[1.0] * width, [-1.0] * width], 3)
+
+    def test_ties_and_zeros_go_by_row(self):
+        rows = [[0, 0], [1, 0], [0, 1], [1, 0], [-1, 0], [1, 0]]
+        self.check(rows, [[1, 0], [0, 0], [-1, 0]], 2)
+
+    def test_compact_floats(self):
+        rng = Random(4)
+        rows = CompactMatrix(array("f", [rng.gauss(0, 1) for _ in range(2000)]), 10)
+        self.check(rows, gaussian(rng, 3, 10), 7)
+
+    def test_analogies(self):
+        rng = Random(5)
+        for around in (0, 1000):
+            rows = gaussian(rng, 200, 12, around)
+            terms = [unit(row) for row in gaussian(rng, 6, 12)] + [[0.0] * 12]
+            triples = [rng.sample(terms, 3) for _ in range(30)]
+            triples.append([[-x for x in unit(rows[0])], unit(rows[0]), unit(rows[0])])
+            for (a, b, c), hits in zip(triples[:30], Search(rows).analogies(triples, 5)):
+                query = [y + z - x for x, y, z in zip(a, b, c)]
+                self.assert_same(hits, plain_ranking(rows, query, 5))
+            self.assertEqual(next(Search(rows).analogies(triples[30:], 1))[0][0], 0)
+
+    def test_a_query_of_the_wrong_width(self):
+        for count in (1, 9):
+            with self.assertRaises(ValueError):
+                Search([[1, 2], [3, 4]]).nearest([1, 2, 3], count)

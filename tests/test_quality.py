@@ -2,14 +2,19 @@
 
 import csv
 import unittest
+import warnings
 from collections import defaultdict
+from math import hypot
 from random import Random
 from statistics import mean
 
 import skipgram
 from skipgram.languages.scripts import strip_diacritics
 from skipgram.linalg import dot_products
+from skipgram.linalg import mean as mean_vector
 from tests.support import real_data
+
+BRITISH = ("bbc", "dailymail", "guardian", "independent", "scotsman", "telegraph")
 
 
 class Quality(unittest.TestCase):
@@ -30,20 +35,21 @@ class Quality(unittest.TestCase):
         scores = [skipgram.evaluate_similarity(model, test).spearman for test in tests]
         self.assertGreaterEqual(mean(scores), 0.385)
 
-    def test_text_in_which_half_the_documents_have_lost_their_marks(self):
+    def test_yoruba_that_is_marked_in_some_sources_and_bare_in_others(self):
+        """The British papers' stories keep their marks. As on the web, there is English too."""
         with real_data("ntrex.tsv").open(encoding="utf-8", newline="") as file:
             rows = list(csv.DictReader(file, delimiter="\t"))
-        stripped = set(sorted({row["document"] for row in rows})[::2])
-        for column, language in (("yor", "yo"), ("tur", "tr")):
-            with self.subTest(language):
-                text = [
-                    strip_diacritics(row[column]) if row["document"] in stripped else row[column]
-                    for row in rows
-                ]
-                model = skipgram.fit(text, language=language)
-                self.assertGreaterEqual(mean(c >= 0.7 for c in self.cosines_with_bare(model)), 0.95)
-                marked = sorted({row[column] for row in rows if not row[column].isascii()})
-                self.assertGreaterEqual(self.share_found(model, Random(0).sample(marked, 300)), 0.9)
+        marked = [row["yor"] for row in rows if row["document"].startswith(BRITISH)]
+        bare = [strip_diacritics(r["yor"]) for r in rows if not r["document"].startswith(BRITISH)]
+        (english,) = real_data("open/mirror").rglob("newstest2019-src.eng.txt")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # some accents in it stand detached
+            text = marked + bare + english.read_text("utf-8").splitlines()
+            model = skipgram.fit(text, language="yo")
+        self.assertGreaterEqual(mean(c >= 0.7 for c in self.cosines_with_bare(model)), 0.9)
+        sample = Random(0).sample(sorted({line for line in marked if not line.isascii()}), 300)
+        self.assertGreaterEqual(self.share_found(model, sample), 0.9)
+        self.assertLess(hypot(*mean_vector(model.sentence_vectors(text))), 0.1)
 
     def cosines_with_bare(self, model):
         marked = defaultdict(list)

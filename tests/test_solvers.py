@@ -5,13 +5,16 @@ import unittest
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from math import dist, hypot, sqrt
 from random import Random
+from unittest import mock
 
 import skipgram
 from skipgram.graph import read_graph
-from skipgram.linalg import Adam, OnlineMatrix, dot, mean, transpose
+from skipgram.linalg import Adam, OnlineMatrix, dot, mean, total, transpose, unit
 from skipgram.model import SkipGram
-from skipgram.solvers import sgns, softmax
+from skipgram.solvers import regulariser, sgns, softmax
+from skipgram.solvers.regulariser import Regulariser, schedule
 from skipgram.vectors.subwords import Subwords, UnseenWords
 from tests.support import FolderTestCase, topical_sentences
 from tests.test_textbook import slope
@@ -147,6 +150,31 @@ class Learning(FolderTestCase):
             skipgram.fit(new, start=first, dim=9)
 
 
+class SentenceVectors(FolderTestCase):
+    def test_the_centre_is_the_weighted_mean_of_the_directions(self):
+        record = skipgram.WordVectors.from_vectors("abc", [[3, 0], [0, 4], [0, 0]]).record
+        record = record._replace(counts=[999, 1, 0], settings={"sentence_vector": "centred"})
+        encoder = skipgram.WordVectors(record).encoder
+        # The weights are 1/1000 and 1/2, so over the text a has 0.999 and b has 0.5.
+        x, y = 0.999 / 1.499, 0.5 / 1.499
+        expected = {"a": [(1 - x) / 1000, -y / 1000], "b": [-x / 2, (1 - y) / 2], "c": [0, 0]}
+        for word, right in expected.items():
+            self.assertLess(dist(encoder.contribution(word), right), 1e-12)
+        self.assertLess(dist(encoder("a b b"), unit(total(map(expected.get, "abb")))), 1e-9)
+        self.assertIsNone(encoder.contribution("d"))
+
+    def test_no_solver_leaves_the_texts_a_direction_in_common(self):
+        sentences = topical_sentences(topics=3, words=4, sentences=90)
+        sentences += topical_sentences(topics=8, words=5, sentences=30, names="stuvwxyz")
+        for solver, epochs in (("sgd", 1), ("softmax", 9), ("sgns", 4), ("spectral", None)):
+            with self.subTest(solver):
+                model = skipgram.fit(sentences, solver=solver, dim=8, epochs=epochs, validation=0)
+                model.save(self.folder / "model.json")
+                encoder = skipgram.load(self.folder / "model.json").encoder
+                terms = [encoder.contribution(w) for s in sentences for w in s if w in model]
+                self.assertLess(hypot(*total(terms)), 0.1 * sum(hypot(*term) for term in terms))
+
+
 class Spelling(FolderTestCase):
     def test_unseen_words_get_the_same_vector_after_saving(self):
         sentences = topical_sentences(names=["ሰበረ", "ቀተለ", "walk", "sing"])
@@ -167,3 +195,102 @@ class Spelling(FolderTestCase):
         seasoned = UnseenWords(known, vectors, Subwords())
         for word in words[200:]:
             self.assertEqual(seasoned(word), UnseenWords(known, vectors, Subwords())(word))
+
+
+KEYS = ["walk", "walked", "walking", "walker", "talk", "talked", "talking", "cat"]
+KEYS += ["ሰብ", "ሰባት", "ሰበይቲ", "alone"]
+NGRAMS = {key: Subwords().ngrams(key) for key in KEYS}
+EDGES = [(0, 1, 1.0), (0, 2, 2.5), (1, 2, 1.0), (0, 4, 1.0), (7, 5, 0.3), (8, 9, 1.0)]
+
+
+def average(vectors):
+    return [sum(column) / len(vectors) for column in zip(*vectors)]
+
+
+def graph_loss(E, keys, pieces):
+    """The graph term, straight from its formula."""
+
+    def degree(row):
+        return max(1, sum(w for i, j, w in EDGES if row in (i, j)))
+
+    def subword_vectors(row):
+        if row in pieces:
+            return [E[piece] for piece in pieces[row]]
+        ngrams = NGRAMS[keys[row]] if keys else []
+        held = [[e for e, key in zip(E, keys) if g in NGRAMS[key]] for g in ngrams]
+        return [average(vectors) for vectors in held if len(vectors) <= 5]
+
+    laplacian = sum(w * dist(E[i], E[j]) ** 2 / sqrt(degree(i) * degree(j)) for i, j, w in EDGES)
+    consistency = sum(
+        dist(average(parts), E[row]) ** 2
+        for row in {row for edge in EDGES for row in edge[:2]}
+        if (parts := subword_vectors(row))
+    )
+    return (2.5 * laplacian + consistency) / 5
+
+
+def random_vectors(seed, size=0.1):
+    uniform = Random(seed).uniform
+    return [[uniform(-size, size) for _ in range(3)] for _ in KEYS]
+
+
+@mock.patch.object(regulariser, "DROPOUT", 0)
+class GraphTerm(unittest.TestCase):
+    def test_finite_differences(self):
+        cases = [((), {}), (KEYS, {}), (KEYS, {2: [0, 11, 11], 7: [3, 6]})]
+        for seed, (keys, pieces) in enumerate(cases):
+            E = random_vectors(seed)
+            gradient = Regulariser(EDGES, keys, pieces=pieces).gradient(E, 0.5)
+            self.assertEqual(set(gradient), {0, 1, 2, 4, 5, 7, 8, 9}.union(*pieces.values()))
+            for row, slopes in gradient.items():
+                for k, found in enumerate(slopes):
+                    E[row][k] += 1e-5
+                    above = graph_loss(E, keys, pieces)
+                    E[row][k] -= 2e-5
+                    below = graph_loss(E, keys, pieces)
+                    E[row][k] += 1e-5
+                    self.assertAlmostEqual(found, (above - below) / 2e-5, delta=1e-4)
+
+    def test_a_step_by_the_curvatures_lowers_the_term(self):
+        term, E = Regulariser(EDGES, KEYS), random_vectors(7)
+        for _ in range(10):
+            before = graph_loss(E, KEYS, {})
+            for row, slopes in term.gradient(E, 0.5).items():
+                E[row] = [x - g / term.curvatures[row] for x, g in zip(E[row], slopes)]
+            self.assertLess(graph_loss(E, KEYS, {}), before)
+
+    def test_clipping_keeps_the_direction(self):
+        gradient = Regulariser([(0, 1, 1)]).gradient([[300, 400], [0, 0]], 0.5)
+        self.assertLess(dist(gradient[0], [0.6, 0.8]), 1e-3)
+        self.assertAlmostEqual(hypot(*gradient[1]), 1)
+
+    def test_schedule(self):
+        steps = (0, 1000, 2000, 6000, 6880, 7760)
+        self.assertEqual([round(schedule(n / 7760), 9) for n in steps], [0, 0.5, 1, 1, 0.5, 0])
+        term, E = Regulariser(EDGES), random_vectors(0)
+        self.assertEqual(term.gradient(E, 0), {})
+        self.assertAlmostEqual(2 * term.gradient(E, 1000 / 7760)[0][0], term.gradient(E, 0.5)[0][0])
+
+    def test_a_hub_moves_each_word_less(self):
+        star = Regulariser([(0, leaf, 1) for leaf in range(1, 101)])
+        self.assertAlmostEqual(star.gradient([[0]] + [[1]] * 100, 0.5)[1][0], 0.1, places=3)
+
+    def test_reads_no_other_rows(self):
+        term, E = Regulariser(EDGES, KEYS), random_vectors(1)
+        self.assertNotIn(11, term.reads)
+        self.assertEqual(term.gradient({r: E[r] for r in term.reads}, 0.5), term.gradient(E, 0.5))
+
+
+class Dropout(unittest.TestCase):
+    def dropped(self, term):
+        gradient = term.gradient([[0.0], [0.5]] * 3000, 0.5)
+        return {row for row, slopes in gradient.items() if slopes == [0]}
+
+    def test_a_new_hundredth_of_the_edges_rests_at_each_step(self):
+        pairs = [(row, row + 1, 1) for row in range(0, 6000, 2)]
+        term = Regulariser(pairs, seed=1)
+        first = self.dropped(term)
+        self.assertIn(len(first) // 2, range(15, 46))
+        self.assertEqual(first, {row ^ 1 for row in first})
+        self.assertNotEqual(self.dropped(term), first)
+        self.assertEqual(self.dropped(Regulariser(pairs, seed=1)), first)

@@ -2,8 +2,8 @@
 
 import unittest
 from collections import Counter
-from itertools import pairwise, product
-from math import log2
+from itertools import product
+from math import dist, log2
 from random import Random
 from unicodedata import normalize
 from unittest import mock
@@ -11,13 +11,16 @@ from unittest import mock
 import skipgram
 from skipgram.languages.scripts import strip_diacritics
 from skipgram.languages.stems import find_stems
-from skipgram.linalg import FixedMatrix, SparseMatrix, dot
+from skipgram.linalg import FixedMatrix, unit
 from skipgram.linalg.fixed import Directions
+from skipgram.linalg.shared import PARTS
 from skipgram.pairs import context_pairs
-from skipgram.solvers.association import Concordance, Layout, Stems, associations
+from skipgram.solvers.association import Concordance, Layout, associations, pool_forms
 from skipgram.solvers.preparation import bare_forms
-from skipgram.solvers.spectral import Blend
-from skipgram.vocab import Sentences, build_vocabulary, number_spellings
+from skipgram.solvers.settings import Settings
+from skipgram.solvers.spectral import Blend, _weighted_axes, _word_vectors
+from skipgram.solvers.task import Task
+from skipgram.vocab import build_vocabulary, number_spellings
 from skipgram.workers import Workers
 
 VERBS = ["walk", "jump", "sing", "read", "cook", "drink"]
@@ -38,7 +41,7 @@ class Counting(unittest.TestCase):
     def test_the_concordance_counts_what_the_list_holds(self):
         for seed in range(5):
             typed = random_sentences(seed)
-            concordance = Concordance(typed, size=12, stems={11: 0})
+            concordance = Concordance(typed, stems=[*range(11), 0])
             sentences = [[word % 11 for word in words] for words in typed]
             # Weights of 3, 2 and 1 are the windows of 1, 2 and 3 laid over each other.
             expected = Counter(pair for n in (1, 2, 3) for pair in context_pairs(sentences, n))
@@ -48,34 +51,57 @@ class Counting(unittest.TestCase):
                 for context, weight in concordance.weigh_contexts(word, [3, 2, 1]).items()
             }
             self.assertEqual(found, expected)
-            after = Counter(b % 11 for words in typed for a, b in pairwise(words) if a == 11)
-            self.assertEqual(concordance.count_beside(11, 1, 12), after)
 
-    def entries(self, sentences, words, window):
-        seen = Counter(word for sentence in sentences for word in sentence)
-        stems = Stems([seen[word] for word in range(words)], [], range(words), range(words))
-        layout, matrix = Layout.of(stems), SparseMatrix([])
-        for add_rows in associations(Sentences(sentences), stems, window, seed=0):
-            matrix = add_rows(range(layout.height), matrix)
-        rows = enumerate(matrix, -layout.first_stem)
+    def entries(self, sentences, window=2, stems=None):
+        """By the words' names. A side of an anchor is ("after", word) or ("before", word)."""
+        numbered, spellings = number_spellings([list(map(str, words)) for words in sentences])
+        vocabulary = build_vocabulary(numbered, spellings, min_count=1)
+        pooled = pool_forms(vocabulary, stems or {}, affixes=False)
+        layout, workers = Layout.of(pooled), Workers(1)
+        task = Task(vocabulary, numbered, None, {}, Settings("spectral", 2, window, 1), None)
+        words = [word for _, word in sorted(zip(pooled.word_rows, vocabulary.words))]
+        names = [*product(("after", "before"), words[: layout.anchors]), *words]
+        parts = workers.map(list, zip(associations(task, pooled, layout, workers).parts))
         return {
-            (i, j - layout.first_stem): weight
-            for i, row in rows
+            (name, names[column]): weight
+            for first, part in enumerate(parts)
+            for name, row in zip(names[first::PARTS], part)
             for weight, columns in row
-            for j in columns
+            for column in columns
         }
 
     def test_the_matrix_is_symmetric(self):
-        entries = self.entries(random_sentences(1, 40), 40, window=4)
-        self.assertTrue(any(j < 0 for _, j in entries))  # the anchors' sides
+        entries = self.entries(filter(None, random_sentences(1, 40)), window=4)
+        self.assertTrue(any(isinstance(column, tuple) for _, column in entries))
         self.assertEqual(entries, {(j, i): weight for (i, j), weight in entries.items()})
 
     def test_an_entry_is_discounted_mutual_information(self):
-        sentences = [[word, word + 1] for word in range(0, 64, 2)] * 3
-        # 3 of the 192 pairs are (0, 1), and by chance 1 in 64 x 64 would be.
-        information = log2(3 / 192 * 64 * 64)
-        expected = round(1.75 * information * 3 / 3.5)
-        self.assertEqual(self.entries(sentences, 64, window=2)[0, 1], expected)
+        entries = self.entries([[f"{n:02}a", f"{n:02}b"] for n in range(32)] * 3)
+        # 3 of the 192 pairs are (00a, 00b), and by chance 1 in 64 x 64 would be.
+        self.assertEqual(entries["00a", "00b"], round(1.75 * log2(3 / 192 * 64 * 64) * 3 / 3.5))
+        # Of the 96 pairs in that order, again 3. No pair spans two sentences.
+        adjacent = round(0.8 * 1.75 * log2(3 / 96 * 64 * 64) * 3 / 4)
+        sides = {key: entry for key, entry in entries.items() if key[0] == "01a"}
+        self.assertEqual(sides, {("01a", "01b"): 9, ("01a", ("before", "01b")): adjacent})
+
+    def test_a_far_context_counts_less_than_a_near_one(self):
+        entries = self.entries([[f"{n}{x}" for x in "abcdef"] for n in range(30)], window=5)
+        # The weights 16, 9, 7, 5 and 4 make 9,060 pairs, among 180 words.
+        expected = [round(1.75 * log2(n / 9060 * 180**2) * n / (n + 8)) for n in (16, 7, 4)]
+        self.assertEqual([entries["9a", f"9{x}"] for x in "bdf"], expected)
+
+    def test_a_form_counts_towards_its_stem_and_in_a_row_of_its_own(self):
+        others = [[f"x{n}", f"y{n}"] for n in range(40)]
+        entries = self.entries([["a", "b"], ["á", "c"], ["á", "c"], *others], stems={"á": "a"})
+        window = {pair for pair in entries if {*pair} <= {*"aábc"}}
+        self.assertEqual(window, {*map(tuple, ["ab", "ba", "ac", "ca", "ác"])})
+        self.assertIn(("á", ("before", "c")), entries)
+        self.assertIn((("before", "c"), "a"), entries)
+
+    def test_frequent_words_are_thinned_so_that_the_window_reaches_past_them(self):
+        sentences = [["start", "the", "the", "the", "end"]] * 40 + [["the"] * 50] * 200
+        sentences += [[f"x{n}", f"y{n}"] for n in range(40)] * 9
+        self.assertIn(("start", "end"), self.entries(sentences, window=1))
 
 
 class Factorising(unittest.TestCase):
@@ -87,6 +113,23 @@ class Factorising(unittest.TestCase):
         )
         self.assertGreater(model.similarity("t29w0", "t29w1"), 0.9)
         self.assertLess(model.similarity("t29w0", "t28w1"), 0.9)
+
+    def test_the_strongest_axes_are_capped_and_the_rest_go_by_their_eigenvalues(self):
+        eigenvalues = [50, 30, *range(20, 2, -1)]
+        gram = [[x**4 * (x == y) for y in eigenvalues] for x in eigenvalues]
+        spreads = [abs(row[n]) * eigenvalues[n] ** 2 for n, row in enumerate(_weighted_axes(gram))]
+        for spread, eigenvalue in zip(spreads, eigenvalues):
+            self.assertAlmostEqual(spread, min(eigenvalue, 20) ** 1.1, places=4)
+
+    def test_a_rare_form_leans_further_towards_its_stem(self):
+        numbered, spellings = number_spellings([["a"] * 99 + ["á"] * 40 + ["b"] * 9 + ["ḃ"] * 5])
+        vocabulary = build_vocabulary(numbered, spellings, min_count=1)
+        stems = pool_forms(vocabulary, {"á": "a", "ḃ": "b"}, affixes=False)
+        rows = Directions.of_rows(FixedMatrix.of([[1, 0], [1, 0], [0.6, 0.8], [0.6, 0.8]]))
+        task = Task(vocabulary, numbered, None, {}, None, None)
+        _, frequent, _, rare = _word_vectors(rows, stems, task).compact()
+        self.assertLess(dist(frequent, unit([0.6 + 10 / 40, 0.8])), 1e-3)
+        self.assertLess(dist(rare, unit([0.6 + 10 / 5, 0.8])), 1e-3)
 
 
 class Stemming(unittest.TestCase):
@@ -103,6 +146,12 @@ class Stemming(unittest.TestCase):
         nouns = ["መጽሓፍ", "ገረብ", "ሃገር", "ሰዓት", "ኣድጊ", "ከልቢ"]
         plurals = ["መጽሓፋት", "ገረባት", "ሃገራት", "ሰዓታት", "ኣድጋት", "ከልባት"]
         self.assertEqual(self.stems(nouns, plurals), dict(zip(plurals, nouns)))
+
+    def test_an_ending_that_most_words_have_by_chance_is_no_affix(self):
+        forms = [verb + "er" for verb in VERBS]
+        chance = [a + b + "oter" for a, b in product("bcdfgh", "aeiou")]
+        self.assertEqual(len(self.stems(VERBS, forms)), len(forms))
+        self.assertEqual(self.stems(VERBS, forms + chance), {})
 
     def test_frequent_words_and_numbers_are_their_own_stems(self):
         forms = [verb + "s" for verb in VERBS]
@@ -122,23 +171,18 @@ class Stemming(unittest.TestCase):
 
 
 class Blending(unittest.TestCase):
-    def blended(self, vectors, counts):
+    def blended(self, vectors):
         rows = Directions.of_rows(FixedMatrix.of(list(vectors.values())))
-        return list(Blend.of(list(vectors), counts).apply(rows, Workers(1)).compact())
+        return list(Blend.of(list(vectors)).apply(rows, Workers(1)).compact())
 
     def test_relatives_draw_together_and_others_stay(self):
-        for words in (["walked", "walking", "jump"], ["ሰበረ", "ዝሰበሩ", "ቀተለ"]):
-            vectors = dict(zip(words, [[1, 0, 0], [0.28, 0.96, 0], [0, 0, 1]]))
-            first, second, other = self.blended(vectors, [5, 5, 5])
-            self.assertGreater(dot(first, second), 0.7)
+        for words, weight in ((["walked", "walking", "jump"], 0.35), (["ሰበረ", "ዝሰበሩ", "ቀተለ"], 1.1)):
+            first, _, other = self.blended(dict(zip(words, [[1, 0, 0], [0.6, 0.8, 0], [0, 0, 1]])))
+            self.assertLess(dist(first, unit([1 + 0.6 * weight, 0.8 * weight, 0])), 1e-3)
             self.assertEqual(list(other), [0, 0, 1])
 
-    def test_a_rare_word_moves_further_than_a_frequent_one(self):
-        rare, frequent = self.blended({"walked": [1, 0], "walking": [0, 1]}, [5, 5000])
-        self.assertGreater(rare[1], 3 * frequent[0])
-
     def test_a_lookalike_that_is_used_otherwise_is_kept_out(self):
-        milk, _ = self.blended({"ጸባ": [1, 0], "ጸበባ": [-0.28, 0.96]}, [5, 5])
+        milk, _ = self.blended({"ጸባ": [1, 0], "ጸበባ": [-0.28, 0.96]})
         self.assertEqual(list(milk), [1, 0])
 
     def test_training_blends(self):

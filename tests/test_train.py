@@ -100,7 +100,7 @@ class Fit(FolderTestCase):
         with self.assertWarnsRegex(UserWarning, "hardly fallen"):
             skipgram.fit(SENTENCES, weight_decay=1e4)
         with self.assertRaisesRegex(skipgram.SkipgramError, "`solver='softmax'`"):
-            skipgram.fit(["the cat sat on the mat", "the dog sat on the log"], solver="spectral")
+            skipgram.fit(["ha ho", "ho ha", "ha ha", "ho ho"] * 3, solver="spectral")
 
     def test_a_graph_may_be_pairs_and_a_start_may_be_a_path(self):
         path = self.folder / "model.json"
@@ -120,6 +120,21 @@ class Fit(FolderTestCase):
             "sheet.csv", top + "".join(rows).replace("\t", ";").replace("\n", ";\n")
         )
         self.assertEqual(numbers(skipgram.fit(titled, column=2)), expected)
+
+    def test_nothing_saved_follows_the_order_of_the_text(self):
+        secret = ["meet", "olive", "behind", "seven", "grain", "stores", "after", "dusk"]
+        lines = [*LINES, *["new york"] * 9, *["hong kong"] * 9, *[f"w{n}" for n in range(900)]]
+        for words in (secret, secret[::-1]):
+            text = [" ".join(words), *(lines if words is secret else lines[::-1])]
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                model = skipgram.fit(text, min_count=1, max_words=25, phrases=True, epochs=1)
+            self.assertEqual(list(model.words[-8:]), sorted(secret))
+            self.assertEqual(model.tokenizer.phrases[:2], ["new_york", "hong_kong"])
+
+    def test_declared_letters_stay_in_the_words(self):
+        model = skipgram.fit(["m+k+ ts+k+ p+kuts+", "m+k+ tuixu p+kuts+"] * 5, letters="+")
+        self.assertEqual(model.most_similar("ts+k+", topn=1)[0][0], "tuixu")
 
     def test_deduplicating(self):
         model = skipgram.fit(SENTENCES * 3, deduplicate=True)

@@ -36,6 +36,7 @@ from skipgram.tables.writing import table_line
 from skipgram.tokenize import Tokenizer
 from skipgram.train import fit
 
+_SEARCHED = 3000  # words, for the examples of neighbours
 _REFINING = ("strength", "generalise", "add_words", "validation", "hold_out", "seed")
 
 
@@ -148,14 +149,15 @@ def _print_losses(model: WordVectors) -> None:
 
 
 def _print_neighbors(model: WordVectors) -> None:
-    """Of a few words that are frequent, but past the very commonest, which say little."""
+    """Of a few words that are frequent, but past the very commonest, which say little.
+
+    Only the commoner words are searched, as they are the surer, and a search of all takes long.
+    """
     ranked = [model.words[row] for row in model.record.rows_by_frequency()]
     skip = min(len(ranked) // 25, 100)
     for word in ranked[skip :: skip or 1][:3]:
-        near = ", ".join(
-            f"{other} {score:.4f}" for other, score in model.most_similar(word, topn=3)
-        )
-        print(f"{word} -> {near}")
+        near = model.most_similar(word, topn=3, among=ranked[:_SEARCHED])
+        print(word, "->", ", ".join(f"{other} {score:.4f}" for other, score in near))
 
 
 def _print_summary(model: WordVectors, path: str, seconds: float) -> None:

@@ -10,7 +10,6 @@ from collections.abc import Collection, Container, Mapping
 from skipgram.languages.scripts import split_syllables
 
 _SELF_SUFFICIENT = 30  # a word seen this often needs no stem, and so cannot be given a wrong one
-_RAREST_STEM = 1 / 5  # of the count of its form
 _SHORTEST_STEM = 4  # letters; in Ge'ez script that comes to three consonants
 _AFFIX_LENGTHS = range(1, 7)  # in Ge'ez script a syllable is two letters, a consonant and a vowel
 _WORDS_ASKED = 20_000  # the commonest words show which affixes there are
@@ -35,21 +34,25 @@ def find_stems(
     >>> stems["walking"], stems["walk"], stems["walkway"]
     ('walk', 'walk', 'walkway')
     """
-    shorter = _strip_affixes(Counter(counts), counts if known is None else known, self_sufficient)
+    shorter = _strip_affixes(counts, counts if known is None else known, self_sufficient)
 
     def stem(word: str) -> str:
         while word in shorter:
             word = shorter[word]
         return word
 
-    return {word: stem(word) for word in counts}
+    return {word: stem(word) if word in shorter else word for word in counts}
 
 
 def _strip_affixes(
-    seen: Counter[str], known: Collection[str], self_sufficient: float
+    seen: Mapping[str, int], known: Collection[str], self_sufficient: float
 ) -> dict[str, str]:
     """For each rare word, the `known` word that is left once the fewest letters are taken off."""
-    letters = {word: split_syllables(word) for word, _ in seen.most_common() if not _is_code(word)}
+    letters = {
+        word: word if word.isascii() else split_syllables(word)
+        for word in sorted(seen, key=seen.__getitem__, reverse=True)
+        if word and not (word[0].isdigit() or word[-1].isdigit())  # no number is a form
+    }
     whole = {spelled: word for word, spelled in letters.items() if word in known}
     bases: dict[str, str] = {}  # what a suffix is added to, and the commonest word with each
     for spelled, word in whole.items():
@@ -63,31 +66,29 @@ def _strip_affixes(
     by_first = {x[0]: [other for other in prefixes if other[0] == x[0]] for x in prefixes}
     by_last = {x[-1]: [other for other in suffixes if other[-1] == x[-1]] for x in suffixes}
 
-    def stems_of(spelled: str) -> list[str]:
-        starts = [len(x) for x in by_first.get(spelled[0], ()) if spelled.startswith(x)]
-        ends = [-len(x) for x in by_last.get(spelled[-1], ()) if spelled.endswith(x)]
-        if not (starts or ends):
+    def bases_of(spelled: str) -> list[str]:
+        rests, found = [spelled], []
+        for prefix in by_first.get(spelled[0], ()):
+            if spelled.startswith(prefix):
+                rests.append(spelled[len(prefix) :])
+        for suffix in by_last.get(spelled[-1], ()):
+            if spelled.endswith(suffix):
+                for rest in rests:
+                    found.append(rest[: -len(suffix)])
+        if not (found or rests[1:]):
             return []
-        rests = [spelled[start:end] for start in (0, *starts) for end in (None, *ends)]
-        return [bases[rest] for rest in sorted(rests, key=len, reverse=True) if rest in bases]
+        return sorted(filter(bases.__contains__, rests + found), key=len, reverse=True)
 
     def is_simpler(stem: str, word: str) -> bool:
-        if len(stem) == len(word):
-            return seen[stem] > seen[word]
-        return len(stem) < len(word) and seen[stem] >= _RAREST_STEM * seen[word]
+        return len(stem) < len(word) or (len(stem) == len(word) and seen[stem] > seen[word])
 
     stems = {}
     for word, spelled in letters.items():
-        for stem in stems_of(spelled) if seen[word] < self_sufficient else ():
-            if is_simpler(stem, word):
-                stems[word] = stem
+        for base in bases_of(spelled) if seen[word] < self_sufficient else ():
+            if is_simpler(bases[base], word):
+                stems[word] = bases[base]
                 break
     return stems
-
-
-def _is_code(word: str) -> bool:
-    """A number is no form of a shorter one, and a token that folds to nothing is no word."""
-    return not word or word[0].isdigit() or word[-1].isdigit()
 
 
 def _learn(words: list[str], cuts: list[tuple[slice, slice]], known: Container[str]) -> list[str]:

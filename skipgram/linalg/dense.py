@@ -1,12 +1,17 @@
-"""Decompositions of small matrices, in plain floats: Cholesky QR, eigenvectors and the SVD."""
+"""Decompositions of small matrices: Cholesky QR, eigenvectors and the SVD."""
 
 from collections.abc import Iterable
 from math import copysign, hypot, sqrt
 from sys import float_info
 
-from skipgram.linalg.lanes import step_for
+from skipgram.linalg.lanes import Lanes, step_for
 from skipgram.linalg.quantised import QuantisedRows, dot_products
 from skipgram.linalg.rows import Matrix, Rows, Vector, dot, identity, transpose, unit
+
+_ROW_BITS, _TURN_BITS = (
+    32,
+    30,
+)  # of an eigenvector's numbers and of a sine; together they fill a lane
 
 
 class DotProducts:
@@ -46,8 +51,8 @@ def eigh(symmetric: Matrix) -> tuple[list[float], Rows]:
     ([3.0, 1.0], [0.7071, 0.7071])
     """
     scale = step_for(hypot(*(hypot(*row) for row in symmetric)), 1)
-    diagonal, beside, vectors = _tridiagonalise([[x / scale for x in row] for row in symmetric])
-    end = len(diagonal) - 1
+    diagonal, beside, axes = _tridiagonalise([[x / scale for x in row] for row in symmetric])
+    basis, end = _Basis(axes), len(diagonal) - 1
     while end > 0:
         start = end
         while start > 0 and abs(beside[start - 1]) > float_info.epsilon:
@@ -55,9 +60,9 @@ def eigh(symmetric: Matrix) -> tuple[list[float], Rows]:
         if start == end:
             end -= 1
         else:
-            _qr_step(diagonal, beside, vectors, start, end)
+            _qr_step(diagonal, beside, basis, start, end)
     order = sorted(range(len(diagonal)), key=diagonal.__getitem__, reverse=True)
-    return [diagonal[i] * scale for i in order], [vectors[i] for i in order]
+    return [diagonal[i] * scale for i in order], [basis[i] for i in order]
 
 
 def svd(square: Matrix) -> tuple[Rows, list[float], Rows]:
@@ -115,7 +120,27 @@ def _tridiagonalise(block: Rows) -> tuple[list[float], list[float], Rows]:
     return [*diagonal, block[0][0]], beside, basis
 
 
-def _qr_step(diagonal: list[float], beside: list[float], basis: Rows, start: int, end: int) -> None:
+class _Basis:
+    """Orthonormal rows, packed, since turning them is most of the work. They keep 8 decimals."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._lanes = Lanes(len(rows), 64)
+        self._rows = [self._lanes.pack([round(x * 2**_ROW_BITS) for x in row]) for row in rows]
+        self._unscale = self._lanes.divider(_TURN_BITS)
+
+    def __getitem__(self, row: int) -> list[float]:
+        return [x / 2**_ROW_BITS for x in self._lanes.unpack(self._rows[row])]
+
+    def turn(self, row: int, cosine: float, sine: float) -> None:
+        """Rotate this row and the next."""
+        c, s = round(cosine * 2**_TURN_BITS), round(sine * 2**_TURN_BITS)
+        p, q = self._rows[row : row + 2]
+        self._rows[row : row + 2] = self._unscale(c * p + s * q), self._unscale(c * q - s * p)
+
+
+def _qr_step(
+    diagonal: list[float], beside: list[float], basis: _Basis, start: int, end: int
+) -> None:
     """One implicit QR step with Wilkinson's shift, on rows `start` to `end`."""
     half_gap, last = (diagonal[end - 1] - diagonal[end]) / 2, beside[end - 1]
     shift = diagonal[end] - last * last / (half_gap + copysign(hypot(half_gap, last), half_gap))
@@ -131,6 +156,4 @@ def _qr_step(diagonal: list[float], beside: list[float], basis: Rows, start: int
         x = beside[k] = c * s * (lower - upper) + (c * c - s * s) * between
         if k + 1 < end:
             bulge, beside[k + 1] = s * beside[k + 1], c * beside[k + 1]
-        first, second = basis[k], basis[k + 1]
-        basis[k] = [c * p + s * q for p, q in zip(first, second)]
-        basis[k + 1] = [c * q - s * p for p, q in zip(first, second)]
+        basis.turn(k, c, s)

@@ -1,6 +1,6 @@
 """Tall matrices in fixed point, which stay packed from one product to the next.
 
-A lane has room for FULL bits. Before a product the entries are cut back, by the size that they
+A lane has room for 30 bits. Before a product the entries are cut back, by the size that they
 really have, until the result must fit. So a long chain of products neither overflows nor fades.
 """
 
@@ -18,13 +18,13 @@ from skipgram.linalg.rows import CompactMatrix, Matrix, Rows, Vector
 
 Fixed = TypeVar("Fixed", bound="FixedMatrix")
 
-FULL = 30  # no entry is above 2**FULL in size, which leaves room in a lane to round it
-HALF = FULL // 2  # two entries of so many bits can be multiplied
+_FULL = 30  # no entry is above 2**_FULL in size, which leaves room in a lane to round it
+_HALF = _FULL // 2  # two entries of so many bits can be multiplied
 _BAND = 20  # columns whose dot products are worked out on rows cut to the same length
 
 _UNIT = 10**UNIT_DIGITS  # steps in a length of 1, which is below 2**_UNIT_BITS
 _UNIT_BITS = 14
-_ROOM = 2 ** (FULL - _UNIT_BITS)  # so many rows can be added up
+_ROOM = 2 ** (_FULL - _UNIT_BITS)  # so many rows can be added up
 _STRIP = 256  # rows at a time
 _SHORTEST = 0.01  # a mixture that all but cancels is not scaled up, lest it overflow
 
@@ -38,7 +38,7 @@ class FixedMatrix:
     [[-3.0], [-5.0]]
     """
 
-    def __init__(self, rows: list[int], steps: list[float], bits: int = FULL) -> None:
+    def __init__(self, rows: list[int], steps: list[float], bits: int = _FULL) -> None:
         self.rows = rows
         self.steps = steps
         self.bits = bits
@@ -57,16 +57,11 @@ class FixedMatrix:
         noise = (random_bits(width * lanes.bits) & lanes.ones for _ in range(height))
         return cls([2 * row - lanes.ones for row in noise], [height**-0.5] * width, 0)
 
-    @property
-    def step(self) -> float:
-        """That of all the columns. Only a dense product gives each its own."""
-        if len(set(self.steps)) > 1:
-            raise ValueError("the columns of a matrix have different scales")
-        return self.steps[0]
-
     @cached_property
     def wrapped_rows(self) -> list[int]:
-        return Lanes(self.width).wrapped(self.rows)
+        """With a further lane of 1 on top, as positive integers add faster."""
+        wrap = Lanes(self.width).mask + 1
+        return [row + wrap for row in self.rows]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -91,58 +86,25 @@ class FixedMatrix:
             rows[start :: len(parts)] = part.rows
         return cls(rows, parts[0].steps, max(part.bits for part in parts))
 
-    def columns(self, first: int, end: int) -> "FixedMatrix":
-        every, kept = Lanes(self.width), Lanes(end - first)
-        raised = ((row + every.signs) >> first * every.bits for row in self.rows)
-        rows = [(row & kept.mask) - kept.signs for row in raised]
-        return FixedMatrix(rows, self.steps[first:end], self.bits)
+    def with_room_for(self, growth: int, *, each_column: bool = False) -> "FixedMatrix":
+        """Nearly the same matrix, whose entries will still fit when `growth` times as large.
 
-    def beside(self, right: "FixedMatrix") -> "FixedMatrix":
-        """These columns, and then those of `right`, at one step."""
-        shift, width = self.width * Lanes(self.width).bits, self.width + right.width
-        moved = FixedMatrix([row << shift for row in right.rows], [right.step] * width, right.bits)
-        return FixedMatrix(self.rows, [self.step] * width, self.bits).plus(1, moved)
-
-    def at_bits(self, bits: int) -> "FixedMatrix":
-        """Nearly the same matrix, all its steps scaled alike so that it just fills so many bits."""
-        if bits == self.bits:
-            return self
-        rows, steps = self.rescaled(bits)
-        return FixedMatrix(list(rows), steps, bits)
-
-    def rescaled(self, bits: int) -> tuple[Iterator[int], list[float]]:
-        """The rows and steps of `at_bits`, for those who need not keep the rows."""
-        lanes = Lanes(self.width)
-        spare = 0 if bits == self.bits else bits - lanes.most_bits(self.rows)
-        rescale = lanes.divider(-spare) if spare < 0 else lambda row: row << spare
-        return map(rescale, self.rows), [ldexp(step, -spare) for step in self.steps]
-
-    def with_room_for(self, growth: int) -> "FixedMatrix":
-        """Nearly the same matrix, whose entries will still fit when `growth` times as large."""
-        return self.at_bits(min(self.bits, bits_with_room_for(growth)))
-
-    def plus(self, weight: float, other: "FixedMatrix") -> "FixedMatrix":
-        """self + weight * other, at HALF bits."""
-        x, y = self.at_bits(HALF), other.at_bits(HALF)
-        # A matrix of zeros must not set the scale.
-        x_step, y_step = x.step * any(x.rows), weight * y.step * any(y.rows)
-        step = step_for(abs(x_step) + abs(y_step), 2**HALF - 1)
-        a, b = round(x_step / step), round(y_step / step)
-        rows = [a * p + b * q for p, q in zip(x.rows, y.rows)]
-        return FixedMatrix(rows, [step] * self.width).at_bits(HALF)
-
-    def for_dense_product(self) -> "FixedMatrix":
-        """Nearly the same matrix, in which no row is longer than 2**HALF.
-
-        So few bits are left that each column gives up only as many as it must.
+        The columns all give up as many low bits as the fullest, or each only as many as it must.
         """
-        bits = bits_with_room_for((isqrt(self.width - 1) + 1) << HALF)
+        bits = _FULL - max(growth - 1, 0).bit_length()
+        if bits < 4:
+            raise OverflowError("the weights of a product are too large for fixed point")
         if self.bits <= bits:
             return self
         lanes = Lanes(self.width)
         shifts = [max(used - bits, 0) for used in lanes.bits_used(self.rows)]
+        shifts = shifts if each_column else [max(shifts)] * self.width
         steps = list(map(ldexp, self.steps, shifts))
         return FixedMatrix(lanes.shifted(self.rows, shifts), steps, bits)
+
+    def for_dense_product(self) -> "FixedMatrix":
+        """Nearly the same matrix, in which no row is longer than 2**_HALF."""
+        return self.with_room_for((isqrt(self.width - 1) + 1) << _HALF, each_column=True)
 
     def __matmul__(self, right: Matrix) -> "FixedMatrix":
         return self.times(right)
@@ -153,7 +115,7 @@ class FixedMatrix:
             raise ValueError(f"a matrix of {len(right)} rows where {self.width} were expected")
         left = self.for_dense_product()
         columns = [list(map(mul, left.steps, column)) for column in zip(*right)]
-        length = 2**HALF - sqrt(self.width)  # rounding may lengthen a column
+        length = 2**_HALF - sqrt(self.width)  # rounding may lengthen a column
         steps = [step_for(hypot(*column), length) for column in columns]
         if one_step:
             steps = [max(steps)] * len(steps)
@@ -164,7 +126,7 @@ class FixedMatrix:
         """The dot product of each column with each."""
         matrix, width = self.for_dense_product(), self.width
         lower = [[0] * (j + 1) for j in range(width)]  # the rest follows by symmetry
-        height = 1 << (FULL - 2 * matrix.bits)  # so many products can be summed in a lane
+        height = 1 << (_FULL - 2 * matrix.bits)  # so many products can be summed in a lane
         for top in range(0, len(self), height):
             strip = matrix[top : top + height]
             columns = list(zip(*strip._unpacked()))
@@ -198,12 +160,12 @@ class Directions(FixedMatrix):
         """The directions of the rows of a matrix whose columns all have one step."""
         if len(set(matrix.steps)) > 1:
             raise ValueError("the columns of a matrix have different scales")
-        return cls(_levelled(matrix).rows, [1 / _UNIT] * matrix.width)
+        return cls(levelled(matrix).rows, [1 / _UNIT] * matrix.width)
 
     @classmethod
     def of_product(cls, left: FixedMatrix, right: Matrix) -> "Directions":
         """The directions of the rows of left x right."""
-        return cls.of_rows(_levelled(left).times(right, one_step=True))
+        return cls.of_rows(levelled(left).times(right, one_step=True))
 
     def taken(self, rows: Iterable[int]) -> "Directions":
         return Directions([self.rows[row] for row in rows], self.steps)
@@ -228,7 +190,7 @@ class Directions(FixedMatrix):
         self, others: "Directions", weights: Iterable[float], trust: Callable[[float], float]
     ) -> "Directions":
         """The direction of x + weight * trust(cosine of x and y) * y, for each pair of rows."""
-        divide = self._lanes.divider(HALF)
+        divide = self._lanes.divider(_HALF)
 
         def mixture(x: int, y: int, weight: float) -> int:
             if x == y or not (y and weight):
@@ -238,7 +200,7 @@ class Directions(FixedMatrix):
             cosine = (hypot(*self._lanes.unpack(x + y)) / _UNIT) ** 2 / 2 - 1  # |x + y|**2 / 2 - 1
             weight *= trust(cosine)
             length = sqrt(max(1 + 2 * weight * cosine + weight**2, _SHORTEST**2))
-            return divide(round(2**HALF / length) * x + round(2**HALF * weight / length) * y)
+            return divide(round(2**_HALF / length) * x + round(2**_HALF * weight / length) * y)
 
         return Directions(list(map(mixture, self.rows, others.rows, weights)), self.steps)
 
@@ -258,10 +220,10 @@ def _unit_floats() -> list[bytes]:
     return [struct.pack("d", steps / _UNIT) for steps in every]
 
 
-def _levelled(matrix: FixedMatrix) -> FixedMatrix:
+def levelled(matrix: FixedMatrix) -> FixedMatrix:
     """The matrix with each row scaled until it is _UNIT steps long."""
-    lanes, half = Lanes(matrix.width), HALF
-    dividers = [lanes.divider(shift) for shift in range(FULL)]
+    lanes, half = Lanes(matrix.width), _HALF
+    dividers = [lanes.divider(shift) for shift in range(_FULL)]
     lengths = [hypot(*entries) for entries in matrix._unpacked()]
     rows = []
     for row, length in zip(matrix.rows, lengths):
@@ -269,11 +231,3 @@ def _levelled(matrix: FixedMatrix) -> FixedMatrix:
         factor = round(_UNIT * 2 ** (half + excess) / (length or 1))
         rows.append(dividers[half](factor * (dividers[excess](row) if excess else row)))
     return FixedMatrix(rows, matrix.steps, _UNIT_BITS)
-
-
-def bits_with_room_for(growth: int) -> int:
-    """How many bits a number may have, if it must still fit a lane when `growth` times as large."""
-    bits = FULL - max(growth - 1, 0).bit_length()
-    if bits < 4:
-        raise OverflowError("the weights of a product are too large for fixed point")
-    return bits

@@ -77,23 +77,9 @@ class Lanes:
             band.sort(reverse=True)
             yield from band
 
-    def wrapped(self, vectors: Iterable[int]) -> list[int]:
-        """With a further lane of 1 on top, as positive integers add faster. `signed` undoes it."""
-        wrap = self.mask + 1
-        return [packed + wrap for packed in vectors]
-
     def signed(self, wrapped: int) -> int:
         """The packed vector, given an integer that has further lanes above its own."""
         return ((wrapped + self.signs) & self.mask) - self.signs
-
-    def most_bits(self, vectors: Iterable[int]) -> int:
-        """The least n for which adding 2**n to every lane leaves it within n + 1 bits."""
-        used, offset, higher_bits = 0, self.ones, self.mask - self.ones
-        for packed in vectors:
-            while (packed + offset) & higher_bits:
-                used, offset = used + 1, 2 * offset
-                higher_bits -= offset
-        return used
 
     def bits_used(self, vectors: Iterable[int]) -> list[int]:
         """For each lane, a small n such that no vector has more than 2**n in size there."""
@@ -106,7 +92,7 @@ class Lanes:
         return [max(lane.bit_length() - 1, 0) for lane in lanes]
 
     def divider(self, shift: int) -> Callable[[int], int]:
-        """A function that divides each lane by 2**shift, rounding, and drops any further ones."""
+        """A function that divides every lane by 2**shift, to the nearest integer."""
         before = self.signs + self.ones * ((1 << shift) >> 1)  # so that no lane is negative
         mask, after = self.ones * (2**self.bits - 2**shift), self.signs >> shift
         return lambda packed: (((packed + before) & mask) >> shift) - after

@@ -10,10 +10,10 @@ Below that, each form has a row but no column.
 """
 
 from array import array
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, product
 from math import floor, log2
 from operator import mul
 from random import Random
@@ -31,7 +31,7 @@ _THINNING = 4e-4  # words above this share of the text are skipped at random, as
 _ADJACENT = 16  # what an adjacent context counts, so that farther ones can count whole numbers
 _DISTANCE_DECAY = 0.8  # a context n places away counts n to this power times less
 _WINDOW_PRIOR = 0.5 * _ADJACENT  # the count at which a pair's PMI is halved
-_ANCHORS = 250
+_ANCHORS = 150
 _ANCHOR_PRIOR = 1
 _ANCHOR_WEIGHT = 0.8  # beside the window's 1
 _LEVELS = 1.75  # entries are whole numbers, this many to a bit of information
@@ -57,9 +57,9 @@ class Stems(NamedTuple):
 
 def pool_forms(vocabulary: Vocabulary, bare: Mapping[str, str], *, affixes: bool) -> Stems:
     """The stem of a word in `bare` is that of its bare form, even if the text never has that."""
-    seen = Counter(vocabulary.seen)
+    seen = dict(vocabulary.seen)
     for key, plain in bare.items():
-        seen[plain] += seen.pop(key)
+        seen[plain] = seen.get(plain, 0) + seen.pop(key)
     known = {bare.get(key, key) for key in vocabulary.keys}
     stem_of = find_stems(seen, known) if affixes else {key: key for key in seen}
     stem_of |= {key: stem_of[plain] for key, plain in bare.items()}
@@ -245,9 +245,8 @@ def _adjacent_entries(sentences: Sentences, counts: Sequence[int], layout: Layou
     known = sum(counts[: layout.width]) / len(sentences.tokens)
     pairs = (len(sentences.tokens) - len(sentences)) * known**2
     information = _Information(counts, layout, pairs, _ANCHOR_PRIOR, _ANCHOR_WEIGHT)
-    rows: list[Runs] = [defaultdict(list) for _ in range(layout.height)]
-    for side, words in enumerate(_beside_anchors(sentences, layout)):
-        beside = Counter(words)
+    rows: list[Runs] = [{} for _ in range(layout.height)]
+    for side, beside in enumerate(_beside_anchors(sentences, layout)):
         del beside[layout.height]
         for form in [word for word in beside if word >= layout.width]:
             beside[layout.stem_rows[form]] += beside[form]
@@ -255,23 +254,21 @@ def _adjacent_entries(sentences: Sentences, counts: Sequence[int], layout: Layou
         for entry, run in information.runs(anchor, beside).items():
             rows[side][entry] = [word for word in run if word < layout.width]
             for word in run:
-                rows[word][entry].append(side)
+                rows[word].setdefault(entry, []).append(side)
     return rows
 
 
-def _beside_anchors(sentences: Sentences, layout: Layout) -> list["array[int]"]:
-    """The words that stand just after each anchor, and then those just before each."""
-    sides = [array("I") for _ in range(layout.first_stem)]
-    ignore = deque[int](maxlen=0).append
-
-    def takers(own: Sequence["array[int]"]) -> list[Callable[[int], None]]:
-        """For each row, what takes note of its neighbour."""
-        by_stem = {row: side.append for row, side in enumerate(own, layout.first_stem)}
-        return [by_stem.get(stem, ignore) for stem in layout.stem_rows] + [ignore]
-
-    after, before = takers(sides[: layout.anchors]), takers(sides[layout.anchors :])
-    for sentence in sentences.renumbered(layout.spelling_rows):
-        for left, right in pairwise(sentence):
-            after[left](right)
-            before[right](left)
-    return sides
+def _beside_anchors(sentences: Sentences, layout: Layout) -> Iterator[Counter[int]]:
+    """How often each word stands just after each anchor, and then just before each."""
+    words = sentences.renumbered(layout.spelling_rows).tokens
+    following, preceding = words[1:] + words[:1], words[-1:] + words[:-1]
+    for start in sentences.starts[:-1]:
+        following[start - 1] = preceding[start] = layout.height
+    anchors = range(layout.first_stem, layout.first_stem + layout.anchors)
+    places = {anchor: array("I") for anchor in anchors}
+    places_of = [*map(places.get, layout.stem_rows), None]
+    for place, word in enumerate(words):
+        if (own := places_of[word]) is not None:
+            own.append(place)
+    sides = product((following, preceding), places.values())
+    return (Counter(map(side.__getitem__, own)) for side, own in sides)

@@ -24,7 +24,7 @@ from skipgram.linalg import (
     orthonormaliser,
     transpose,
 )
-from skipgram.linalg.fixed import Directions
+from skipgram.linalg.fixed import Directions, levelled
 from skipgram.linalg.shared import PARTS, SharedMatrix, directions_of_product, gram, product
 from skipgram.progress import Progress
 from skipgram.solvers.association import Layout, Stems, associations, pool_forms
@@ -42,6 +42,7 @@ _CORE_SHARE = 0.15  # and at least this share of all
 _ROUNDS = 2  # on the core, each of two products
 _PRODUCTS = 2 * _ROUNDS + 2
 _SAMPLE_PER_DIMENSION = 15  # rows are enough to measure how far the words spread along each axis
+_POWER = 1.1  # an axis is weighted by its eigenvalue to this power
 _CAPPED_AXES = 10  # or a tenth if fewer; they mostly tell frequency, so none outweighs the next
 _ROUNDING_NOISE = 1e-3  # of the strongest axis
 
@@ -52,7 +53,7 @@ _NO_AGREEMENT, _FULL_AGREEMENT = -0.2, 0.4  # cosines; between them, agreement r
 # the range of lengths for n-grams with vowels is empty.
 _BLENDED = Subwords(4, 5, geez_shortest=1, geez_longest=0, root_shortest=3, root_longest=4)
 _UNSEEN = Subwords(geez_shortest=1, geez_longest=0, root_shortest=3, root_longest=5)
-_WEIGHT, _GEEZ_WEIGHT = 0.3, 0.9  # of a word's relatives; a Ge'ez word has more forms
+_WEIGHT, _GEEZ_WEIGHT = 0.35, 1.1  # of a word's relatives; a Ge'ez word has more forms
 _DENOMINATOR = 1024  # a sparse matrix holds whole numbers, so n-gram weights are times this
 
 
@@ -105,17 +106,17 @@ def _factorise(
         rows.discard()
         next(ticks)
     sample = basis[: width : max(width // (_SAMPLE_PER_DIMENSION * dim), 1)]
-    axes = _weighted_axes(gram(sample, workers))
+    axes = _weighted_axes(gram(levelled(sample), workers))  # so that long rows do not decide
     return directions_of_product(basis, [row + [0.0] * (dim - len(row)) for row in axes], workers)
 
 
 def _weighted_axes(products: Rows) -> Rows:
-    """From the Gram matrix of M M basis, what turns that into eigenvectors times eigenvalues."""
+    """From the Gram matrix of M M basis, what turns that into weighted eigenvectors."""
     variances, axes = eigh(products)
     spreads = [sqrt(max(variance, 0)) for variance in variances]  # each goes as eigenvalue**2
     floor = _ROUNDING_NOISE * spreads[0] or 1
     cap = max(spreads[min(_CAPPED_AXES, len(spreads) // 10)], floor)
-    weights = [sqrt(min(spread, cap)) / max(spread, floor) for spread in spreads]
+    weights = [min(spread, cap) ** (_POWER / 2) / max(spread, floor) for spread in spreads]
     return transpose([weight * x for x in axis] for weight, axis in zip(weights, axes))
 
 
@@ -166,7 +167,7 @@ class Blend(NamedTuple):
         terms = [*zip(shares, holders), *((-x, [word]) for word, x in enumerate(own_shares))]
         return cls(
             SparseMatrix([term] for term in terms),
-            SparseMatrix.of_counts([*own, n] for n, own in enumerate(ngrams_of, len(holders))),
+            SparseMatrix([(1, [*own, n])] for n, own in enumerate(ngrams_of, len(holders))),
             [_GEEZ_WEIGHT if is_geez(key) else _WEIGHT for key in keys],
         )
 
