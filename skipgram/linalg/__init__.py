@@ -3,7 +3,7 @@
 A matrix is any sequence of rows of floats.
 """
 
-from skipgram.linalg.dense import DotProducts, eigh, orthonormaliser, svd
+from skipgram.linalg.dense import eigh, orthonormaliser, svd
 from skipgram.linalg.fixed import FixedMatrix
 from skipgram.linalg.lanes import UNIT_DIGITS, rounded
 from skipgram.linalg.online import MOST_SUMMED, Adam, OnlineMatrix, Reading, clipping_factor
@@ -37,7 +37,6 @@ __all__ = [
     "UNIT_DIGITS",
     "Adam",
     "CompactMatrix",
-    "DotProducts",
     "FixedMatrix",
     "Matrix",
     "OnlineMatrix",

@@ -1,23 +1,16 @@
 """Decompositions of small matrices: Cholesky QR, eigenvectors and the SVD."""
 
-from collections.abc import Iterable
 from math import copysign, hypot, sqrt
 from sys import float_info
 
 from skipgram.linalg.lanes import Lanes, step_for
-from skipgram.linalg.quantised import QuantisedRows, dot_products
+from skipgram.linalg.quantised import dot_products
 from skipgram.linalg.rows import Matrix, Rows, Vector, dot, identity, transpose, unit
 
 _ROW_BITS, _TURN_BITS = (
     32,
     30,
 )  # of an eigenvector's numbers and of a sine; together they fill a lane
-
-
-class DotProducts:
-    def __init__(self, vectors: Iterable[Vector], *, precise: bool = False) -> None:
-        rows = QuantisedRows.of(vectors, 64 if precise else 32)
-        self.with_vector, self.with_rows = rows.with_vector, rows.with_rows
 
 
 def orthonormaliser(gram: Matrix) -> tuple[Rows, list[float]]:

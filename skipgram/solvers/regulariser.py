@@ -13,9 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import sqrt
 from random import Random
 
-from skipgram.linalg import Adam as Adam
-from skipgram.linalg import FixedMatrix, Matrix, SparseMatrix, SparseRow
-from skipgram.linalg import clipping_factor as clipping_factor
+from skipgram.linalg import FixedMatrix, Matrix, SparseMatrix, SparseRow, clipping_factor
 from skipgram.vectors.subwords import Subwords
 
 Edge = tuple[int, int, float]  # two rows and a weight
