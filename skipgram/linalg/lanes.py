@@ -17,6 +17,7 @@ from skipgram.errors import SkipgramError
 from skipgram.linalg.rows import Vector
 
 UNIT_DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
+BYTE_LENGTH = 127  # a vector this long has a byte for each number
 
 _TYPECODES = {16: "h", 32: "i", 64: "q"}
 _LOWEST = 0 if sys.byteorder == "little" else -1  # which byte of a number that is
@@ -171,6 +172,17 @@ class Summands:
         steps = self._lanes.unpack(packed).tolist()
         scale = 1 / (hypot(*steps) or 1.0)
         return [value * scale for value in steps]
+
+    def as_bytes(self, packed: int, length: float) -> "array[int]":
+        """The direction of a sum that has this `length`, as `directions_as_bytes` gives it.
+
+        >>> summands = Summands(2, largest=10)
+        >>> summands.as_bytes(summands.pack([3, -4]), length=5).tolist()
+        [76, -102]
+        """
+        factor = round(BYTE_LENGTH * 2**56 * self._step / length) if length else 0
+        lanes = self._lanes.unpack(packed * factor + (self._lanes.ones << 55))  # in the top bytes
+        return array("b", lanes.tobytes()[~_LOWEST % 8 :: 8])
 
     def _bits(self, values: list[float]) -> int:
         return int.from_bytes(struct.pack(self._layout, *values), sys.byteorder)

@@ -18,13 +18,12 @@ from math import dist, hypot, isqrt, sqrt
 from operator import mul
 from random import Random
 
-from skipgram.linalg.lanes import Lanes, low_bytes, step_for, to_steps
+from skipgram.linalg.lanes import BYTE_LENGTH, Lanes, low_bytes, step_for, to_steps
 from skipgram.linalg.rows import Matrix, Rows, Vector, as_tuples, total, transpose, unit
 from skipgram.workers import Workers
 
 Bounds = Iterator[tuple[float, int]]  # the most that a row can score, and the row; highest first
 
-_BYTE = 127  # a row this long has a byte for each number
 _ONE_DIGIT = 2**30 - 1  # the largest multiplier that Python handles in a single pass
 _FEW = 50  # below one row in this many, it is quicker to score them one by one
 _MANY = 1000  # rows; with fewer, sparing multiplications costs more than it saves
@@ -42,7 +41,7 @@ class QuantisedRows:
     """
 
     def __init__(
-        self, table: "array[int]", width: int, bits: int = 16, length: float = _BYTE
+        self, table: "array[int]", width: int, bits: int = 16, length: float = BYTE_LENGTH
     ) -> None:
         """By default, from a table that `directions_as_bytes` made."""
         self.table, self.width, self.bits, self._length = table, width, bits, length
@@ -58,7 +57,7 @@ class QuantisedRows:
     ) -> "QuantisedRows":
         """With no `length`, rows and vectors are rounded equally finely."""
         longest = min(isqrt(2 ** (bits - 1) - 1), _ONE_DIGIT)
-        table = array("b" if length == _BYTE else "h" if bits == 16 else "i")
+        table = array("b" if length == BYTE_LENGTH else "h" if bits == 16 else "i")
         steps, width = array("d"), 0
         for row in as_tuples(rows):
             width = width or len(row)
@@ -159,7 +158,7 @@ class QuantisedRows:
 
 def directions_as_bytes(rows: Iterable[Vector]) -> "array[int]":
     """A table with a byte for each number, to be saved or added to."""
-    return QuantisedRows.of(rows, 16, _BYTE).table
+    return QuantisedRows.of(rows, 16, BYTE_LENGTH).table
 
 
 def dot_products(left: Matrix, right: Matrix, *, precise: bool = False) -> Rows:
