@@ -17,10 +17,13 @@ from itertools import islice
 from math import dist, hypot, isqrt, sqrt
 from operator import mul
 from random import Random
+from typing import TYPE_CHECKING
 
 from skipgram.linalg.lanes import BYTE_LENGTH, Lanes, low_bytes, step_for, to_steps
 from skipgram.linalg.rows import Matrix, Rows, Vector, as_tuples, total, transpose, unit
-from skipgram.workers import Workers
+
+if TYPE_CHECKING:
+    from skipgram.workers import Workers
 
 Bounds = Iterator[tuple[float, int]]  # the most that a row can score, and the row; highest first
 
@@ -107,7 +110,7 @@ class QuantisedRows:
         return self._best(self._quantised(vector)[0], count)
 
     def nearest_to_each(
-        self, queries: "QuantisedRows", count: int, workers: Workers | None = None
+        self, queries: "QuantisedRows", count: int, workers: "Workers | None" = None
     ) -> list[list[tuple[int, float]]]:
         """`nearest` for rows that are rounded already: to the same bits, and with no `length`."""
         if queries._length > self._query_length:
@@ -183,7 +186,7 @@ def k_means(
     random: Random,
     *,
     sample: int | None = None,
-    workers: Workers | None = None,
+    workers: "Workers | None" = None,
 ) -> QuantisedRows:
     """Up to `count` centres, by spherical k-means. Each round looks at a `sample`, or at all.
 

@@ -50,12 +50,12 @@ class SentenceEncoder:
     def of_words(self, words: Iterable[str]) -> list[float]:
         return self._summands.direction(sum(filter(None, map(self._packed.__getitem__, words))))
 
-    def contribution(self, word: str) -> Vector | None:
+    def contribution(self, word: str) -> list[float] | None:
         """What `word` adds to the sum whose direction is a text's vector. None if it has none."""
         if (vector := self._table.get(word)) is None:
             return None
         if self._by_length:
-            return vector
+            return list(vector)
         terms, scale = self._scaled(word, vector)
         return [scale * value for value in terms]
 
