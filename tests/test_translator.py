@@ -28,7 +28,7 @@ from skipgram.translator.order import WordOrder, count_followers
 from skipgram.translator.pipeline import METHODS
 from skipgram.translator.rates import features, learn_rates
 from skipgram.vectors.record import Record
-from tests.support import FolderTestCase, real_data, run_command, run_here
+from tests.support import ROOT, FolderTestCase, real_data, run_command, run_here
 
 # An invented language: the verb comes last, and an object ends in -n.
 NOUNS = {"kalbu": "dog", "dimmo": "cat", "faras": "horse", "gwalet": "girl", "sebay": "man"}
@@ -241,6 +241,17 @@ class PipelineTest(FolderTestCase):
             table, self.folder / "out", lexicon=words, epochs=0, store_pairs=True
         )
         self.assertEqual((translator.pairs, translator.translate("may")), (PAIRS, "water"))
+
+    def test_a_saved_translator_of_format_3(self):
+        saved = load_translator(ROOT / "tests/fixtures/translator-3")
+        self.assertEqual(
+            [
+                saved.translate("Sebay mayn aymayirei.", method=name, mark=True)
+                for name in METHODS[::2]
+            ],
+            ["The water(?) does not see a man.", "The man does not see a man. [left out: mayn]"],
+        )
+        self.assertEqual(saved.lexicon.tables.negation.words, ["not"])
 
     def test_no_other_file_is_replaced(self):
         for name in ("translator.json", "checkpoint.json"):

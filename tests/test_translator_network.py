@@ -26,6 +26,7 @@ from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon import learn_lexicon
 from skipgram.translator.negation import Negation, Polarity
 from skipgram.translator.network import GRU, Dense, Network, initial_weights
+from skipgram.translator.released import _second_release
 from tests.support import ROOT, FolderTestCase, real_data
 
 TARGETS = [["the", "dog", "ran", "the", "Kano"], ["the", "dog", "barked"], []]
@@ -263,6 +264,16 @@ class TrainingTest(FolderTestCase):
         resumed = self.train(epochs=9, learning_rate=0.05, validation=0, progress=reports.append)
         self.assertIn("resuming after epoch 8", [report.stage for report in reports])
         self.assertEqual(resumed.translate("ድሙ ይጎዪ!", method="network"), "The cat runs away!")
+
+    def test_the_fingerprint_of_a_checkpoint_whose_rare_words_were_clustered(self):
+        """As release 0.2.0 wrote it for these pairs."""
+        job = "08955a8c0a47b14bb8a5a1a35b4aeebd8ce85d52c35cf3a724fa1345bedd3d7c"
+        chance = random.Random(0)
+        words = list(map("".join, itertools.product("bdgk", "aeiou", "lmnr", "aio")))
+        targets = [" ".join(chance.choices(words, k=12)) for _ in range(150)]
+        pairs = [(target[:4].upper(), target) for target in targets]
+        past = _second_release(pairs, [], [], Tokenizer(), UNITS, Settings(1, 1, 2, 16, 0.01, 42))
+        self.assertIn(job, past.jobs)
 
     def test_early_stopping_keeps_the_best_epoch(self):
         checks = [Example(BATCH[1].source, ["ran", "ran", "ran"], False)]
