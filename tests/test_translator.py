@@ -117,6 +117,27 @@ class LexiconTest(unittest.TestCase):
         )
         self.assertEqual(LearnedLexicon(tables, Tokenizer()).recall("buka").words, ["book", "a"])
 
+    def test_with_no_evidence_the_sources_order_stands(self):
+        words = list(enumerate("vwxyz"))
+        self.assertEqual(WordOrder({}).arrange(words), list("vwxyz"))
+
+    def test_an_unseen_word_gets_a_share_of_the_one_word_that_it_is_like(self):
+        tables = self.lexicon.tables._replace(words=["taune"], rates={"<taune>": {"lion": 0.9}})
+        own = features("taune")[1:]
+        share = len(set(own) & set(features("taunes"))) / len(own)
+        self.assertAlmostEqual(
+            LearnedLexicon(tables, Tokenizer()).rates("taunes")["lion"], 0.9 * share
+        )
+
+    def test_a_sure_stem_outweighs_a_capital(self):
+        followers = {f"w{n}": {"": 9} for n in range(90)}
+        for rate, step in [(0.5, "stem"), (0.05, None)]:
+            tables = self.lexicon.tables._replace(
+                rates={"<tau": {"lion": rate}}, followers=followers
+            )
+            gloss = LearnedLexicon(tables, Tokenizer()).guess("Tauna", is_name=False)
+            self.assertEqual(gloss and gloss.step, step)
+
     def test_ordering_loses_no_word_of_a_long_clause(self):
         words = list(enumerate(random.Random(0).choices(["a", "b", "c d", "unseen"], k=100)))
         arranged = WordOrder(count_followers([[["a", "b", "c"]]])).arrange(words)

@@ -6,11 +6,12 @@ import math
 import random
 import shutil
 import unittest
+from unittest import mock
 
 from skipgram import SkipgramError, load_translator, train_translator
 from skipgram.tables.pairs import read_pairs
 from skipgram.tokenize import Tokenizer
-from skipgram.translator import Gloss, bleu, chrf
+from skipgram.translator import Gloss, Translation, bleu, chrf
 from skipgram.translator.choices import (
     OTHER,
     WORD_CLUES,
@@ -20,7 +21,7 @@ from skipgram.translator.choices import (
     Units,
     count_ngrams,
 )
-from skipgram.translator.decoding import Draft, Rewards, _agreed, search
+from skipgram.translator.decoding import Draft, NeuralTranslator, Rewards, _agreed, search
 from skipgram.translator.fitting import Run, Settings, make_examples, train_network, words_in
 from skipgram.translator.gloss import Glosser
 from skipgram.translator.lexicon import learn_lexicon
@@ -274,6 +275,20 @@ class TrainingTest(FolderTestCase):
         pairs = [(target[:4].upper(), target) for target in targets]
         past = _second_release(pairs, [], [], Tokenizer(), UNITS, Settings(1, 1, 2, 16, 0.01, 42))
         self.assertIn(job, past.jobs)
+
+    def test_the_rate_falls_over_the_second_half(self):
+        run = Run(initial_weights(UNITS, 2, 2, 0))
+        with mock.patch.object(run, "step") as step:
+            train_network(run, UNITS, BATCH, [], Settings(2, 2, 4, 3, 0.1, 0), 1, id, id)
+        self.assertEqual([call.args[2] for call in step.call_args_list], [0.1, 0.1, 0.1, 0.05])
+
+    def test_the_rewards_are_the_least_that_fill_a_sentence(self):
+        def write(network, *_):
+            return Translation("x" * int(10 * network.units.reward_scale), [])
+
+        with mock.patch.object(NeuralTranslator, "__call__", write):
+            network = NeuralTranslator(UNITS, {}).calibrated([("a", "x" * 14)], None)
+        self.assertEqual(network.units.reward_scale, 1.4)
 
     def test_early_stopping_keeps_the_best_epoch(self):
         checks = [Example(BATCH[1].source, ["ran", "ran", "ran"], False)]
