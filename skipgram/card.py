@@ -100,7 +100,7 @@ def describe(model: ModelSource) -> dict[str, Facts]:
         "dimensions": model.dim,
         "unseen words": "built from subwords" if record.subwords or record.unseen else "no vectors",
     }
-    sections = {
+    sections: dict[str, Mapping[str, Any]] = {
         "Model": overview,
         "Data credit": {label: terms.get(key) for key, label in CREDIT.items()},
         "Sources": _sources(model),

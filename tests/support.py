@@ -33,6 +33,12 @@ def real_data(relative):
     return Path(folder).resolve() / relative
 
 
+def example(page, language):
+    """The first block of code in this language on a page of the manual."""
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return text.partition(f"```{language}\n")[2].partition("```")[0]
+
+
 def peer(module):
     """Import a development tool; the calling test is skipped when it is not installed."""
     try:

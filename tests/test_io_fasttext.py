@@ -115,14 +115,3 @@ class FastText(VectorFileTestCase):
     def test_it_can_be_pickled_with_its_unseen_words(self):
         model = load(self.write("m.bin", fasttext_binary()[0]))
         self.assertEqual(pickle.loads(pickle.dumps(model))["unseen"], model["unseen"])
-
-    def test_every_format_gives_the_commonest_words_and_also_those_picked(self):
-        paths = [self.write("ft.bin", fasttext_binary()[0])]
-        whole = io.read(paths[0])._replace(unseen=None)
-        for name in ("m.json", "m.vec", "m.bin", "m.glove"):
-            paths.append(self.folder / name)
-            io.write(whole._replace(contexts=whole.vectors), paths[-1])
-        for path in paths:
-            part = io.read(path, limit=1, also=whole.words[2].__eq__)
-            self.assertEqual(part.words, [whole.words[0], whole.words[2]])
-            self.assert_close((part.contexts or part.vectors)[1], whole.vectors[2])

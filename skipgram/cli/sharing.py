@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 
 from skipgram import io
-from skipgram.cli.options import add_models, count, model_paths, typed_text
+from skipgram.bilingual.space import as_models
+from skipgram.cli.options import add_models, count, typed_text
 from skipgram.errors import SkipgramError
 from skipgram.explore import LIMIT, check_page_path, write_page
 from skipgram.files.saving import ALIGNMENT, SOURCE, TARGET, models_in, replacing
 from skipgram.files.text import suffix_of
-from skipgram.neighbors import WordVectors, load
+from skipgram.neighbors import WordVectors
 from skipgram.vectors.record import Record
 
 _JSON_ONLY = {
@@ -126,7 +127,9 @@ def _convert_to_model2vec(options: argparse.Namespace) -> None:
     from skipgram.export import export_model2vec
 
     if options.digits is not None or options.no_tokenizer:
-        raise SkipgramError("model2vec has a byte a number, and a tokenizer; to shrink it, use `limit`")
+        raise SkipgramError(
+            "model2vec has a byte a number, and a tokenizer; to shrink it, use `limit`"
+        )
     model = options.input
     if options.weighted and not os.path.isdir(model):
         model = WordVectors(io.read(model, contexts=False, weighted=True))
@@ -148,6 +151,7 @@ def define_explore(parser: argparse.ArgumentParser) -> None:
     examples:
       skipgram explore model.json -o page.html
       skipgram explore aligned/ -o both.html
+      skipgram explore ha --target lg -o both.html
     """
     add_models(parser)
     parser.add_argument("-o", "--output", required=True, metavar="PAGE.html", help="what to write")
@@ -166,14 +170,13 @@ def define_explore(parser: argparse.ArgumentParser) -> None:
         type=count,
         default=LIMIT,
         metavar="N",
-        help=f"show only the N most frequent words (default: {LIMIT:,})",
+        help=f"hold at most N words, the most frequent and their translations (default: {LIMIT:,})",
     )
 
 
 def run_explore(options: argparse.Namespace) -> None:
-    paths = model_paths(options)
-    check_page_path(options.output, paths)
-    models = [load(path, contexts=False) for path in paths]
+    check_page_path(options.output, [options.model, *filter(None, [options.target])])
+    models = as_models(options.model, options.target, most=2)
     shown = write_page(
         models[0],
         options.output,
@@ -184,5 +187,5 @@ def run_explore(options: argparse.Namespace) -> None:
         progress=True,
     )
     total, size = sum(map(len, models)), os.path.getsize(options.output) / 1e6
-    words = f"{total:,}" if shown == total else f"the {shown:,} most frequent of {total:,}"
+    words = f"{total:,}" if shown == total else f"{shown:,} of {total:,}"
     print(f"wrote {options.output}: {words} words, {size:.1f} MB", file=sys.stderr)

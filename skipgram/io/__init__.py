@@ -8,7 +8,7 @@ A file is read by what it holds, whatever its name, and written as its extension
 
 import os
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from skipgram.errors import SkipgramError, whole_number
@@ -47,35 +47,33 @@ def read(
     path: FilePath,
     *,
     limit: int | None = None,
-    also: Callable[[str], bool] | None = None,
     contexts: bool = True,
     weighted: bool = False,
 ) -> Record:
     """The model in a file, or all but its `contexts`, U.
 
-    With `limit`, only its commonest words are kept, and `also` those that a function picks. The
-    numbers of the others are never parsed. `weighted` says what some files cannot: that a vector's
-    length is its word's weight in a text.
+    With `limit`, only its commonest words are kept, and the numbers of the others are never parsed.
+    `weighted` says what some files cannot: that a vector's length is its word's weight in a text.
     """
-    choice = None if limit is None else records.Choice(whole_number("limit", limit, 1), also)
+    limit = None if limit is None else whole_number("limit", limit, 1)
     if not os.path.exists(path):
         recover(os.path.dirname(os.path.abspath(path)))
     with streams.reading(path) as file:
         format = detect_format(file.peek(), suffix_of(path))
         if format == "json":
-            record = json_model.read(file, choice, contexts)
+            record = json_model.read(file, limit, contexts)
         elif format == "fasttext":
             from skipgram.io import fasttext  # few need it, and every query would wait for it
 
-            record = fasttext.read(file, choice)
+            record = fasttext.read(file, limit)
         else:
-            record = _READERS[format](file, choice)
+            record = _READERS[format](file, limit)
         records.check(record)
-    if choice or not contexts or format == "fasttext":
+    if limit or not contexts or format == "fasttext":
         # Saving this over its file would lose the rest.
         record = record._replace(inputs=[os.path.abspath(path)])
     record = records.without_repeats(records.weighted(record) if weighted else record, path)
-    return records.commonest(record, choice, path) if choice else record
+    return records.commonest(record, limit, path) if limit else record
 
 
 def write(

@@ -16,7 +16,7 @@ from io import BufferedReader
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.io.records import Choice, decoded, find_non_finite, quoted, swap_if_big_endian
+from skipgram.io.records import decoded, find_non_finite, quoted, swap_if_big_endian
 from skipgram.io.streams import FASTTEXT_MAGIC
 from skipgram.io.word2vec import MAX_DIM
 from skipgram.linalg import CompactMatrix
@@ -63,31 +63,31 @@ class _Header(NamedTuple):
     pruned: int
 
 
-def read(file: BufferedReader, choice: Choice | None) -> Record:
+def read(file: BufferedReader, limit: int | None) -> Record:
     opener = _opener(file)
     with opener() as data:
-        return _read(data, opener, choice)
+        return _read(data, opener, limit)
 
 
-def _read(data: _Data, opener: _Opener, choice: Choice | None) -> Record:
+def _read(data: _Data, opener: _Opener, limit: int | None) -> Record:
     try:
         header, start = _read_header(data)
         spellings, counts, end = _read_dictionary(data, header, start)
         matrix = _InputMatrix(opener, header, _find_rows(data, header, end))
     except struct.error:
         raise _damaged(f"it ends too early, at byte {len(data)}") from None
-    rows = [row for row in range(header.words) if not choice or choice.takes(row, spellings[row])]
+    rows = range(header.words)[:limit]
     if len(rows) * header.dim > _SLOW_SIZE:
         advice = "takes a minute or more; a limit on the words, or the .vec file, is quicker"
         warnings.warn(f"building {len(rows):,} fastText vectors {advice}", stacklevel=3)
-    words, values = decoded([spellings[row] for row in rows]), array("f")
+    words, values = decoded(spellings[: len(rows)]), array("f")
     for row in rows:
         values.fromlist(matrix.mean(data, [row, *matrix.ngram_rows(spellings[row])]))
     has_ngrams = header.longest > 0
     return Record(
         words,
         CompactMatrix(values, header.dim),
-        counts=[counts[row] for row in rows],
+        counts=counts[: len(rows)],
         subwords=Subwords() if has_ngrams else None,  # for copies, which will not have the buckets
         architecture=_ARCHITECTURES.get(header.model, "fastText"),
         settings={key: getattr(header, key) for key in ("dim", "window", "epochs", "min_count")},

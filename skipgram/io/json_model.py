@@ -7,11 +7,11 @@ laid out in this way go straight into arrays, so a large model is never held as 
 import json
 import re
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, BinaryIO
 
 from skipgram.errors import SkipgramError
-from skipgram.io.records import Choice, NumberReader, is_falling, quoted, spell_rows
+from skipgram.io.records import NumberReader, is_falling, quoted, spell_rows
 from skipgram.linalg import CompactMatrix
 from skipgram.vectors.parts import Parts
 from skipgram.vectors.record import Record
@@ -72,21 +72,20 @@ def write(record: Record, file: BinaryIO, digits: int | None) -> None:
     file.write(b"\n}\n")
 
 
-def read(file: BinaryIO, choice: Choice | None, with_contexts: bool = True) -> Record:
-    loaded = _load(file, choice, with_contexts)
+def read(file: BinaryIO, limit: int | None, with_contexts: bool = True) -> Record:
+    loaded = _load(file, limit, with_contexts)
     fields = {key: value for key, value in loaded.items() if value is not None}
     _check_version(fields.get("model_format_version", "1.0.0"))
     _check_keys(fields)
     words, counts = fields["vocabulary"], fields.get("counts")
     _check_words(words, fields.get("word2id"), counts)
     vectors = _vectors(fields["E"], words, fields.get("embedding_dim"))
-    rows = fields["E"].chosen or range(len(words))
     contexts = _contexts(fields["U"], len(words), vectors) if "U" in fields else None
     return Record(
-        [words[row] for row in rows],
+        words[: len(vectors)],
         vectors,
         contexts,
-        counts and [counts[row] for row in rows],
+        counts and counts[: len(vectors)],
         tokenizer=fields.get("tokenizer"),
         subwords=_subwords(fields["subwords"]) if "subwords" in fields else None,
         architecture=fields.get("model_architecture", "Unknown"),
@@ -110,10 +109,9 @@ def _text_rule(record: Record) -> dict[str, Any] | None:
 class _ParsedMatrix:
     """The matrix E or U as it is read: its numbers, and how many were taken from each row."""
 
-    def __init__(self, key: str, chosen: Sequence[int] | None = None) -> None:
+    def __init__(self, key: str, limit: int | None = None) -> None:
         self.key = key
-        self.chosen = chosen  # rising numbers of words: the rows of E and the columns of U
-        self._chosen_rows = set(chosen) if chosen and key == "E" else None
+        self.limit = limit  # on the words: the rows of E and the columns of U
         self.rows = 0
         self.lengths: list[int] = []
         self._reader = NumberReader()
@@ -121,12 +119,10 @@ class _ParsedMatrix:
 
     def add_line(self, line: bytes) -> None:
         self.rows += 1
-        if self._chosen_rows and self.rows - 1 not in self._chosen_rows:
+        if self.limit and self.key == "E" and self.rows > self.limit:
             return
-        columns = self.chosen if self.key == "U" else None
-        fields = line[1 : line.rindex(b"]")].split(b",", columns[-1] + 1 if columns else -1)
-        if columns:
-            fields = [fields[column] for column in columns if column < len(fields)]
+        columns = self.limit if self.key == "U" else None
+        fields = line[1 : line.rindex(b"]")].split(b",", columns or -1)[:columns]
         try:
             if b"_" in line:
                 raise ValueError
@@ -149,11 +145,11 @@ class _ParsedMatrix:
         return SkipgramError(f"row {self.rows} of {self.key} is not a list of numbers; correct it")
 
 
-def _load(file: BinaryIO, choice: Choice | None, contexts: bool) -> dict[str, Any]:
-    """The keys of a model, with E and U as matrices, of which the chosen words may be enough."""
+def _load(file: BinaryIO, limit: int | None, contexts: bool) -> dict[str, Any]:
+    """The keys of a model, with E and U as matrices, of which the first words may be enough."""
     text = bytearray()  # all but the rows, which leave blank lines to keep the numbering
     matrices: dict[str, _ParsedMatrix] = {}
-    matrix = chosen = None
+    matrix = None
     for line in file:
         if matrix and line.startswith(b"[") and line[-16:].rstrip().endswith((b"],", b"]")):
             if contexts or matrix.key == "E":
@@ -163,9 +159,9 @@ def _load(file: BinaryIO, choice: Choice | None, contexts: bool) -> dict[str, An
         text += line
         matrix = None
         if (key := _OPENINGS.get(line[:16].rstrip())) and key not in matrices:
-            if choice and not matrices:
-                chosen = _chosen_words(text, choice)
-            matrix = matrices[key] = _ParsedMatrix(key, chosen)
+            if limit and not matrices and not _commonest_come_first(text):
+                limit = None
+            matrix = matrices[key] = _ParsedMatrix(key, limit)
     fields = _parse(text, matrices)
     if not contexts:
         fields.pop("U", None)
@@ -193,15 +189,13 @@ def _encode(key: str, value: object) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _chosen_words(head: bytearray, choice: Choice) -> list[int] | None:
-    """The rows to parse, if the keys before the matrices show that the commonest come first."""
+def _commonest_come_first(head: bytearray) -> bool:
+    """Whether the keys before the matrices show that the later rows need not be parsed."""
     try:
         fields = json.loads(head + b"]}")
-        if not is_falling(fields.get("counts", ())):
-            return None
-        return [row for row, word in enumerate(fields["vocabulary"]) if choice.takes(row, word)]
+        return "vocabulary" in fields and is_falling(fields.get("counts", ()))
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        return None
+        return False
 
 
 def _parse(text: bytearray, matrices: Mapping[str, _ParsedMatrix]) -> dict[str, Any]:
@@ -292,7 +286,7 @@ def _contexts(matrix: _ParsedMatrix, size: int, vectors: CompactMatrix) -> Compa
     dim, kept = vectors.width, len(vectors)
     if matrix.rows != dim:
         raise _at_odds(f"E has {dim} columns but U has {matrix.rows} rows")
-    width = len(matrix.chosen) if matrix.chosen else size
+    width = min(matrix.limit or size, size)
     _check_lengths(matrix, width)
     if width < kept:
         raise SkipgramError("E and U are laid out in two ways; give each of their rows one line")

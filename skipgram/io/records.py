@@ -9,11 +9,11 @@ import struct
 import sys
 import warnings
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from math import hypot, isfinite, sqrt
 from operator import ge
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
@@ -110,22 +110,6 @@ def find_non_finite(values: "array[float]") -> int | None:
                 if not isfinite(value):
                     return index
     return None
-
-
-class Choice(NamedTuple):
-    """Which words of a file are wanted: the `limit` commonest, and `also` some others."""
-
-    limit: int
-    also: Callable[[str], bool] | None = None
-
-    def takes(self, rank: int, word: str | bytes) -> bool:
-        if rank < self.limit or self.also is None:
-            return rank < self.limit
-        return self.also(word if isinstance(word, str) else word.decode(errors="replace"))
-
-    def ends_at(self, count: int | None) -> int | None:
-        """After how many rows to stop. A file that is read to its end is held to its `count`."""
-        return None if self.also or (count is not None and self.limit >= count) else self.limit
 
 
 def decoded(words: Sequence[bytes]) -> list[str]:
@@ -227,9 +211,9 @@ def by_frequency(record: Record) -> Record:
     return select(record, record.rows_by_frequency())
 
 
-def commonest(record: Record, choice: Choice, path: FilePath) -> Record:
-    """Keep the chosen words. With no counts, the first are taken for the commonest."""
-    words, limit = list(record.words), choice.limit
+def commonest(record: Record, limit: int, path: FilePath) -> Record:
+    """Keep the `limit` commonest words. With no counts, the first are taken for the commonest."""
+    words = list(record.words)
     record = record._replace(parts=record.parts and record.parts.first(limit))
     if len(words) <= limit:
         return record
@@ -239,8 +223,7 @@ def commonest(record: Record, choice: Choice, path: FilePath) -> Record:
             f"so its first {limit} words are not its commonest",
             stacklevel=3,
         )
-    ranked = enumerate(record.rows_by_frequency())
-    return select(record, [row for rank, row in ranked if choice.takes(rank, words[row])])
+    return select(record, record.rows_by_frequency()[:limit])
 
 
 def select(record: Record, rows: Sequence[int]) -> Record:

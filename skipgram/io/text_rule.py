@@ -7,7 +7,6 @@ The data is found by asking the tokenizer about each character of a model's scri
 spells out its classes, so it means the same to Python, to JavaScript and to Rust's engines.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import groupby
@@ -30,6 +29,7 @@ _ADDRESS = (
 
 class TextRule(NamedTuple):
     """
+    >>> import re
     >>> rule = TextRule.of(Tokenizer("ha"), ["ƙasa"])
     >>> re.sub(rule.between, " ", "“’Ya’yan” U.S. 3.5, @me.").split()
     ['’Ya’yan', 'U.S', '3.5']

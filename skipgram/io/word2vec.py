@@ -22,7 +22,6 @@ from typing import BinaryIO, NamedTuple
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath, Kind, start_of
 from skipgram.io.records import (
-    Choice,
     NumberReader,
     count_final_numbers,
     decoded,
@@ -59,35 +58,32 @@ class _Header(NamedTuple):
     lines: int  # that it takes, with any blank ones before it
     is_weighted: bool
 
-    def check(self, record: Record, found: int, choice: Choice | None) -> Record:
-        """The record as this header describes it, if as many rows were `found` as it promises."""
-        if found not in (self.words, choice and choice.ends_at(self.words)):
-            raise _wrong_count(self.words, found)
+    def check(self, record: Record, limit: int | None) -> Record:
+        """The record as this header describes it, if it has as many words as were promised."""
+        if len(record.words) not in (self.words, _stop(limit, self.words)):
+            raise _wrong_count(self.words, len(record.words))
         return weighted(record) if self.is_weighted else record
 
 
-def read_text(file: BufferedReader, choice: Choice | None) -> Record:
+def read_text(file: BufferedReader, limit: int | None) -> Record:
     header = _read_header(file)
-    record, found = _read_lines(file, header.dim, choice, header.words, header.lines + 1)
-    return header.check(record, found, choice)
+    record = _read_lines(file, header.dim, limit, header.words, header.lines + 1)
+    return header.check(record, limit)
 
 
-def read_binary(file: BufferedReader, choice: Choice | None) -> Record:
+def read_binary(file: BufferedReader, limit: int | None) -> Record:
     header = _read_header(file)
     count, dim = header.words, header.dim
     words: list[bytes] = []
-    values, found = array("f"), 0
-    rows = _binary_rows(file, 4 * dim, count)
-    for word, vector in islice(rows, choice and choice.ends_at(count)):
-        if not choice or choice.takes(found, word):
-            words.append(word)
-            values.frombytes(vector)
-        found += 1
+    values = array("f")
+    for word, vector in islice(_binary_rows(file, 4 * dim, count), _stop(limit, count)):
+        words.append(word)
+        values.frombytes(vector)
     record = Record(decoded(words), CompactMatrix(swap_if_big_endian(values), dim))
-    return header.check(record, found, choice)
+    return header.check(record, limit)
 
 
-def read_glove(file: BufferedReader, choice: Choice | None) -> Record:
+def read_glove(file: BufferedReader, limit: int | None) -> Record:
     lines = file.peek().lstrip().split(b"\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]
     rows = [line for line in lines if line.strip()]
     [(dim, _)] = Counter(map(count_final_numbers, rows)).most_common(1)
@@ -99,7 +95,7 @@ def read_glove(file: BufferedReader, choice: Choice | None) -> Record:
     words = [row.split()[0] for row in rows]
     if all(map(is_number, words)) and not all(map(bytes.isdigit, words)):
         raise SkipgramError("its rows have numbers but no words; start each row with its word")
-    return _read_lines(file, dim, choice, None, 1)[0]
+    return _read_lines(file, dim, limit, None, 1)
 
 
 def write_text(record: Record, file: BinaryIO, digits: int | None) -> None:
@@ -182,6 +178,11 @@ def _write_header(record: Record, file: BinaryIO) -> None:
     file.write(b"%d %b%d\n" % (len(record.words), mark, record.vectors.width))
 
 
+def _stop(limit: int | None, count: int | None) -> int | None:
+    """After how many rows to stop. A file that is read to its end is held to its `count`."""
+    return None if limit and count is not None and limit >= count else limit
+
+
 def _wrong_count(promised: int, found: int) -> SkipgramError:
     cure = "copy it again if it was cut short, or " if found < promised else ""
     return SkipgramError(
@@ -216,26 +217,24 @@ def _check_fit(record: Record) -> None:
 
 
 def _read_lines(
-    file: BinaryIO, dim: int, choice: Choice | None, count: int | None, first_line: int
-) -> tuple[Record, int]:
-    """Rows of text, and how many were met. `count` is what a header has promised."""
+    file: BinaryIO, dim: int, limit: int | None, count: int | None, first_line: int
+) -> Record:
+    """Lines of a word and `dim` numbers. `count` is what a header has promised."""
     words: list[bytes] = []
-    numbers, found = NumberReader(), 0
-    for line_number, line in islice(_lines(file, first_line), choice and choice.ends_at(count)):
-        if not choice or choice.takes(found, line.split(None, 1)[0]):
-            try:
-                word, fields = _split_row(line, dim)
-                numbers.add(fields)
-            except ValueError:
-                fault = _describe_fault(line, dim)
-                if count is not None and found < count and not line.endswith(b"\n"):
-                    fault = f"the last row is incomplete, so {_wrong_count(count, found)}"
-                elif count and not found:  # the header may be the one at fault
-                    fault += f" (the header says {count} x {dim})"
-                raise SkipgramError(f"line {line_number}: {fault}") from None
-            words.append(word)
-        found += 1
-    return Record(decoded(words), CompactMatrix(numbers.values, dim)), found
+    numbers = NumberReader()
+    for line_number, line in islice(_lines(file, first_line), _stop(limit, count)):
+        try:
+            word, fields = _split_row(line, dim)
+            numbers.add(fields)
+        except ValueError:
+            fault = _describe_fault(line, dim)
+            if count is not None and len(words) < count and not line.endswith(b"\n"):
+                fault = f"the last row is incomplete, so {_wrong_count(count, len(words))}"
+            elif count and not words:  # the header may be the one at fault
+                fault += f" (the header says {count} x {dim})"
+            raise SkipgramError(f"line {line_number}: {fault}") from None
+        words.append(word)
+    return Record(decoded(words), CompactMatrix(numbers.values, dim))
 
 
 def _lines(file: BinaryIO, first_line: int) -> Iterator[tuple[int, bytes]]:
