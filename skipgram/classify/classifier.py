@@ -17,7 +17,7 @@ from itertools import chain
 from math import isfinite, log, sqrt
 from typing import Any, NamedTuple
 
-from skipgram.bilingual.space import as_models
+from skipgram.bilingual.space import as_models, shared_part
 from skipgram.classify.labels import Label, LabelScore, Scores, examples, respelled, score
 from skipgram.classify.terms import TermWeights, word_terms
 from skipgram.classify.vectors import VectorWeights, cut_down, fits, word_scores
@@ -155,7 +155,7 @@ class Classifier:
         _, *given = as_models(sample or own[0], *listed(model))
         known = list(map(_commonest, own))
         new = [
-            each
+            shared_part(each)
             for each, words in zip(given, map(_commonest, given))
             if all(len(words & other) < _SAME_LANGUAGE * len(words) for other in known)
         ]

@@ -159,7 +159,7 @@ def _scored_parts(parts: Parts, weights: Rows) -> Parts:
         letters = "".join(row[:width].ljust(width, chr(ZERO)) for row in rows.values()).encode()
         table = QuantisedRows(array("b", letters.translate(_FROM_LETTERS)), width, 32, longest)
         scaled = ([x * longest * parts.step for x in row] for row in weights)
-        return dict(zip(rows, zip(*table.with_rows(scaled))))
+        return dict(sorted(zip(rows, zip(*table.with_rows(scaled)))))
 
     return Parts.of(scored(parts.ngrams), scored(parts.borrowed))
 

@@ -14,7 +14,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
 from heapq import nlargest
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, pairwise
 from math import expm1, log
 from typing import Any
 from unicodedata import category, decimal, normalize
@@ -33,6 +33,7 @@ K1, B = 1.2, 0.75  # the usual values
 # only in the documents that lead by then (after Moffat and Zobel, 1996).
 _POSTINGS_READ = 30_000
 _LEADERS_WORDS, _FEWEST_LEADERS = 6000, 30
+_TERMS_KEPT = 50_000
 
 _SPACED, _UNSPACED = Subwords(), Subwords(shortest=2, longest=4)  # a run hides its short words
 # What Arabic is often typed with in place of a hamza's seat, alef maqsura and teh marbuta, and the
@@ -40,7 +41,7 @@ _SPACED, _UNSPACED = Subwords(), Subwords(shortest=2, longest=4)  # a run hides 
 _ARABIC = dict(zip("أإآٱؤئىیةک", "ااااويييهك")) | dict.fromkeys("\u0653\u0654\u0655", "")
 _PLAIN: Memo[int, str] = Memo(lambda n: str(decimal(chr(n), _ARABIC.get(chr(n), chr(n)))))
 _CODE = re.compile(r"[@#]?\w+(?:[-.:/@&+=?%~]+\w+)*[+#]*", re.ASCII)
-_DOTTED = re.compile(r"[\w-]+(?:\.[\w-]+)+")
+_DOTTED = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
 
 
 class Postings:
@@ -63,29 +64,27 @@ class Postings:
         self._added: defaultdict[str, list[int]] = defaultdict(list)  # each term's newer words
         self.documents = _split(stored, "documents by word")  # once for each occurrence
         self.words = _split(stored, "words by document")
-        self._occurrences = list(map(len, self.documents))
         self._lengths = list(map(len, self.words))
         self._count, self._length = sum(map(bool, self._lengths)), sum(self._lengths)
+        self._found = Memo(self._find, room=_TERMS_KEPT)  # common terms are costly, and recur
 
     def add_word(self, terms: Iterable[str]) -> int:
         """The new word's number."""
         number, added = len(self.documents), self._added
         self.documents.append(array("I"))
-        self._occurrences.append(0)
         for term in terms:
             added[term].append(number)
         return number
 
     def add(self, words: Iterable[int]) -> None:
-        position, words = len(self.words), sorted(words)
-        documents, occurrences = self.documents, self._occurrences
+        position, words, documents = len(self.words), sorted(words), self.documents
         for word in words:
             documents[word].append(position)
-            occurrences[word] += 1
         self.words.append(array("I", words))
         self._lengths.append(len(words))
         self._count += bool(words)
         self._length += len(words)
+        self._found.clear()
 
     def remove(self, position: int) -> list[int]:
         """The words that no other document has. They keep their numbers, but match nothing."""
@@ -93,20 +92,19 @@ class Postings:
         for word in set(words):
             documents = self.documents[word]
             del documents[bisect_left(documents, position) : bisect_right(documents, position)]
-            self._occurrences[word] = len(documents)
         self._count -= bool(words)
         self._length -= len(words)
+        self._found.clear()
         return [word for word in set(words) if not self.documents[word]]
 
     def arrays(self) -> Arrays:
         """All of it, less any trace of the words that no document has now."""
-        words = dict(zip(self._hashes, (self._stored[a:b] for a, b in pairwise(self._starts))))
-        by_hash: dict[int, Sequence[int]] = dict(words)
-        for term, added in self._added.items():
-            hashed = self.hash(term)
-            by_hash[hashed] = [*words[hashed], *added] if hashed in words else added
-        if not all(self._occurrences):
-            occurs = self._occurrences.__getitem__
+        by_hash: dict[int, Sequence[int]]
+        by_hash = dict(zip(map(self.hash, self._added), self._added.values()))
+        for hashed, (start, end) in zip(self._hashes, pairwise(self._starts)):
+            by_hash[hashed] = [*self._stored[start:end], *by_hash.get(hashed, ())]
+        if not all(self.documents):
+            occurs = self.documents.__getitem__
             by_hash = {h: kept for h, some in by_hash.items() if (kept := [*filter(occurs, some)])}
         hashes = sorted(by_hash)
         return {
@@ -125,14 +123,15 @@ class Postings:
         if self._hashes:
             place = bisect_left(self._hashes, wanted := self.hash(term))
             if wanted in self._hashes[place : place + 1]:
-                return self._stored[self._starts[place] : self._starts[place + 1]].tolist() + added
+                start, end = self._starts[place : place + 2]
+                return self._stored[start:end] + array("I", added)
         return added
 
     def has(self, term: str) -> bool:
-        return any(map(self._occurrences.__getitem__, self.words_with(term)))
+        return self._found[term][0] > 0
 
     def occurrences(self, words: Iterable[int]) -> int:
-        return sum(map(self._occurrences.__getitem__, words))
+        return sum(map(len, map(self.documents.__getitem__, words)))
 
     def documents_with(self, words: Iterable[int]) -> Iterable[int]:
         return chain.from_iterable(map(self.documents.__getitem__, words))
@@ -141,10 +140,10 @@ class Postings:
         self, query: Mapping[str, float], topn: int, among: Collection[int] | None = None
     ) -> Scores:
         """For terms with their weights. They are right for about the `topn` best."""
-        weights: dict[tuple[int, ...], float] = defaultdict(float)
+        weights: dict[tuple[int, bytes], float] = defaultdict(float)
         for term, weight in query.items():  # terms that the same words have are read as one
-            weights[tuple(self.words_with(term))] += weight
-        terms = [(self.occurrences(words), weight, words) for words, weight in weights.items()]
+            weights[self._found[term]] += weight
+        terms = [(n, weight, array("I", words)) for (n, words), weight in weights.items()]
         read: list[tuple[float, Mapping[int, int]]] = []
         left, spent = [], 0.0
         for occurrences, weight, words in sorted(terms, key=lambda term: term[0] / term[1]):
@@ -186,7 +185,12 @@ class Postings:
 
     def rarity(self, term: str) -> float:
         """An idf that takes each word for a document, and so tells something even of one text."""
-        return log(1 + self._length / (self.occurrences(self.words_with(term)) or 1))
+        return log(1 + self._length / (self._found[term][0] or 1))
+
+    def _find(self, term: str) -> tuple[int, bytes]:
+        """A term's occurrences, and the numbers of its words."""
+        words = self.words_with(term)
+        return self.occurrences(words), array("I", words).tobytes()
 
     def _add(self, scores: Scores, weight: float, frequencies: Mapping[int, float]) -> None:
         least, per_word = K1 * (1 - B), K1 * B * self._count / (self._length or 1)
@@ -255,4 +259,4 @@ def _joined(name: str, lists: Sequence[Sequence[int]]) -> Arrays:
 
 def _split(arrays: Arrays, name: str) -> list["array[int]"]:
     numbers, starts = arrays[name], arrays[f"starts of {name}"]
-    return [numbers[start:end] for start, end in zip(starts, islice(starts, 1, None))]
+    return [numbers[start:end] for start, end in pairwise(starts)]

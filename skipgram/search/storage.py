@@ -87,7 +87,7 @@ def fingerprint(languages: Languages, texts: Iterable[str]) -> bytes:
     digest = sha256(json.dumps([program, [t.settings() for t in languages.tokenizers]]).encode())
     for record in (model.record for model in languages.models):
         facts = record.words, record.counts, record.subwords, record.settings, bool(record.unseen)
-        digest.update(json.dumps(facts, default=repr).encode())
+        digest.update(json.dumps([facts, record.parts], default=repr).encode())
         digest.update(record.vectors.values)
     for text in texts:
         digest.update(text.encode(errors="surrogatepass") + b"\xff")  # a byte that no text has
