@@ -193,6 +193,17 @@ class AcrossLanguages(FolderTestCase):
             with self.subTest(message), self.assertRaisesRegex(SkipgramError, message):
                 call()
 
+    def test_the_private_dimensions_of_two_languages_never_meet(self):
+        def widened(model, lasts, **settings):
+            rows = [[*row, last] for row, last in zip(model.vectors, lasts)]
+            record = WordVectors.from_vectors(model.words, rows).record
+            settings |= {"space": "toy", "taught_dimensions": 15}
+            return WordVectors(record._replace(settings=settings))
+
+        english = widened(ENGLISH, [3] * 4 + [0] * 8)  # this axis means sport here...
+        luganda = widened(LUGANDA, [0] * 8 + [9] * 4, dimensions_from_text_alone=1)  # ...and food
+        self.assertEqual(trained(english).with_model(luganda).predict(["amata"]), ["food"])
+
     def test_a_language_that_leans_towards_one_label_is_set_straight(self):
         """Every word of it is nearer to weather than to its own topic."""
         names = [f"w{n}x{copy}" for copy in range(40) for n in range(12)]

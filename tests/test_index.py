@@ -13,6 +13,7 @@ from unittest import mock
 
 from skipgram import Index, SkipgramError, WordVectors
 from skipgram.search import LONGEST, load_index, meaning, passages, postings, storage
+from skipgram.search.reading import Languages
 from tests.support import FolderTestCase, peer, run_here
 from tests.toy_documents import BOTH, CASES, ELSEWHERE, ENGLISH, LUGANDA, SETSWANA
 
@@ -73,6 +74,18 @@ class BM25(unittest.TestCase):
         self.assertLess(len(quick), len(whole))
         for document, score in quick.items():
             self.assertAlmostEqual(score, whole[document], delta=0.02)
+
+
+class Reading(unittest.TestCase):
+    def test_a_texts_vector_is_less_what_all_of_its_language_share(self):
+        """The words are (3, 4) and (3, -4) in turn, so their centre is 0.6 * 980 / 1000 along x."""
+        words = [f"w{n}" for n in range(980)]
+        record = WordVectors.from_vectors(words, [[3, 4], [3, -4]] * 490).record
+        model = WordVectors(record._replace(counts=[1] * 980, settings={"sentence_vector": "sum"}))
+        languages = Languages([model])
+        expected = (9 - 15 * 0.588) / 125**0.5, 4 / 125**0.5  # w0 counts twice, and w1 once
+        for value, right in zip(languages.centred(languages.read("w0 w0 w0 w1 zzz")), expected):
+            self.assertAlmostEqual(value, right, delta=0.005)
 
 
 class Searching(unittest.TestCase):
@@ -281,7 +294,9 @@ class Changing(FolderTestCase):
 
         self.assertEqual(stored("rain bread goal", "a b"), stored("goal rain bread", "b a"))
         index = Index(None, ["rain", "secret"])
+        self.assertTrue(index._postings.has(" secret"))
         index.remove(1)
+        self.assertFalse(index._postings.has(" secret"))
         self.assertEqual(index._arrays()["hashes"], Index(None, ["rain"])._arrays()["hashes"])
 
     def test_the_first_saved_version_keeps_its_answers(self):

@@ -85,7 +85,7 @@ def word_scores(
 
     def scores(word: str) -> Vector | None:
         vector = model.encoder.contribution(word)
-        return vector and _row(by_label.with_vector(vector + padding), hypot(*vector), lean)
+        return vector and _row(by_label.with_vector([*vector, *padding]), hypot(*vector), lean)
 
     return scores
 

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from heapq import nlargest
-from math import hypot
 
 from skipgram.languages.memo import Memo
 from skipgram.linalg import QuantisedRows, Vector, directions_as_bytes
@@ -20,7 +19,7 @@ class Directions:
     """A table that grows, with a byte for each number.
 
     >>> rows = Directions(array("b"), 2)
-    >>> rows[0], rows[1] = [0, -2], [3, 4]
+    >>> rows[0], rows[1] = array("b", [0, -127]), array("b", [76, 102])
     >>> [round(cosine, 2) for cosine in rows.cosines([0, 5], [0, 1])]
     [-1.0, 0.8]
     """
@@ -32,9 +31,9 @@ class Directions:
     def __len__(self) -> int:
         return len(self.table) // self._width
 
-    def __setitem__(self, row: int, vector: Vector) -> None:
+    def __setitem__(self, row: int, direction: "array[int]") -> None:
         """The row after the last is a new one."""
-        self.table[row * self._width : (row + 1) * self._width] = directions_as_bytes([vector])
+        self.table[row * self._width : (row + 1) * self._width] = direction
         self._blocks.pop(row // _BLOCK, None)
 
     def __getitem__(self, row: int) -> "array[int]":
@@ -69,7 +68,7 @@ class Meanings:
 
     def __init__(self, languages: Languages, stored: Arrays | None = None) -> None:
         """`stored` is what `arrays` gave."""
-        self._languages, self._zeros = languages, [0.0] * languages.dim
+        self._languages, self._zeros = languages, array("b", bytes(languages.dim))
         stored = stored or defaultdict(partial(array, "b"))
         several = range(len(languages.models) if len(languages.models) > 1 else 0)
         self.documents = Directions(stored["document vectors"], languages.dim)
@@ -87,17 +86,19 @@ class Meanings:
     def add_word(self, language: int, word: str, number: int) -> None:
         if not self._words:
             return
-        vector = self._languages.word_vector(language, word)
-        self.lengths.append(hypot(*vector or ()))
-        if vector:
-            self._words[language][len(self._numbers[language])] = vector
+        direction, length = self._languages.word_direction(language, word)
+        self.lengths.append(length)
+        if length:
+            self._words[language][len(self._numbers[language])] = direction
             self._numbers[language].append(number)
 
     def add(self, reading: Reading) -> None:
         """In one language n-grams find the unseen words, whose vectors would double the time."""
         if not self._words:
             reading = Reading(0, list(filter(self._is_known.__getitem__, reading.words)))
-        self.documents[len(self.documents)] = self._languages.centred(reading)
+        self.documents[len(self.documents)] = directions_as_bytes(
+            [self._languages.centred(reading)]
+        )
 
     def remove(self, position: int, language: int, words: Iterable[int]) -> None:
         """A document, and those of its words that no other has."""

@@ -9,6 +9,7 @@ which depends on no other text, and is about 0 for one that is about nothing in 
 """
 
 import re
+from array import array
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -99,6 +100,11 @@ class Languages:
     def word_vector(self, language: int, word: str) -> list[float] | None:
         packed, length = self._packed[language][word]
         return self._summands.unpack(packed) if length else None
+
+    def word_direction(self, language: int, word: str) -> tuple["array[int]", float]:
+        """With a byte for each number; and the vector's length, which is 0 if there is none."""
+        packed, length = self._packed[language][word]
+        return self._summands.as_bytes(packed, length or 1.0), length
 
     def vector(self, reading: Reading) -> list[float]:
         """The vector that the text's own model gives it."""
