@@ -2,14 +2,16 @@
 
 Each run is a whole process, from a text file to a saved model: 100 dimensions, min_count 5, two
 workers, repeated sentences removed. gensim reads the file in its fastest way (corpus_file) and
-saves only its word vectors, in binary; its training call is also timed alone. A time under 45
-seconds is the best of three.
+saves only its word vectors, in binary; its training call is also timed alone. A machine's speed
+drifts, so skipgram and the peer to beat take turns, and each time is the median of five runs. The
+slow peers run once.
 
 DATA holds english/ (text/, men.txt, wordsim353.txt, simlex999.txt), tigrinya/ (text/, men.txt,
 analogies.txt) and pilot/kit5k.tsv.
 
 examples:
   python scripts/benchmark.py DATA
+  python scripts/benchmark.py DATA --only speed
   python scripts/benchmark.py DATA --slow-peers --svg docs/benchmark.svg
   python scripts/benchmark.py DATA --only sgns pilot
 """
@@ -20,7 +22,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -32,6 +34,8 @@ from skipgram.vocab import build_vocabulary, number_spellings
 
 Scores = dict[str, float | None]
 
+ROUNDS = 5
+TARGET = 2.2  # times as fast as the training call of gensim's five epochs, on Brown
 TRAIN = ["-m", "skipgram", "train"]
 GENSIM = """
 import json, sys, time, gensim.models
@@ -42,7 +46,7 @@ seconds = time.perf_counter() - began
 model.wv.save_word2vec_format(output, binary=True)
 asked = set(open(test, encoding="utf-8").read().split()) - model.wv.key_to_index.keys()
 unseen = {{word: model.wv[word].tolist() for word in asked if word.isalpha() and word in model.wv}}
-print(json.dumps([seconds, unseen]), file=open(log, "a"))
+print(json.dumps([seconds, unseen]), file=open(log, "w"))
 """
 # The first of each is the one to beat on time. The rest run only with --slow-peers.
 BROWN_PEERS = [
@@ -86,33 +90,46 @@ class Contest:
         self.size = write_tokens(folder / "text", language, self.tokens)
         self.runs: list[Run] = []
 
-    def hold(self, title: str, peers: list[tuple[str, str]], *flags: str) -> None:
-        self._ours(" ".join(["skipgram", *flags]), *flags)
-        for label, call in peers:
-            self._peer(label, call)
+    def hold(
+        self, title: str, peers: list[tuple[str, str]], *flags: str, rounds: int = ROUNDS
+    ) -> None:
+        (label, call), *slow_peers = peers
+        ours, theirs, calls = self.race(call, *flags, rounds=rounds)
+        scores = self.score(skipgram.load(self.scratch / "model.json"), self.folder)
+        self.runs.append(Run(" ".join(["skipgram", *flags]), measuring.middle(ours), None, scores))
+        self.runs.append(Run(label, measuring.middle(theirs), median(calls), self._peer_scores()))
+        for label, call in slow_peers:
+            self.runs.append(Run(label, *self._peer(call), self._peer_scores()))
         self._print_table(title)
 
-    def _ours(self, label: str, *flags: str) -> None:
+    def race(
+        self, call: str, *flags: str, rounds: int = ROUNDS
+    ) -> tuple[list[measuring.Cost], list[measuring.Cost], list[float]]:
+        """What each of our runs cost, and each of the peer's, and its training calls alone."""
         path = self.scratch / "model.json"
         fixed = ["--language", self.language, "--dim", 100, "--min-count", 5, "--workers", 2]
-        cost = measuring.best_of_three(*TRAIN, self.tokens, "-o", path, *fixed, *flags)
-        self.runs.append(Run(label, cost, None, self.score(skipgram.load(path), self.folder)))
+        ours, theirs = [], []
+        for _ in range(rounds):
+            ours.append(measuring.measure(*TRAIN, self.tokens, "-o", path, *fixed, *flags))
+            theirs.append(self._peer(call))
+        return ours, [cost for cost, _ in theirs], [seconds for _, seconds in theirs]
 
-    def _peer(self, label: str, call: str) -> None:
-        path, log = self.scratch / "model.bin", self.scratch / "log.jsonl"
-        log.unlink(missing_ok=True)
+    def _peer(self, call: str) -> tuple[measuring.Cost, float]:
+        path, log = self.scratch / "model.bin", self.scratch / "log.json"
         files = [self.tokens, path, self.folder / "men.txt", log]
-        cost = measuring.best_of_three("-c", GENSIM.format(call=call), *files)
-        logged = [json.loads(line) for line in log.read_text("ascii").splitlines()]
-        seconds, unseen = min(seconds for seconds, _ in logged), logged[-1][1]
+        cost = measuring.measure("-c", GENSIM.format(call=call), *files)
+        return cost, json.loads(log.read_bytes())[0]
+
+    def _peer_scores(self) -> Scores:
+        """Of the peer that ran last."""
+        _, unseen = json.loads((self.scratch / "log.json").read_bytes())
         # With one tokenizer for all, the test words are matched by the same spelling rules. A word
         # for which the peer has no vector gets zeros, so that every model is scored on every pair.
-        record = skipgram.load(path).record._replace(
+        record = skipgram.load(self.scratch / "model.bin").record._replace(
             tokenizer=skipgram.Tokenizer(self.language).settings(),
             unseen=lambda word: unseen.get(word, [0.0] * 100),
         )
-        scores = self.score(skipgram.WordVectors(record), self.folder)
-        self.runs.append(Run(label, cost, seconds, scores))
+        return self.score(skipgram.WordVectors(record), self.folder)
 
     def _print_table(self, title: str) -> None:
         names = list(self.runs[0].scores)
@@ -157,6 +174,25 @@ def tigrinya_scores(model: skipgram.WordVectors, folder: Path) -> Scores:
     }
 
 
+def speed(data: Path, scratch: Path, _: int) -> list[chart.Panel]:
+    """The race on Brown alone, run by run, and its verdict."""
+    ours, theirs, calls = Contest(data / "english", "en", scratch, english_scores).race(
+        BROWN_PEERS[0][1]
+    )
+    times = {
+        "skipgram, whole process": [cost.seconds for cost in ours],
+        "word2vec, 5 epochs, whole process": [cost.seconds for cost in theirs],
+        "its training call alone": calls,
+    }
+    own = median(cost.seconds for cost in ours)
+    print("\n| Brown | seconds, run by run | median | that over ours |\n|---|---|--:|--:|")
+    for label, seconds in times.items():
+        each = " ".join(f"{x:.1f}" for x in seconds)
+        print(f"| {label} | {each} | {median(seconds):.2f} | {median(seconds) / own:.2f}x |")
+    print(f"\n{'met' if median(calls) >= TARGET * own else 'MISSED'}: {TARGET}x the training call")
+    return []
+
+
 def brown(data: Path, scratch: Path, peers: int) -> list[chart.Panel]:
     contest = Contest(data / "english", "en", scratch, english_scores)
     contest.hold("Brown", BROWN_PEERS[:peers])
@@ -175,7 +211,7 @@ def tigrinya(data: Path, scratch: Path, peers: int) -> list[chart.Panel]:
 
 def sgns(data: Path, scratch: Path, _: int) -> list[chart.Panel]:
     contest = Contest(data / "english", "en", scratch, english_scores)
-    contest.hold("Brown", BROWN_PEERS[:1], "--solver", "sgns", "--no-subwords")
+    contest.hold("Brown", BROWN_PEERS[:1], "--solver", "sgns", "--no-subwords", rounds=1)
     return []
 
 
@@ -190,7 +226,7 @@ def pilot(data: Path, scratch: Path, _: int) -> list[chart.Panel]:
         "--solver softmax --weight-decay 0 --epochs 30",
         "--solver softmax",
     ):
-        cost = measuring.best_of_three(*TRAIN, *common, *flags.split())
+        cost = measuring.measure(*TRAIN, *common, *flags.split())
         metrics = skipgram.load(path).record.metrics
         losses = "{final_train_loss:.6f} | {final_val_loss:.6f}".format(**metrics)
         print(f"| `{flags}` | {cost.seconds:.1f} | {losses} |", flush=True)
@@ -198,7 +234,7 @@ def pilot(data: Path, scratch: Path, _: int) -> list[chart.Panel]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (brown, tigrinya, sgns, pilot)}
+    parts = {part.__name__: part for part in (speed, brown, tigrinya, sgns, pilot)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

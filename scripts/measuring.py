@@ -6,9 +6,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -39,10 +41,8 @@ def measure(*arguments: object, stdin: Path | None = None) -> Cost:
     return Cost(seconds, peak.result() / 1e6)
 
 
-def best_of_three(*arguments: object) -> Cost:
-    """The quickest of three runs, as timings are noisy. A long run is made only once."""
-    first = measure(*arguments)
-    return first if first.seconds > 45 else min(first, measure(*arguments), measure(*arguments))
+def middle(costs: Sequence[Cost]) -> Cost:
+    return Cost(*map(median, zip(*costs)))
 
 
 def skipgram(*arguments: object, stdin: Path | None = None) -> Cost:

@@ -173,7 +173,8 @@ class Stemming(unittest.TestCase):
 class Blending(unittest.TestCase):
     def blended(self, vectors):
         rows = Directions.of_rows(FixedMatrix.of(list(vectors.values())))
-        return list(Blend.of(list(vectors)).apply(rows, Workers(1)).compact())
+        blend = Blend.of(list(vectors))
+        return list(blend.apply(rows, blend.sums(rows), Workers(1)).compact())
 
     def test_relatives_draw_together_and_others_stay(self):
         for words, weight in ((["walked", "walking", "jump"], 0.35), (["ሰበረ", "ዝሰበሩ", "ቀተለ"], 1.1)):

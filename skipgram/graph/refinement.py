@@ -26,7 +26,7 @@ from skipgram.graph.new_words import (
 )
 from skipgram.languages.scripts import split_syllables
 from skipgram.linalg import CompactMatrix, Vector, unit
-from skipgram.neighbors import ModelSource, WordVectors, as_model, cosine
+from skipgram.neighbors import ModelSource, WordVectors, as_model
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.solvers.regulariser import Edge, Regulariser, schedule
 from skipgram.solvers.settings import checked
@@ -40,9 +40,8 @@ _STEPS = 3  # one in each part of the schedule; each goes most of the way, so mo
 
 _SHORTEST_STEM, _LONGEST_AFFIX = 3, 8  # letters; a Ge'ez syllable counts as two
 _FEWEST_EXAMPLES = 3
-_LEAST_SHARE = 0.1  # of the pairs of words that fit a rule must be edges
+_LEAST_SHARE = 0.1  # of the pairs that fit a rule must be edges, lest a tiny graph move all
 _INFERRED_WEIGHT = 0.25
-_PLAUSIBLE = 0.2  # an edge is inferred only between words whose cosine is above this already
 
 
 def refine(
@@ -80,11 +79,7 @@ def refine(
     edges = found.edges
     if validation:
         edges, held_out = split(edges, validation, families=hold_out == "families", seed=seed)
-
-    def plausible(i: int, j: int) -> bool:
-        return cosine(model.vectors[i], model.vectors[j]) > _PLAUSIBLE
-
-    inferred = inferred_edges(edges, model.folded_words, plausible) if generalise else []
+    inferred = inferred_edges(edges, model.folded_words) if generalise else []
     regulariser = _regulariser(model, edges + inferred, uses_ngrams(model.record), seed)
     vectors = _descend(model.record, regulariser, strength, progress)
     figures = {**_coverage(found), "graph_inferred_edges": len(inferred)}
@@ -192,20 +187,18 @@ def _no_edges(graph: Graph, found: Match) -> SkipgramError:
     )
 
 
-def inferred_edges(
-    edges: Sequence[Edge], keys: Sequence[str], plausible: Callable[[int, int], bool]
-) -> list[Edge]:
-    """Light new edges between `plausible` pairs that differ in an affix as many edges do.
+def inferred_edges(edges: Sequence[Edge], keys: Sequence[str]) -> list[Edge]:
+    """Light new edges between the pairs that differ in an affix as many edges do.
 
     >>> keys = "walk walked talk talked look looked jump jumped".split()
-    >>> inferred_edges([(0, 1, 1), (2, 3, 1), (4, 5, 1)], keys, lambda i, j: True)
+    >>> inferred_edges([(0, 1, 1), (2, 3, 1), (4, 5, 1)], keys)
     [(6, 7, 0.25)]
     """
     forwards = list(map(split_syllables, keys))
     backwards = [letters[::-1] for letters in forwards]  # in which a prefix is an ending
     pairs = {*_fitting_pairs(edges, forwards), *_fitting_pairs(edges, backwards)}
     pairs -= {(i, j) for i, j, _ in edges}
-    return [(i, j, _INFERRED_WEIGHT) for i, j in sorted(pairs) if plausible(i, j)]
+    return [(i, j, _INFERRED_WEIGHT) for i, j in sorted(pairs)]
 
 
 def _fitting_pairs(edges: Sequence[Edge], words: Sequence[str]) -> Iterator[tuple[int, int]]:

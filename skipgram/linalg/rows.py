@@ -36,7 +36,7 @@ class CompactMatrix(Sequence["array[float]"]):
     def gathered(cls, parts: Sequence["CompactMatrix"]) -> "CompactMatrix":
         """The matrix whose rows were dealt out in turn, like cards, to these parts."""
         turns = chain.from_iterable(zip_longest(*parts))
-        return cls.of(row for row in turns if row is not None)
+        return cls(array("d", b"".join(filter(None, turns))), parts[0].width)
 
     def __len__(self) -> int:
         return len(self.values) // self.width

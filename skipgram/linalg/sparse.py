@@ -32,7 +32,7 @@ class SparseMatrix:
         for row in rows:
             growth = 0
             for weight, columns in row:
-                self._columns.extend(columns)
+                self._columns += array("I", columns)  # quicker than `extend`, for a list
                 self._weights.append(weight)
                 self._ends.append(len(self._columns))
                 growth += abs(weight) * len(columns)

@@ -64,7 +64,7 @@ def _solve(task: Task) -> Solution:
         next(ticks)
         stems, blend = workers.together(
             partial(pool_forms, vocabulary, task.bare, affixes=settings.subwords),
-            partial(Blend.of, vocabulary.keys if settings.subwords else []),
+            partial(Blend.of, vocabulary.keys, subwords=settings.subwords),
         )
         layout = Layout.of(stems)
         matrix = associations(task, stems, layout, workers)
@@ -73,11 +73,8 @@ def _solve(task: Task) -> Solution:
         plain = _word_vectors(rows, stems, task)
         _check_blanks([word for word, row in zip(vocabulary.words, plain.rows) if not row], task)
         next(ticks)
-        blended = blend.apply(plain, workers) if settings.subwords else plain
-        # Seen from the middle of the text, two texts have no direction in common but their own.
-        middle = blended.mean(shares_in_text(vocabulary.counts))
-        parts = zip(blended.dealt(PARTS), plain.dealt(PARTS), repeat(middle))
-        vectors, contexts = map(CompactMatrix.gathered, zip(*workers.map(_finished, parts)))
+        sums, contexts = workers.together(partial(blend.sums, plain), plain.compact)
+        vectors = _centred(blend.apply(plain, sums, workers), vocabulary.counts, workers)
         next(ticks)
     figures = {"rare_tokens_pooled": sum(stems.counts) - sum(vocabulary.counts)}
     return Solution(vectors, contexts, {}, figures, subwords=_UNSEEN, is_centred=True)
@@ -156,8 +153,9 @@ class Blend(NamedTuple):
     weights: list[float]
 
     @classmethod
-    def of(cls, keys: Sequence[str]) -> "Blend":
-        holders = [words for words in _BLENDED.holders(keys).values() if len(words) > 1]
+    def of(cls, keys: Sequence[str], *, subwords: bool = True) -> "Blend":
+        index = _BLENDED.holders(keys if subwords else ())
+        holders = [words for words in index.values() if len(words) > 1]
         shares = [round(_DENOMINATOR * ngram_weight(len(words))) for words in holders]
         ngrams_of: list[list[int]] = [[] for _ in keys]
         for ngram, words in enumerate(holders):
@@ -171,8 +169,10 @@ class Blend(NamedTuple):
             [_GEEZ_WEIGHT if is_geez(key) else _WEIGHT for key in keys],
         )
 
-    def apply(self, vectors: Directions, workers: Workers) -> Directions:
-        sums = self.gathering @ (self.summing @ vectors)
+    def sums(self, vectors: Directions) -> FixedMatrix:
+        return self.gathering @ (self.summing @ vectors)
+
+    def apply(self, vectors: Directions, sums: FixedMatrix, workers: Workers) -> Directions:
         weights = (self.weights[first::PARTS] for first in range(PARTS))
         parts = zip(vectors.dealt(PARTS), sums.dealt(PARTS), weights)
         return Directions.gathered(workers.map(_blended, parts))
@@ -187,10 +187,14 @@ def _agreement(cosine: float) -> float:
     return min(max((cosine - _NO_AGREEMENT) / (_FULL_AGREEMENT - _NO_AGREEMENT), 0), 1)
 
 
-def _finished(
-    vectors: Directions, contexts: Directions, middle: Vector
-) -> tuple[CompactMatrix, CompactMatrix]:
-    return vectors.seen_from(middle).compact(), contexts.compact()
+def _centred(vectors: Directions, counts: Sequence[int], workers: Workers) -> CompactMatrix:
+    """As seen from the middle of the text, so that no direction is common to all its sentences."""
+    tasks = zip(vectors.dealt(PARTS), repeat(vectors.mean(shares_in_text(counts))))
+    return CompactMatrix.gathered(workers.map(_seen_from, tasks))
+
+
+def _seen_from(vectors: Directions, middle: Vector) -> CompactMatrix:
+    return vectors.seen_from(middle).compact()
 
 
 def _check_blanks(words: list[str], task: Task) -> None:
