@@ -23,12 +23,12 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+from statistics import fmean
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import skipgram
 from scripts import measuring
-from scripts.benchmark import english_scores
 from skipgram.corpus import Corpus
 
 FOOTER = "Subscribe to our newsletter for more market news and stories ."
@@ -91,15 +91,13 @@ def brown(data: Path) -> list[str]:
 
 
 def score_layouts(data: Path) -> None:
-    english = data / "english"
+    tests = [data / "english" / f"{name}.txt" for name in ("men", "wordsim353", "simlex999")]
     print("\n| layout | score | nearest to `market` |\n|---|---|---|")
     for name, text in layouts(brown(data)):
         model = skipgram.fit(io.StringIO(text))
         near = ", ".join(word for word, _ in model.most_similar("market", topn=5))
-        print(
-            f"| {name} | {100 * (english_scores(model, english)['mean'] or 0):.1f} | {near} |",
-            flush=True,
-        )
+        score = fmean(skipgram.evaluate_similarity(model, test).spearman or 0 for test in tests)
+        print(f"| {name} | {100 * score:.1f} | {near} |", flush=True)
 
 
 def time_formats(data: Path) -> None:
