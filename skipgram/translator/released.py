@@ -81,23 +81,19 @@ def released_run(
     settings: Settings,
 ) -> Run | None:
     """The checkpoint with its rows moved to today's `units`, or None if it is of another job."""
-    tokenizer, uses = corpus.source.tokenizer, Counter(corpus.places)
-    # A long pair was left out then, where now it is kept or cut into several.
-    whole = [pair for pair, place in zip(corpus.pairs, corpus.places) if uses[place] == 1]
-    short = [pair for pair in whole if max(len(tokenizer.tokens(x)) for x in pair) <= MOST_WORDS]
-    pairs, held_out = set_aside(short, validation, settings.seed)
-    matrices = matrices_in(fields)
+    tokenizer, matrices = corpus.source.tokenizer, matrices_in(fields)
     dim, hidden = len(matrices["weights"]["memory"]), len(matrices["weights"]["memory"][0]) - 1
-    if not pairs:
-        return None
-    if fields["version"] == 1:
-        past = _first_release(
-            pairs, held_out, tokenizer, units, settings._replace(dim=dim, hidden=hidden)
-        )
+    entries = [entry for entry in dictionary if all(map(tokenizer.tokens, entry))]
+    for read in _as_read_then(corpus):
+        pairs, held_out = set_aside(read, validation, settings.seed)
+        if fields["version"] == 1:
+            sized = settings._replace(dim=dim, hidden=hidden)
+            past = _first_release(pairs, held_out, tokenizer, units, sized)
+        else:
+            past = _second_release(pairs, held_out, entries, tokenizer, units, settings)
+        if fields["job"] in past.jobs:
+            break
     else:
-        entries = [entry for entry in dictionary if all(map(tokenizer.tokens, entry))]
-        past = _second_release(pairs, held_out, entries, tokenizer, units, settings)
-    if fields["job"] not in past.jobs:
         return None
 
     fresh = initial_weights(units, dim, hidden, settings.seed)
@@ -111,6 +107,15 @@ def released_run(
     # Its losses were of other predictions, and must not win against those to come.
     losses = [float(DIVERGED)] * min(len(fields["losses"]), settings.epochs - 1)
     return resumed(matrices, losses, fields["steps"])
+
+
+def _as_read_then(corpus: ParallelCorpus) -> list[list[Pair]]:
+    """A long pair was left out. Now it is cut, so pairs that share a line may be its pieces."""
+    tokens, uses = corpus.source.tokenizer.tokens, Counter(corpus.places)
+    rows = zip(corpus.pairs, corpus.places)
+    short = [row for row in rows if all(len(tokens(side)) <= MOST_WORDS for side in row[0])]
+    every, uncut = [pair for pair, _ in short], [pair for pair, at in short if uses[at] == 1]
+    return list(filter(None, [every] if uncut == every else [uncut, every]))
 
 
 class _Past(NamedTuple):
