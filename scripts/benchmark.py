@@ -22,7 +22,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from statistics import mean, median
+from statistics import fmean, median
 from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -158,7 +158,7 @@ def english_scores(model: skipgram.WordVectors, folder: Path) -> Scores:
         name: skipgram.evaluate_similarity(model, folder / file).spearman or 0
         for name, file in tests.items()
     }
-    return {**scores, "mean": mean(scores.values())}
+    return {**scores, "mean": fmean(scores.values())}
 
 
 def tigrinya_scores(model: skipgram.WordVectors, folder: Path) -> Scores:

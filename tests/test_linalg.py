@@ -72,7 +72,7 @@ class MatrixTestCase(unittest.TestCase):
 
 class Packing(unittest.TestCase):
     def test_extremes_survive(self):
-        for bits in (16, 32, 64):
+        for bits in (8, 16, 32, 64):
             lanes = Lanes(5, bits)
             values = [2 ** (bits - 1) - 1, -(2 ** (bits - 1)), 0, -1, 1]
             self.assertEqual(list(lanes.unpack(lanes.pack(values))), values)

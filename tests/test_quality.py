@@ -6,12 +6,11 @@ import warnings
 from collections import defaultdict
 from math import hypot
 from random import Random
-from statistics import mean
+from statistics import fmean
 
 import skipgram
 from skipgram.languages.scripts import strip_diacritics
-from skipgram.linalg import dot_products
-from skipgram.linalg import mean as mean_vector
+from skipgram.linalg import dot_products, mean
 from tests.support import real_data
 
 BRITISH = ("bbc", "dailymail", "guardian", "independent", "scotsman", "telegraph")
@@ -33,7 +32,7 @@ class Quality(unittest.TestCase):
         model = skipgram.fit(folder / "text", language="en")
         tests = (folder / f"{name}.txt" for name in ("men", "wordsim353", "simlex999"))
         scores = [skipgram.evaluate_similarity(model, test).spearman for test in tests]
-        self.assertGreaterEqual(mean(scores), 0.385)
+        self.assertGreaterEqual(fmean(scores), 0.385)
 
     def test_yoruba_that_is_marked_in_some_sources_and_bare_in_others(self):
         """The British papers' stories keep their marks. As on the web, there is English too."""
@@ -46,10 +45,10 @@ class Quality(unittest.TestCase):
             warnings.simplefilter("ignore")  # some accents in it stand detached
             text = marked + bare + english.read_text("utf-8").splitlines()
             model = skipgram.fit(text, language="yo")
-        self.assertGreaterEqual(mean(c >= 0.7 for c in self.cosines_with_bare(model)), 0.9)
+        self.assertGreaterEqual(fmean(c >= 0.7 for c in self.cosines_with_bare(model)), 0.9)
         sample = Random(0).sample(sorted({line for line in marked if not line.isascii()}), 300)
         self.assertGreaterEqual(self.share_found(model, sample), 0.9)
-        self.assertLess(hypot(*mean_vector(model.sentence_vectors(text))), 0.1)
+        self.assertLess(hypot(*mean(model.sentence_vectors(text))), 0.1)
 
     def cosines_with_bare(self, model):
         marked = defaultdict(list)
@@ -61,4 +60,4 @@ class Quality(unittest.TestCase):
     def share_found(self, model, sentences):
         bare = model.sentence_vectors(list(map(strip_diacritics, sentences)))
         cosines = dot_products(bare, model.sentence_vectors(sentences))
-        return mean(row[n] == max(row) for n, row in enumerate(cosines))
+        return fmean(row[n] == max(row) for n, row in enumerate(cosines))

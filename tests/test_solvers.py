@@ -11,7 +11,7 @@ from unittest import mock
 
 import skipgram
 from skipgram.graph import read_graph
-from skipgram.linalg import Adam, OnlineMatrix, dot, mean, total, transpose, unit
+from skipgram.linalg import Adam, CompactMatrix, OnlineMatrix, dot, mean, total, transpose, unit
 from skipgram.model import SkipGram
 from skipgram.solvers import regulariser, sgns, softmax
 from skipgram.solvers.regulariser import Regulariser, schedule
@@ -148,6 +148,33 @@ class Learning(FolderTestCase):
                 self.assertLess(math.dist(first["c1"], second["c1"]), 1e-4)
         with self.assertRaisesRegex(skipgram.SkipgramError, "`dim=8`"):
             skipgram.fit(new, start=first, dim=9)
+
+
+class Continuing(unittest.TestCase):
+    OLD = topical_sentences(topics=2, words=6, sentences=60, names=["walk", "sing"])
+    NEW = [["walk0", "sing0", "sing1"]] * 6 + [["walk9", "other"]] * 2
+
+    def continued(self, scale=1, times=1):
+        record = skipgram.fit(self.OLD, solver="spectral", dim=4).record
+        vectors = CompactMatrix.of([scale * x for x in row] for row in record.vectors)
+        record = record._replace(vectors=vectors, counts=[times * n for n in record.counts])
+        first = skipgram.WordVectors(record)
+        return first, skipgram.fit(self.NEW, start=first, epochs=30, learning_rate=0.01)
+
+    def test_a_word_moves_by_the_share_of_its_uses_that_are_new(self):
+        moved = [
+            dist(first["sing0"], second["sing0"])
+            for first, second in (self.continued(), self.continued(times=100))
+        ]
+        self.assertLess(moved[1], moved[0] / 20)
+
+    def test_the_scale_of_the_old_vectors_does_not_matter(self):
+        (_, usual), (_, large) = self.continued(), self.continued(scale=50)
+        self.assertLess(dist([50 * x for x in usual["walk0"]], large["walk0"]), 0.1)
+
+    def test_a_new_word_starts_from_its_spelling(self):
+        _, model = self.continued(times=100)
+        self.assertGreater(model.similarity("walk9", "walk3"), 0.8)
 
 
 class SentenceVectors(FolderTestCase):

@@ -3,7 +3,7 @@
 import unittest
 from collections import Counter
 from itertools import product
-from math import dist, log2
+from math import dist, hypot, log2
 from random import Random
 from unicodedata import normalize
 from unittest import mock
@@ -13,12 +13,12 @@ from skipgram.languages.scripts import strip_diacritics
 from skipgram.languages.stems import find_stems
 from skipgram.linalg import FixedMatrix, unit
 from skipgram.linalg.fixed import Directions
-from skipgram.linalg.shared import PARTS
+from skipgram.linalg.shared import PARTS, gram
 from skipgram.pairs import context_pairs
 from skipgram.solvers.association import Concordance, Layout, associations, pool_forms
 from skipgram.solvers.preparation import bare_forms
 from skipgram.solvers.settings import Settings
-from skipgram.solvers.spectral import Blend, _weighted_axes, _word_vectors
+from skipgram.solvers.spectral import Blend, _centred, _weighted_axes, _word_vectors
 from skipgram.solvers.task import Task
 from skipgram.vocab import build_vocabulary, number_spellings
 from skipgram.workers import Workers
@@ -90,6 +90,14 @@ class Counting(unittest.TestCase):
         expected = [round(1.75 * log2(n / 9060 * 180**2) * n / (n + 8)) for n in (16, 7, 4)]
         self.assertEqual([entries["9a", f"9{x}"] for x in "bdf"], expected)
 
+    def test_only_a_large_matrix_leaves_out_its_weakest_entries(self):
+        sentences = [words for words in random_sentences(1, 40) if words]
+        whole = self.entries(sentences)
+        with mock.patch("skipgram.solvers.association._PRUNED_ABOVE", 9):
+            pruned = self.entries(sentences)
+        self.assertIn(1, whole.values())
+        self.assertEqual(pruned, {pair: entry for pair, entry in whole.items() if entry > 1})
+
     def test_a_form_counts_towards_its_stem_and_in_a_row_of_its_own(self):
         others = [[f"x{n}", f"y{n}"] for n in range(40)]
         entries = self.entries([["a", "b"], ["á", "c"], ["á", "c"], *others], stems={"á": "a"})
@@ -116,10 +124,26 @@ class Factorising(unittest.TestCase):
 
     def test_the_strongest_axes_are_capped_and_the_rest_go_by_their_eigenvalues(self):
         eigenvalues = [50, 30, *range(20, 2, -1)]
-        gram = [[x**4 * (x == y) for y in eigenvalues] for x in eigenvalues]
-        spreads = [abs(row[n]) * eigenvalues[n] ** 2 for n, row in enumerate(_weighted_axes(gram))]
+        squares = [[x**4 * (x == y) for y in eigenvalues] for x in eigenvalues]
+        axes = _weighted_axes(squares)
+        spreads = [abs(axes[n][n]) * x**2 for n, x in enumerate(eigenvalues)]
         for spread, eigenvalue in zip(spreads, eigenvalues):
             self.assertAlmostEqual(spread, min(eigenvalue, 20) ** 1.1, places=4)
+
+    def test_long_rows_count_no_more_than_short_ones_in_weighing_the_axes(self):
+        random = Random(0)
+        zipf = [[f"w{int(random.paretovariate(0.4))}" for _ in range(8)] for _ in range(400)]
+        with mock.patch("skipgram.solvers.spectral.gram", wraps=gram) as measured:
+            skipgram.fit(zipf, solver="spectral", dim=4)
+        sample, _ = measured.call_args.args
+        lengths = [hypot(*row) for row in sample if any(row)]
+        self.assertLess(max(lengths), 2 * min(lengths))
+
+    def test_vectors_are_centred_on_the_text_and_not_on_the_vocabulary(self):
+        rows = Directions.of_rows(FixedMatrix.of([[1, 0], [0, 1], [-1, 0]]))
+        # Over the text, the first word weighs 998/999, and each other 1/2.
+        x, y = (0.999 - 0.5) / 1.999, 0.5 / 1.999
+        self.assertLess(dist(_centred(rows, [998, 1, 1], Workers(1))[1], unit([-x, 1 - y])), 1e-3)
 
     def test_a_rare_form_leans_further_towards_its_stem(self):
         numbered, spellings = number_spellings([["a"] * 99 + ["á"] * 40 + ["b"] * 9 + ["ḃ"] * 5])
@@ -223,6 +247,14 @@ class Diacritics(unittest.TestCase):
             lambda word: normalize("NFC", normalize("NFD", word).translate(tones))
         )
         self.assertEqual(self.bare(sentences)["ilẹ̀"], "ile")
+
+    def test_words_that_are_each_typed_both_ways_at_random_are_mixed(self):
+        random = Random(0)
+        sentences = [
+            [random.choice([word, strip_diacritics(word)]) for word in words]
+            for words in about(self.TOPICS, 30)
+        ]
+        self.assertEqual(self.bare(sentences)["ìjọba"], "ijoba")
 
     def test_bare_forms_share_and_tones_stay_apart(self):
         for solver in ("spectral", "softmax"):

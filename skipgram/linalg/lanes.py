@@ -19,7 +19,7 @@ from skipgram.linalg.rows import Vector
 UNIT_DIGITS = 4  # decimals kept of a unit vector: its cosines move by less than 1e-4
 BYTE_LENGTH = 127  # a vector this long has a byte for each number
 
-_TYPECODES = {16: "h", 32: "i", 64: "q"}
+_TYPECODES = {8: "b", 16: "h", 32: "i", 64: "q"}
 _LOWEST = 0 if sys.byteorder == "little" else -1  # which byte of a number that is
 _SIGNED_BYTES = [value % 256 for value in range(127, -129, -1)]  # from the highest down
 
