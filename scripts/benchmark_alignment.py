@@ -78,7 +78,7 @@ class Benchmark:
         """The two models, the pairs to learn from and the pairs to test on."""
         lexicons, random = self.data / "lexicons", Random(self.seed)
         if case == "english-tigrinya":
-            entries = as_lexicon(lexicons / "english-tigrinya.tsv")
+            entries = list(as_lexicon(lexicons / "english-tigrinya.tsv"))
             words = sorted({word.lower() for word, _ in entries})
             tested = set(random.sample(words, len(words) // 4))
             training = [entry for entry in entries if entry[0].lower() not in tested]
