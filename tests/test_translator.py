@@ -109,6 +109,11 @@ class LexiconTest(unittest.TestCase):
         self.assertTrue(order.may_adjoin("b", "a") and order.may_adjoin("c", "d"))
         self.assertFalse(WordOrder({"a": {"b": 1}, "c": {"b": 1}}).may_adjoin("a", "c"))
 
+    def test_the_synonyms_in_a_lexicon_are_rivals(self):
+        entries = [("muso", "woman"), ("muso", "lady"), *((f"s{n}x", f"t{n}x") for n in "abcdefgh")]
+        order = WordOrder(learn_lexicon(entries, Tokenizer()).tables.followers)
+        self.assertFalse(order.may_adjoin("woman", "lady"))
+
     def test_the_word_that_says_most_comes_first_and_a_rival_is_not_added(self):
         followers = {f"w{n}": {"a": 9} for n in range(90)} | {"a": {"book": 800}, "book": {"": 5}}
         rates = {"<buka>": {"a": 0.5, "book": 0.3, "volume": 0.2}}

@@ -34,7 +34,8 @@ def count_followers(sentences: Iterable[Sequence[Sequence[str]]]) -> Followers:
     """
     distinct = {tuple(map(tuple, map(_classes, clauses))) for clauses in sentences}
     bigrams = [[*chain(*(pairwise([_EDGE, *x, _EDGE]) for x in clauses))] for clauses in distinct]
-    shared = shared_runs(bigrams)
+    alone = {clause[0] for clauses in distinct for clause in clauses if len(clause) == 1}
+    shared = shared_runs(bigrams).union(*(((_EDGE, word), (word, _EDGE)) for word in alone))
     counts: Counter[Run] = Counter()
     for run in chain.from_iterable(bigrams):
         counts.update([run] if run in shared else [(run[0], POOLED), (POOLED, run[1])])
@@ -81,11 +82,12 @@ class WordOrder:
         return log(self._tokens / (self.counts[word.lower()] or 1))
 
     def may_adjoin(self, first: str, second: str) -> bool:
-        """Whether the words were seen side by side, or one is too rare for that to be saved."""
-        first, second = first.lower(), second.lower()
+        """Whether the words were seen side by side, or a rare one may have been, and was pooled."""
+        first, second, pooled = first.lower(), second.lower(), self._followers.get(POOLED, {})
+        is_rare = min(self.counts[first], self.counts[second]) <= FEW_USES
         return any(
             other in (after := self._followers.get(word, ()))
-            or (POOLED in after and self.counts[word] <= FEW_USES)
+            or (is_rare and POOLED in after and other in pooled)
             for word, other in ((first, second), (second, first))
         )
 
