@@ -1,23 +1,24 @@
-"""Measure what teaching gives Tigrinya, and what it costs, beside training on the text alone.
+"""Measure what teaching gives and what it costs, beside LaBSE and training on the text alone.
 
-DATA holds pairs/tigrinya, tigrinya, english, lexicons and topics. The case `gensim` needs gensim,
-and `sentence-model` needs sentence-transformers and downloads its model.
+DATA holds pairs/tigrinya, tigrinya, english, lexicons and topics. The teacher `english` and the
+open data sets are downloaded. The case `gensim` needs gensim, and `labse` sentence-transformers.
 
 examples:
   python scripts/benchmark_teaching.py DATA
-  python scripts/benchmark_teaching.py DATA --only few-pairs ten-times big-teacher sentence-model
+  python scripts/benchmark_teaching.py DATA --only languages --languages yor ibo --keep models
+  python scripts/benchmark_teaching.py DATA --only earlier labse --earlier ../skipgram-0.2.0
 """
 
 import argparse
-import gzip
 import sys
 import tempfile
 import time
 from collections import defaultdict
 from importlib import import_module
-from itertools import cycle
+from itertools import permutations
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -25,17 +26,21 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import skipgram
 from scripts import measuring
 from skipgram import Alignment, WordVectors
+from skipgram.bilingual.matching import match
 from skipgram.corpus import Corpus
-from skipgram.linalg import Search
+from skipgram.corpus.datasets import fetch
+from skipgram.linalg import Matrix, QuantisedRows
 from skipgram.tables.lexicons import as_lexicon
 from skipgram.tables.pairs import Pair, read_pairs
 
-USUAL = ("teach", "no-teacher", "train", "gensim")
-CASES = (*USUAL, "few-pairs", "ten-times", "big-teacher", "sentence-model")
+USUAL = ("languages", "teach", "no-teacher", "train")
+CASES = (*USUAL, "gensim", "few-pairs", "ten-times", "earlier", "labse")
+LANGUAGES = ("tir", "tsn", "nso", "lug", "twi", "wol", "ckb", "hau", "amh")
 SIMILARITY = ("men", "wordsim353", "simlex999")
-HEADER = ("Tigrinya", "MEN", "WordSim", "SimLex", "sentences", "words", "seconds", "MB", "file MB")
-SENTENCE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-BIG_TEACHER = 2_000_000  # words
+HEADER = ("MEN", "WordSim", "SimLex", "sentences", "words", "seconds", "MB", "folder MB")
+TOPIC_EXAMPLES = 701  # SIB-200's own training rows, which come first
+# Run an earlier release from its checkout, which is the first argument.
+EARLIER = "import sys; sys.path.insert(0, sys.argv.pop(1)); import skipgram.__main__"
 
 
 def main() -> None:
@@ -44,34 +49,84 @@ def main() -> None:
     )
     parser.add_argument("data", metavar="DATA", type=Path)
     parser.add_argument("--only", nargs="+", choices=CASES, default=USUAL)
+    parser.add_argument("--languages", nargs="+", metavar="CODE", default=LANGUAGES)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep their models, and use again")
+    parser.add_argument("--earlier", metavar="CHECKOUT", help="a release to time beside this one")
     options = parser.parse_args()
-    print(measuring.machine(), "", "| " + " | ".join(HEADER) + " |", sep="\n")
-    print("|---" * len(HEADER) + "|")
+    print(measuring.machine())
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(options.data, Path(scratch))
+        if "languages" in options.only:
+            compare_languages(options.languages, options.keep or Path(scratch))
+        show("\nTigrinya", *HEADER)
+        tigrinya = Tigrinya(options.data, Path(scratch), options.earlier)
         for case in options.only:
-            getattr(benchmark, case.replace("-", "_"))()
+            if case != "languages":
+                getattr(tigrinya, case.replace("-", "_"))()
 
 
-class Benchmark:
-    def __init__(self, data: Path, scratch: Path) -> None:
-        self.data, self.scratch, self.text = data, scratch, data / "tigrinya/text"
+def compare_languages(codes: list[str], folder: Path) -> None:
+    """On SIB-200: its English by cosine, by CSLS and by spelling; the others; and its topics."""
+    scores, vectors, between = {}, {}, defaultdict(list)
+    for code in codes:
+        if not (folder / code).exists():
+            measuring.skipgram("teach", "--dataset", f"{code}-english", "-o", folder / code)
+        alignment, test = skipgram.load_alignment(folder / code), fetch(f"{code}-english").test
+        if not (test and (matched := alignment.matched)):
+            raise SystemExit(f"{code} has no outside test")
+        (ours, english), first = zip(*test.pairs), TOPIC_EXAMPLES
+        topics = skipgram.train_classifier(english[:first], test.topics[:first], model=alignment)
+        right = fmean(map(str.__eq__, topics.predict(ours[first:]), test.topics[first:]))
+        scores[code] = [matched.top1, matched.csls or 0, matched.spelling or 0, right]
+        vectors[code] = QuantisedRows.of(alignment.source.sentence_vectors(ours))
+    for one, other in permutations(codes, 2):
+        between[one].append(found(vectors[one], vectors[other]))
+    rows = {code: [*own, fmean(between[code] or [0])] for code, own in scores.items()}
+    show("\nlanguage", "English", "by CSLS", "by spelling", "topics", "other languages")
+    for name, row in {**rows, "mean": list(map(fmean, zip(*rows.values())))}.items():
+        show(name, *(100 * share for share in row))
+
+
+def found(queries: QuantisedRows, rows: QuantisedRows) -> float:
+    """The share of the queries whose nearest row has their own number."""
+    return fmean(hits[0][0] == own for own, hits in enumerate(rows.nearest_to_each(queries, 1)))
+
+
+class Tigrinya:
+    def __init__(self, data: Path, scratch: Path, earlier: str | None) -> None:
+        self.data, self.scratch, self.checkout = data, scratch, earlier
+        self.text, self.folder = data / "tigrinya/text", scratch / "taught"
         self.pairs = sorted((data / "pairs/tigrinya").glob("*.tsv"))
-        self.teacher = data / "english/vectors.vec.gz"
         topics = sorted((data / "topics").glob("*.tsv"))
         self.unseen = read_pairs(topics, source_column="tir", target_column="eng")
+        skipgram.teach(teacher="english")  # so that it is in the cache
 
     def teach(self) -> None:
-        self._taught("teach", *self.pairs, "--teacher", self.teacher)
+        self._taught("teach", *self.pairs, "--teacher", "english")
 
     def no_teacher(self) -> None:
-        self._taught("teach, no teacher", *self.pairs)
+        self._taught("teach, no teacher", *self.pairs, "--text", self.text)
+
+    def earlier(self) -> None:
+        """With the teacher that it could read. The two take turns, and the best of two counts."""
+        given = "teach", *self.pairs, "--language", "ti", "--teacher"
+        spacy, folder = self.data / "english/vectors.vec.gz", self.scratch / "earlier"
+        old, new = zip(
+            *(
+                (
+                    measuring.measure("-c", EARLIER, self.checkout, *given, spacy, "-o", folder),
+                    measuring.skipgram(*given, "english", "-o", self.folder),
+                )
+                for _ in range(2)
+            )
+        )
+        self._scored("the earlier release", folder, min(old))
+        self._scored("teach", self.folder, min(new))
 
     def train(self) -> None:
         path = self.scratch / "model.json"
         cost = measuring.skipgram("train", self.text, "--language", "ti", "-o", path)
         scores = self._similarity(skipgram.load(path))
-        show("train, text alone", *scores, None, None, *cost, path.stat().st_size / 1e6)
+        show("train, text alone", *scores, "", "", *cost, path.stat().st_size / 1e6)
 
     def gensim(self) -> None:
         fast_text = import_module("gensim.models").FastText
@@ -79,20 +134,29 @@ class Benchmark:
         vectors = fast_text(sentences, sg=1, min_n=2, max_n=4, epochs=15, workers=2).wv
         seconds = time.perf_counter() - began
         scores = self._similarity(self._as_model(vectors.__getitem__))
-        show("gensim FastText, text alone", *scores, None, None, seconds)
+        show("gensim FastText, text alone", *scores, "", "", seconds)
 
-    def sentence_model(self) -> None:
-        encode = import_module("sentence_transformers").SentenceTransformer(SENTENCE_MODEL).encode
-        sources, targets = (encode(list(side)).tolist() for side in zip(*self.unseen))
-        nearest = Search(targets).nearest_many(sources, 1)
-        matched = sum(hits[0][0] == own for own, hits in enumerate(nearest)) / len(nearest)
-        scores = self._similarity(self._as_model(encode))
-        show(SENTENCE_MODEL.partition("/")[2], *scores, 100 * matched)
+    def labse(self) -> None:
+        """Its seconds, and then ours, are for embedding the sentences with a loaded model."""
+        model = import_module("sentence_transformers").SentenceTransformer(
+            "sentence-transformers/LaBSE", model_kwargs={"torch_dtype": "bfloat16"}
+        )
+        sources, targets = map(list, zip(*self.unseen))
+        model.encode(sources[:32])  # so that it is warm
+        theirs, seconds = timed(model.encode, sources)
+        matched = found(*map(QuantisedRows.of, (theirs.tolist(), model.encode(targets).tolist())))
+        show("LaBSE", *self._similarity(self._as_model(model.encode)), 100 * matched, "", seconds)
+        if not self.folder.exists():
+            self.teach()
+        ours = (skipgram.load(self.folder / "source.json") for _ in range(3))
+        seconds = min(timed(each.sentence_vectors, sources)[1] for each in ours)
+        show("skipgram, embedding the same", *[""] * 5, f"{seconds:.2f}")
 
     def few_pairs(self) -> None:
         for count in (300, 1000, 5000):
             path = self._written(Random(0).sample(read_pairs(self.pairs), count))
-            self._taught(f"teach, {count:,} pairs", path, "--teacher", self.teacher)
+            more = "--teacher", "english", "--text", self.text
+            self._taught(f"teach, {count:,} pairs and all the text", path, *more)
 
     def ten_times(self) -> None:
         """Repeated pairs would be dropped, so each copy has its words in another order."""
@@ -102,25 +166,17 @@ class Benchmark:
             return " ".join(random.sample(words := text.split(), len(words)))
 
         copies = [(f"{shuffled(a)} {n}", f"{shuffled(b)} {n}") for n in range(10) for a, b in pairs]
-        self._taught("teach, ten times the pairs", self._written(copies), "--teacher", self.teacher)
-
-    def big_teacher(self) -> None:
-        """The teacher's rows, and then the same numbers again under made-up words."""
-        header, *rows = gzip.decompress(self.teacher.read_bytes()).splitlines(keepends=True)
-        numbers = cycle(row.partition(b" ")[2] for row in rows)
-        with (path := self.scratch / "big.vec").open("wb") as file:
-            file.writelines([b"%d %s\n" % (BIG_TEACHER, header.split()[1]), *rows])
-            file.writelines(b"w%d %s" % row for row in zip(range(len(rows), BIG_TEACHER), numbers))
-        self._taught(f"teach, teacher of {BIG_TEACHER:,} words", *self.pairs, "--teacher", path)
+        self._taught("teach, ten times the pairs", self._written(copies), "--teacher", "english")
 
     def _taught(self, name: str, *arguments: object) -> None:
-        folder = self.scratch / "taught"
-        options = "--text", self.text, "--language", "ti", "-o", folder
-        cost = measuring.skipgram("teach", *arguments, *options)
+        cost = measuring.skipgram("teach", *arguments, "--language", "ti", "-o", self.folder)
+        self._scored(name, self.folder, cost)
+
+    def _scored(self, name: str, folder: Path, cost: measuring.Cost) -> None:
         alignment = skipgram.load_alignment(folder)
-        matched = 100 * skipgram.evaluate_pairs(alignment, self.unseen).top1
+        matched = 100 * match(alignment.source, alignment.target, self.unseen).top1
         scores = *self._similarity(alignment.source), matched, self._words(alignment)
-        show(name, *scores, *cost, (folder / "source.json").stat().st_size / 1e6)
+        show(name, *scores, *cost, sum(path.stat().st_size for path in folder.iterdir()) / 1e6)
 
     def _similarity(self, model: WordVectors) -> list[float]:
         files = (self.data / f"tigrinya/{name}.txt" for name in SIMILARITY)
@@ -142,18 +198,24 @@ class Benchmark:
         words = sorted(
             {w for text in texts for line in text.splitlines() for w in line.split()[:2]}
         )
-        return WordVectors.from_vectors(words, vector_of(words).tolist())
+        rows: Matrix = vector_of(words).tolist()
+        return WordVectors.from_vectors(words, rows)
 
     def _written(self, pairs: list[Pair]) -> Path:
         path = self.scratch / "pairs.tsv"
-        lines = ["tir\teng", *map("\t".join, pairs)]
-        path.write_text("\n".join(lines), "utf-8")
+        path.write_text("\n".join(["tir\teng", *map("\t".join, pairs)]), "utf-8")
         return path
 
 
-def show(name: str, *figures: float | None) -> None:
-    cells = [name, *("" if figure is None else f"{figure:.1f}" for figure in figures)]
-    print("| " + " | ".join(cells + [""] * (len(HEADER) - len(cells))) + " |", flush=True)
+def timed(function: Any, argument: object) -> tuple[Any, float]:
+    began = time.perf_counter()
+    return function(argument), time.perf_counter() - began
+
+
+def show(*cells: float | str) -> None:
+    print(
+        *(cell if isinstance(cell, str) else f"{cell:.1f}" for cell in cells), sep=" | ", flush=True
+    )
 
 
 if __name__ == "__main__":

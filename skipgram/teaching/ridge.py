@@ -99,4 +99,4 @@ def _variance(features: Sequence[int], priors: Vector) -> float:
 
 
 def _fixed(factor: float) -> int:
-    return round(factor * 2**_FACTOR)
+    return round(factor * (1 << _FACTOR))

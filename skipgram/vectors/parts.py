@@ -83,7 +83,9 @@ class Parts(NamedTuple):
 
     def check(self, dim: int) -> None:
         """Raise ValueError or TypeError for what no release wrote."""
-        rows = [*dict.values(self.ngrams), *dict.values(self.borrowed)]  # type: ignore[arg-type]
+        if not isinstance(self.ngrams, Mapping) or not isinstance(self.borrowed, Mapping):
+            raise TypeError
+        rows = [*self.ngrams.values(), *self.borrowed.values()]
         sizes = self.step, self.word_size, self.number_size
         if not all(0 <= size < 1e30 for size in sizes) or self.axes not in range(dim + 1):
             raise ValueError
