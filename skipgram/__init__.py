@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         evaluate_relatedness,
         evaluate_similarity,
     )
+    from skipgram.export import export_model2vec
     from skipgram.graph import evaluate_coherence, read_graph, refine
     from skipgram.neighbors import WordVectors, load
     from skipgram.search import Index, load_index
@@ -50,6 +51,7 @@ __all__ = [
     "evaluate_pairs",
     "evaluate_relatedness",
     "evaluate_similarity",
+    "export_model2vec",
     "fit",
     "load",
     "load_alignment",
@@ -72,6 +74,7 @@ _HOMES = {
     "classify.classifier": ("Classifier", "load_classifier"),
     "dictionary": ("build_dictionary",),
     "evaluate": ("compare", "evaluate_analogies", "evaluate_relatedness", "evaluate_similarity"),
+    "export": ("export_model2vec",),
     "graph": ("evaluate_coherence", "read_graph", "refine"),
     "neighbors": ("WordVectors", "load"),
     "search": ("Index", "load_index"),

@@ -1,7 +1,7 @@
 """Teach a language from its translations, with vectors for the other language as the teacher.
 
-teacher.py makes the space, and the target language's vectors in it. student.py fits the source
-language's to those, through the word alignment of parallel/. untranslated.py adds what the source
+teacher.py makes the space. student.py fits the source language to it, and models.py makes the two
+models of that. Then lexicon.py obeys the user's lexicon, and untranslated.py adds what the source
 language's own text says.
 """
 
@@ -19,32 +19,22 @@ from skipgram.corpus.inputs import Columns
 from skipgram.corpus.training_text import CREDIT_LINE, SAMPLE_CREDIT, sample_path
 from skipgram.errors import SkipgramError, whole_number
 from skipgram.files.saving import FilePath
-from skipgram.io.records import by_frequency
 from skipgram.languages.names import language_of_heading
-from skipgram.languages.scripts import strip_diacritics
-from skipgram.linalg import CompactMatrix
 from skipgram.neighbors import ModelSource, WordVectors
-from skipgram.parallel.corpus import Aligned, ParallelCorpus, Reading, align_words
+from skipgram.parallel.corpus import ParallelCorpus, Reading
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
 from skipgram.tables.pairs import PairSource, paths_in
 from skipgram.tables.table import ColumnName
 from skipgram.teaching.lexicon import obey, trusted
-from skipgram.teaching.student import STEP, SUBWORDS, USUAL_SIZE, learn, shortened
-from skipgram.teaching.teacher import COMMONEST, check_teacher, open_teacher, prepared, share_known
-from skipgram.teaching.untranslated import Text, train_quietly, with_private_dimensions
-from skipgram.vectors.parts import Parts, as_letters
-from skipgram.vectors.record import Record
+from skipgram.teaching.models import fit_models
+from skipgram.teaching.teacher import check_teacher, open_teacher, prepared, share_known
+from skipgram.teaching.untranslated import Text, train_quietly, with_own_text
 from skipgram.vectors.relatedness import spelling_matches
-from skipgram.workers import Workers, worker_count
+from skipgram.workers import worker_count
 
 DIM, MOST_DIMENSIONS = 256, 1024
 
-_WORDS_PER_WORKER = 2_000  # fewer are done sooner than a process starts
-_BORROWED = 0.75  # of its length, is what a teacher's word keeps as an unseen source word
-_DRAWN = 0.15  # the length of any other unseen word's drawn direction, where a number's is 1
-_SAMPLED = 100  # words show a language's script
-_INHERITED = ("sentence_vector", "space", "taught_dimensions")  # the teacher's settings
 _RANKING = Clues(cosine=10, crowding=-5, frequency=0.3)  # as chosen on a Setswana lexicon
 _LEXICON_ALONE = (
     "this model was taught from a lexicon alone, so it is weak: it knows little but those words; "
@@ -140,13 +130,12 @@ def teach(
     if text is not None:
         others = Corpus(text, tokenizer=corpus.source.tokenizer, column=column, encoding=encoding)
 
-    aligned = align_words(corpus, report)
-    corpus, whole_text = aligned.corpus, Text(aligned.corpus.source, others or ())
+    whole_text = Text(corpus, others or ())
     for line in others.summary() if others else ():
         report(Progress(line))
-    source, target = _fit(aligned, whole_text, tutor, workers, report)
+    corpus, source, target, ngrams = fit_models(corpus, whole_text, tutor, workers, report)
     obey(entries, source, target, report)
-    source, target = with_private_dimensions(source, target, whole_text, seed, workers, report)
+    source, target = with_own_text(source, target, whole_text, ngrams, seed, workers, report)
 
     files = [*corpus.files, *(others.paths if others else ())]
     known = {"share_of_words_known": round(share_known(tutor, corpus), 3)}
@@ -157,7 +146,7 @@ def teach(
         "dropped": dict(others.dropped) if others else {},
         "pairs": corpus.sentence_pairs,
         "held_out_pairs": len(held),
-        "tokens": sum(whole_text.counts),
+        "tokens": whole_text.counts.total(),
     }
     headings = ("Tigrinya", "English") if credit is SAMPLE_CREDIT else corpus.headings
     alignment = Alignment(
@@ -216,76 +205,12 @@ def _trained_teacher(
     return prepared(model.record, None, dim, workers, report)
 
 
-def _fit(
-    aligned: Aligned, text: Text, teacher: WordVectors, workers: int, report: Reporter
-) -> tuple[WordVectors, WordVectors]:
-    """The source's model and the target's, in the teacher's space."""
-    report(Progress("teaching", 0, 1))
-    corpus, axes = aligned.corpus, teacher.dim
-    settings = {key: teacher.record.settings[key] for key in _INHERITED}
-    with Workers(worker_count(workers, useful=len(text.keys) // _WORDS_PER_WORKER)) as team:
-        target = _with_words(teacher, corpus.target.keys)
-        theirs = [target.get(key) or [0.0] * axes for key in corpus.target.keys]
-        vectors, rows = learn(aligned, theirs, text.ngrams, team)
-    ngrams, drawn = dict(zip(text.ngrams.names, rows)), _DRAWN * _spells_alike(corpus)
-    source = Record(
-        text.words[: len(vectors)],
-        vectors,
-        tokenizer=corpus.source.tokenizer.settings(),
-        subwords=SUBWORDS,
-        parts=Parts(STEP, ngrams, _borrowed(teacher), axes, drawn * USUAL_SIZE, USUAL_SIZE),
-        architecture="Taught from translations",
-        settings=settings,
-    )
-    source = _with_words(WordVectors(source), text.words[len(vectors) :], every=True).record
-    report(Progress("teaching", 1, 1))
-    return (
-        WordVectors(source._replace(counts=text.counts)),
-        WordVectors(target.record._replace(settings=settings)),
-    )
-
-
-def _with_words(model: WordVectors, words: Sequence[str], *, every: bool = False) -> WordVectors:
-    """With a row for each of these words that it lacks but can guess, or else for `every` one."""
-    guesses = {word: model.get(word) for word in words if every or model.find(word) is None}
-    added = {
-        word: vector or [0.0] * model.dim for word, vector in guesses.items() if every or vector
-    }
-    if not added:
-        return model
-    values = model.vectors.values + CompactMatrix.of(map(shortened, added.values())).values
-    counts = model.record.counts
-    return WordVectors(
-        model.record._replace(
-            words=[*model.words, *added],
-            vectors=CompactMatrix(values, model.dim),
-            counts=counts and [*counts, *[0] * len(added)],
-        )
-    )
-
-
-def _spells_alike(corpus: ParallelCorpus) -> bool:
-    """Whether the languages share a script. If not, an unseen word's spelling can match nothing."""
-    letters = set("".join(corpus.target.keys[:_SAMPLED]))
-    sample = "".join(corpus.source.keys[:_SAMPLED])
-    return sum(map(letters.__contains__, sample)) > len(sample) / 2
-
-
-def _borrowed(teacher: WordVectors) -> dict[str, str]:
-    """The teacher's words, after any that it borrowed itself, so that names keep one vector."""
-    rows = dict(teacher.record.parts.borrowed if teacher.record.parts else {})
-    for key, vector in zip(teacher.folded_words, teacher.vectors):
-        if len(rows) < COMMONEST and (bare := strip_diacritics(key)) not in rows:
-            rows[bare] = as_letters(vector, STEP / _BORROWED)
-    return rows
-
-
 def _described(model: WordVectors, heading: str, corpus: dict[str, Any]) -> WordVectors:
-    """With the name of its language, what it was taught from, and its commonest words first."""
+    """With the name of its language, and what it was taught from."""
     language, settings = language_of_heading(heading), model.record.settings
     settings = {**settings, "name": language.name} if language else settings
     record = model.record._replace(settings=settings, corpus=corpus)
-    return WordVectors(by_frequency(record))
+    return WordVectors(record)
 
 
 def _warning(corpus: ParallelCorpus, score: PairScore | None) -> str | None:

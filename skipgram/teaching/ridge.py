@@ -1,28 +1,27 @@
 """Ridge regression on sums of rows, by dual coordinate descent (Hsieh et al., 2008).
 
 An example says that the rows of its features add up to a target, give or take some noise. Each row
-is expected to lie within its prior of zero. A step takes one example, and shares its
-error out among those, in proportion to their variances:
+is expected to lie within its prior of zero. A step takes one example, and shares its error out
+among those, in proportion to their variances:
 
     change = (target - the sum of its rows) / (noise + the sum of its features' priors)
     each row += its prior * change;  target -= noise * change
 
-A row is packed into one integer, so a step moves all its columns at once. The lanes are wide
-enough that nothing need be rescaled: a sum may be as large as 2**16.
+A row is packed into one integer, so a step moves all its columns at once.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from math import hypot
+from math import frexp, hypot, ldexp
 from random import Random
 
 from skipgram.linalg import Vector
 from skipgram.linalg.lanes import Lanes, to_steps
 
-_POINT = 26  # bits after it, in an entry
-_FACTOR = 16  # and in a prior, or any other factor
-_PACKED = 12  # and in a number as it is packed, which must fit 32 bits
-_LEAST_NOISE = 1 / 8  # less would let a factor overflow its lane
+# A lane has 31 bits: 15 for a number of the usual size, and room for one 2**8 times as large...
+_USUAL_BITS = 15
+_FACTOR_BITS = 8  # ...to be multiplied by a factor, or for 2**8 of those to be added up.
+_PRIOR_BITS = 7  # in the largest prior
 
 
 class Design:
@@ -31,34 +30,40 @@ class Design:
     def __init__(
         self, examples: Sequence[Sequence[int]], priors: Vector, noises: Vector, epochs: int
     ) -> None:
-        noises = [max(noise, _LEAST_NOISE) for noise in noises]
-        variances = (_variance(features, priors) for features in examples)
+        unit = max(priors, default=1) / 2**_PRIOR_BITS
         self.examples = examples
-        self.shares, self.noises = list(map(_fixed, priors)), list(map(_fixed, noises))
-        self.gains = [_fixed(1 / (noise + variance)) for noise, variance in zip(noises, variances)]
-        used, random = [n for n, gain in enumerate(self.gains) if gain], Random(0)
+        self.priors = [_roughly(prior / unit) for prior in priors]
+        self.noises = [max(round(noise / unit), 2**_PRIOR_BITS // 4) for noise in noises]
+        variances = map(self._variance, examples)
+        self.gains = [frexp(1 / (noise + own)) for noise, own in zip(self.noises, variances)]
+        used = [n for n, (_, exponent) in enumerate(self.gains) if exponent > -24]
+        random = Random(0)
         self.order = [n for _ in range(epochs) for n in random.sample(used, len(used))]
+
+    def _variance(self, features: Sequence[int]) -> int:
+        """Of the sum of their rows. One that comes twice counts four times."""
+        times = Counter(features).items() if len(set(features)) < len(features) else ()
+        repeats = sum([self.priors[feature] * n * (n - 1) for feature, n in times if n > 1])
+        return sum(map(self.priors.__getitem__, features)) + repeats
 
 
 class Sums:
-    """Arithmetic on packed rows of `width` numbers. They can be added and subtracted as they are.
+    """Packed rows of `width` numbers of about the `usual` size. They add and subtract as they are.
 
-    >>> sums = Sums(1)
-    >>> design = Design([[0], [0, 1]], priors=[20, 20], noises=[0.2, 0.2], epochs=20)
-    >>> rows = sums.fit(design, [sums.pack([1]), sums.pack([3])])  # x = 1 and x + y = 3
+    >>> sums = Sums(1, usual=1)
+    >>> design = Design([[0], [0, 1]], priors=[1, 1], noises=[1, 1], epochs=20)
+    >>> rows = sums.fit(design, [sums.pack([1]), sums.pack([3])])  # x = 1 and x + y = 3, roughly
     >>> [round(sums.numbers(row)[0], 1) for row in rows]
-    [1.0, 2.0]
+    [1.0, 1.0]
     """
 
-    step = 2.0**-_POINT
-
-    def __init__(self, width: int) -> None:
-        self._lanes = Lanes(width, 64)
-        self._unscale = self._lanes.divider(_FACTOR)
+    def __init__(self, width: int, usual: float) -> None:
+        self.step, self._lanes = ldexp(usual, -_USUAL_BITS), Lanes(width)
         self.steps = self._lanes.unpack  # a row's numbers, in steps
+        self._dividers = [self._lanes.divider(shift) for shift in range(30)]
 
     def pack(self, vector: Vector) -> int:
-        return self._lanes.pack(to_steps(vector, 2.0**-_PACKED).tolist()) << _POINT - _PACKED
+        return self._lanes.pack(to_steps(vector, self.step))
 
     def numbers(self, row: int) -> list[float]:
         return [self.step * steps for steps in self.steps(row)]
@@ -66,23 +71,23 @@ class Sums:
     def length(self, row: int) -> float:
         return self.step * hypot(*self.steps(row))
 
-    def mix(self, factors: Iterable[float], rows: Iterable[int]) -> int:
-        """The sum of the rows, each times its factor."""
-        return self._unscale(sum([_fixed(factor) * row for factor, row in zip(factors, rows)]))
+    def mix(self, shares: Iterable[float], rows: Iterable[int]) -> int:
+        """The sum of the rows, each times its share. The shares must not add up to much over 1."""
+        terms = [round(ldexp(share, _FACTOR_BITS)) * row for share, row in zip(shares, rows)]
+        return self._dividers[_FACTOR_BITS](sum(terms))
 
     def fit(self, design: Design, targets: Iterable[int]) -> list[int]:
         """A row for each feature."""
-        rows, left, divide = (
-            [0] * len(design.shares),
-            list(targets),
-            self._lanes.divider(2 * _FACTOR),
-        )
-        row, shares, order = rows.__getitem__, design.shares, design.order
-        for n in order:
-            features = design.examples[n]
-            change = divide(design.gains[n] * (left[n] - sum(map(row, features))))
+        priors, dividers = design.priors, self._dividers
+        rows, left = [0] * len(priors), list(targets)
+        for n in design.order:
+            features, (gain, exponent) = design.examples[n], design.gains[n]
+            error = left[n] - sum(map(rows.__getitem__, features))
+            # A sentence's error may fill its lane, so it makes room before it is multiplied.
+            change = dividers[-exponent](round(16 * gain) * dividers[4](error))
+            moves = {prior: prior * change for prior in set(map(priors.__getitem__, features))}
             for feature in features:
-                rows[feature] += shares[feature] * change
+                rows[feature] += moves[priors[feature]]
             left[n] -= design.noises[n] * change
         return rows
 
@@ -91,12 +96,11 @@ def summed(rows: Sequence[int], examples: Iterable[Sequence[int]]) -> Iterator[i
     return (sum(map(rows.__getitem__, features)) for features in examples)
 
 
-def _variance(features: Sequence[int], priors: Vector) -> float:
-    """Of the sum of their rows. One that comes twice counts four times."""
-    if len(set(features)) == len(features):
-        return sum(map(priors.__getitem__, features))
-    return sum([priors[feature] * count * count for feature, count in Counter(features).items()])
+def _roughly(prior: float) -> int:
+    """To two or three bits, so that the features of an example have few different priors.
 
-
-def _fixed(factor: float) -> int:
-    return round(factor * (1 << _FACTOR))
+    >>> [_roughly(prior) for prior in (0.1, 3.2, 21, 100, 128)]
+    [1, 3, 20, 96, 128]
+    """
+    fraction, exponent = frexp(prior)
+    return max(round(ldexp(round(8 * fraction), exponent - 3)), 1)

@@ -19,12 +19,14 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from skipgram.languages.scripts import strip_diacritics
-from skipgram.linalg import CompactMatrix, Vector, rounded
-from skipgram.parallel.corpus import Aligned
+from skipgram.linalg import CompactMatrix, Vector, rounded, total
+from skipgram.parallel.corpus import Aligned, ParallelCorpus
 from skipgram.teaching.ridge import Design, Sums, summed
 from skipgram.vectors.parts import as_letters
 from skipgram.vectors.subwords import Subwords
 from skipgram.workers import Workers
+
+Lines = Sequence[Sequence[int]]
 
 SUBWORDS = Subwords(shortest=3, longest=5, geez_shortest=4)
 USUAL_SIZE = 4.5  # of the numbers of a word of full weight, so that most can be whole and one digit
@@ -38,6 +40,7 @@ _UNSEEN_GAIN = 4.0  # ridge regression shrinks its guesses
 _WIDEST = 128  # columns in a task. The tasks depend on the width alone, and so does the result.
 _NGRAM, _OWN = 0.06, 0.16  # the variance expected of an n-gram's row, and of a word's own
 _ENT = 1
+_WELL_SEEN_WORD = 0.3  # with this much weight in the sentences, its own row has half the variance
 _SETTLED = 0.005  # an n-gram with less variance than this is not worth moving in the second fit
 
 
@@ -48,40 +51,45 @@ class _Fit(NamedTuple):
 
 
 _WORDS, _SENTENCES, _SPELLING = _Fit(0.15, 3.0, 1), _Fit(0.5, 0.8, 1), _Fit(0.3, 3.0, 2)
-_SEENW = 0.3
 
 
 class Ngrams:
-    """The n-grams that most of these folded words hold, and those of each word by their numbers.
+    """The n-grams that most of these folded words hold.
 
     >>> ngrams = Ngrams(["cat", "cats"])
-    >>> ngrams.names[:3], ngrams.of_word[0]
-    (['<ca', 'cat', '<cat'], [0, 1, 3, 2, 6, 9])
+    >>> ngrams.names[:3], ngrams.held_by(["cat", "cab"])
+    (['<ca', 'cat', '<cat'], [[0, 1, 3, 2, 6, 9], [0]])
     """
 
-    def __init__(self, keys: Iterable[str]) -> None:
-        held = [SUBWORDS.ngrams(strip_diacritics(key)) for key in keys]
+    def __init__(self, keys: Sequence[str], most: int = _MOST_NGRAMS) -> None:
+        held = list(map(_ngrams, keys))
         counts = Counter(chain.from_iterable(held))
         telling = sorted(ngram for ngram, count in counts.items() if count <= _MOST_HOLDERS)
         telling.sort(key=len)
-        self.names = sorted(telling, key=counts.__getitem__, reverse=True)[:_MOST_NGRAMS]
-        number = {ngram: place for place, ngram in enumerate(self.names)}
-        self.of_word = [[number[ngram] for ngram in own if ngram in number] for own in held]
+        self.names = sorted(telling, key=counts.__getitem__, reverse=True)[:most]
+        self._numbers = {ngram: place for place, ngram in enumerate(self.names)}
+        self._held = dict(zip(keys, map(self._numbered, held)))
 
-    def priors(self, weights: Vector, fit: _Fit) -> list[float]:
-        """A rare n-gram is freer than a common one, given the first words' weights in the data."""
-        seen = [0.0] * len(self.names)
-        for own, weight in zip(self.of_word, weights):
-            for ngram in own:
-                seen[ngram] += weight
-        return [_NGRAM / (1 + weight / fit.well_seen) for weight in seen]
+    def held_by(self, keys: Iterable[str]) -> Lines:
+        """Each word's n-grams, by their numbers."""
+        return [self._held.get(key) or self._numbered(_ngrams(key)) for key in keys]
 
-    def fitted_to(self, vectors: Sequence[Vector], gain: float, workers: Workers) -> list[str]:
+    def _numbered(self, ngrams: Iterable[str]) -> list[int]:
+        return [self._numbers[ngram] for ngram in ngrams if ngram in self._numbers]
+
+    def fitted_to(
+        self, keys: Iterable[str], vectors: CompactMatrix, gain: float, workers: Workers
+    ) -> list[str]:
         """A row of letters for each n-gram, so that a word's add up to its given vector."""
-        priors = self.priors([1.0] * len(vectors), _SPELLING)
-        spelling = Design(self.of_word, priors, [_SPELLING.noise] * len(vectors), _SPELLING.epochs)
+        held = self.held_by(keys)
+        priors = _priors(held, [1.0] * len(held), len(self.names), _SPELLING)
+        spelling = Design(held, priors, [_SPELLING.noise] * len(held), _SPELLING.epochs)
         tasks = [(spelling, block, gain) for block in _blocks(vectors)]
         return list(map("".join, zip(*workers.map(_fit_spelling, tasks))))
+
+
+def _ngrams(key: str) -> list[str]:
+    return SUBWORDS.ngrams(strip_diacritics(key))
 
 
 class _Problem(NamedTuple):
@@ -90,63 +98,78 @@ class _Problem(NamedTuple):
     translations: list[dict[int, float]]  # each word's, with their shares
     words: Design
     sentences: Design
-    sources: Sequence[Sequence[int]]
-    targets: Sequence[Sequence[int]]
-    counts: Sequence[int]
+    sources: Lines
+    targets: Lines
 
 
 def learn(
-    aligned: Aligned, teacher: Sequence[Vector], ngrams: Ngrams, workers: Workers
+    aligned: Aligned, teacher: CompactMatrix, ngrams: Ngrams, workers: Workers
 ) -> tuple[CompactMatrix, list[str]]:
     """A vector for each source word, and a row of letters for each of the `ngrams`.
 
-    `teacher` has the target words' vectors. The source words are the first of the n-grams' words.
+    `teacher` has the target words' vectors.
     """
-    problem = _pose(aligned, ngrams)
+    corpus, strengths = aligned.corpus, _strengths(aligned)
+    source, target = corpus.source, corpus.target
+    discounts = [(count + 1) ** -_DISCOUNT for count in target.counts]
+    translations = [_shares(links, discounts) for links in strengths]
+    held = ngrams.held_by(source.keys)
+    words = _by_words(strengths, held, len(ngrams.names))
+    sentences = _by_sentences(corpus, held, len(ngrams.names))
+    problem = _Problem(translations, words, sentences, source.lines, target.lines)
     vectors, letters = zip(*workers.map(_solve, [(problem, block) for block in _blocks(teacher)]))
     values = array("d")
     for part in chain.from_iterable(zip(*vectors)):
         values += part
-    return CompactMatrix(values, len(teacher[0])), list(map("".join, zip(*letters)))
+    return CompactMatrix(values, teacher.width), list(map("".join, zip(*letters)))
 
 
-def _pose(aligned: Aligned, ngrams: Ngrams) -> _Problem:
-    corpus, strengths = aligned.corpus, aligned.strengths()
-    source, target = corpus.source, corpus.target
-    strengths = list(map(dict, strengths))
-    entries = range(corpus.sentence_pairs, len(corpus)) if _ENT else ()
-    for word, line in ((source.lines[n], target.lines[n]) for n in entries):
-        if len(word) == 1 < len(line):
-            for other in line:
-                strengths[word[0]][other] = strengths[word[0]].get(other, 0) + 3
-    discounts = [(count + 1) ** -_DISCOUNT for count in target.counts]
-    trusts = [total / (total + 1) for total in (sum(links.values()) for links in strengths)]
-    seen = [0.0] * len(strengths)
-    for line, weight in zip(source.lines, corpus.weights):
-        for word in line:
-            seen[word] += weight / len(line)
-    own_rows = range(len(ngrams.names), len(ngrams.names) + len(strengths))
-    words = Design(
-        [[*held, own] for held, own in zip(ngrams.of_word, own_rows)],
-        [*ngrams.priors(trusts, _WORDS), *[_OWN] * len(trusts)],
-        [_WORDS.noise / (trust or 1e-9) for trust in trusts],
+def _strengths(aligned: Aligned) -> list[dict[int, float]]:
+    """Of each word's links. An aligner favours one partner, but an entry means all of its own."""
+    corpus, strengths = aligned.corpus, list(map(dict, aligned.strengths()))
+    for entry in range(corpus.sentence_pairs, len(corpus)) if _ENT else ():
+        (word, *more), translation = corpus.source.lines[entry], corpus.target.lines[entry]
+        for other in translation if len(translation) > 1 and not more else ():
+            strengths[word][other] = strengths[word].get(other, 0) + corpus.weights[entry]
+    return strengths
+
+
+def _by_words(strengths: Sequence[Mapping[int, float]], held: Lines, ngrams: int) -> Design:
+    """A word counts for more the more links it has."""
+    weights = [links / (links + 1) for links in (sum(own.values()) for own in strengths)]
+    return Design(
+        [[*own, ngrams + word] for word, own in enumerate(held)],
+        [*_priors(held, weights, ngrams, _WORDS), *[_OWN] * len(held)],
+        [_WORDS.noise / (weight or 1e-9) for weight in weights],
         _WORDS.epochs,
     )
-    priors = [*ngrams.priors(seen, _SENTENCES), *(_OWN / (1 + weight / _SEENW) for weight in seen)]
-    free = [[n for n in held if priors[n] > _SETTLED or n in own_rows] for held in words.examples]
-    for held, own in zip(ngrams.of_word, own_rows):  # the own row takes over what they could do
-        priors[own] += sum(priors[n] for n in held if priors[n] <= _SETTLED)
-    sentences = Design(
-        [[*chain.from_iterable(map(free.__getitem__, line))] for line in source.lines],
-        priors,
-        [
-            _SENTENCES.noise * len(line) / weight
-            for line, weight in zip(source.lines, corpus.weights)
-        ],
-        _SENTENCES.epochs,
-    )
-    translations = [_shares(links, discounts) for links in strengths]
-    return _Problem(translations, words, sentences, source.lines, target.lines, source.counts)
+
+
+def _by_sentences(corpus: ParallelCorpus, held: Lines, ngrams: int) -> Design:
+    """A long sentence has larger errors, so it counts for less."""
+    lines, seen = corpus.source.lines, [0.0] * len(held)
+    weights = [weight / len(line) for line, weight in zip(lines, corpus.weights)]
+    for line, weight in zip(lines, weights):
+        for word in line:
+            seen[word] += weight
+    priors, features = _priors(held, seen, ngrams, _SENTENCES), []
+    for word, own in enumerate(held):
+        # Most n-grams are well seen and would hardly move, so the word's own row stands for them.
+        features.append([*(n for n in own if priors[n] > _SETTLED), ngrams + word])
+        settled = sum([priors[n] for n in own if priors[n] <= _SETTLED])
+        priors.append(_OWN / (1 + seen[word] / _WELL_SEEN_WORD) + settled)
+    examples = [[*chain.from_iterable(map(features.__getitem__, line))] for line in lines]
+    noises = [_SENTENCES.noise / weight for weight in weights]
+    return Design(examples, priors, noises, _SENTENCES.epochs)
+
+
+def _priors(held: Lines, weights: Vector, ngrams: int, fit: _Fit) -> list[float]:
+    """A rare n-gram is freer than a common one, given each word's weight in the data."""
+    seen = [0.0] * ngrams
+    for own, weight in zip(held, weights):
+        for ngram in own:
+            seen[ngram] += weight
+    return [_NGRAM / (1 + weight / fit.well_seen) for weight in seen]
 
 
 def _shares(links: Mapping[int, float], discounts: Vector) -> dict[int, float]:
@@ -160,7 +183,7 @@ def _shares(links: Mapping[int, float], discounts: Vector) -> dict[int, float]:
 
 
 def _solve(problem: _Problem, teacher: CompactMatrix) -> tuple[CompactMatrix, list[str]]:
-    sums = Sums(teacher.width)
+    sums = Sums(teacher.width, USUAL_SIZE)
     theirs = list(map(sums.pack, teacher))
     means = (sums.mix(own.values(), map(theirs.__getitem__, own)) for own in problem.translations)
     rows = sums.fit(problem.words, means)
@@ -170,21 +193,22 @@ def _solve(problem: _Problem, teacher: CompactMatrix) -> tuple[CompactMatrix, li
     rows = list(map(add, rows, sums.fit(problem.sentences, left)))
 
     words = list(summed(rows, problem.words.examples))
-    vectors = CompactMatrix.of(_centred(words, problem.counts, sums))
+    vectors = CompactMatrix.of(_centred(words, problem.sources, sums))
     return vectors, _letters(rows[: -len(words)], _UNSEEN_GAIN, sums)
 
 
-def _centred(words: Sequence[int], counts: Sequence[int], sums: Sums) -> Iterator[list[float]]:
+def _centred(words: Sequence[int], lines: Lines, sums: Sums) -> Iterator[list[float]]:
     """Each word gives up the mean of the text in proportion to its length."""
     lengths = list(map(sums.length, words))
-    whole = sum(map(mul, counts, lengths)) or 1.0
-    mean = sums.pack([x / whole for x in sums.numbers(sum(map(mul, counts, words)))])
+    whole = sum(map(lengths.__getitem__, chain.from_iterable(lines))) or 1.0
+    longest, text = max(lengths) or 1.0, total(map(sums.steps, summed(words, lines)))
+    shift = sums.pack([steps * sums.step * longest / whole for steps in text])
     for word, length in zip(words, lengths):
-        yield shortened(sums.steps(word - sums.mix([length], [mean])).tolist(), sums.step)
+        yield shortened(sums.steps(word - sums.mix([length / longest], [shift])).tolist(), sums.step)
 
 
 def _fit_spelling(spelling: Design, vectors: CompactMatrix, gain: float) -> list[str]:
-    sums = Sums(vectors.width)
+    sums = Sums(vectors.width, USUAL_SIZE)
     return _letters(sums.fit(spelling, map(sums.pack, vectors)), gain, sums)
 
 
@@ -192,11 +216,10 @@ def _letters(rows: Iterable[int], gain: float, sums: Sums) -> list[str]:
     return [as_letters(sums.steps(row), STEP / gain / sums.step) for row in rows]
 
 
-def _blocks(vectors: Sequence[Vector]) -> list[CompactMatrix]:
-    width = len(vectors[0])
-    count = -(-width // _WIDEST)
-    edges = pairwise(width * part // count for part in range(count + 1))
-    return [CompactMatrix.of(row[first:end] for row in vectors) for first, end in edges]
+def _blocks(matrix: CompactMatrix) -> Iterator[CompactMatrix]:
+    count = -(-matrix.width // _WIDEST)
+    for first, end in pairwise(matrix.width * part // count for part in range(count + 1)):
+        yield CompactMatrix(array("d", b"".join(row[first:end] for row in matrix)), end - first)
 
 
 def shortened(vector: Vector, scale: float = 1.0) -> list[float]:

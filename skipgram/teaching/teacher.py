@@ -58,6 +58,7 @@ _FLOOR = 0.05  # of the mean variance, so that an axis with none is not blown up
 _SAMPLE = 8_000  # words, whose spread gives the axes
 _ROUNDS = 3  # of subspace iteration
 _CHUNK = 2_000  # words in a worker's task
+_MOST_NGRAMS = 20_000
 _UNSEEN_GAIN = 6.0  # ridge regression shrinks its guesses
 _DRAWN = 0.5  # the length of an unseen word's drawn direction, where that of a number is 1
 _LEAST_KNOWN = 0.5  # of the translations' running words
@@ -191,8 +192,8 @@ def prepared(
         tasks = [(vectors[chunk], mean, axes, weights[chunk]) for chunk in chunks]
         whitened = CompactMatrix.of(chain.from_iterable(team.map(_whitened, tasks)))
         report(Progress("preparing the teacher", 2, 3))
-        ngrams = Ngrams(words)
-        letters = dict(zip(ngrams.names, ngrams.fitted_to(whitened, _UNSEEN_GAIN, team)))
+        ngrams = Ngrams(words, _MOST_NGRAMS)
+        letters = dict(zip(ngrams.names, ngrams.fitted_to(words, whitened, _UNSEEN_GAIN, team)))
     report(Progress("preparing the teacher", 3, 3))
     space = _digest((words, hashlib.sha256(vectors.values).hexdigest(), len(axes)))
     return WordVectors(
