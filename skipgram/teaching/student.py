@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from math import hypot
-from operator import add, mul, sub
+from operator import add, sub
 from typing import NamedTuple
 
 from skipgram.languages.scripts import strip_diacritics
@@ -39,7 +39,6 @@ _FAINTEST = 0.01  # the share of a word's links below which a translation is not
 _UNSEEN_GAIN = 4.0  # ridge regression shrinks its guesses
 _WIDEST = 128  # columns in a task. The tasks depend on the width alone, and so does the result.
 _NGRAM, _OWN = 0.06, 0.16  # the variance expected of an n-gram's row, and of a word's own
-_ENT = 1
 _WELL_SEEN_WORD = 0.3  # with this much weight in the sentences, its own row has half the variance
 _SETTLED = 0.005  # an n-gram with less variance than this is not worth moving in the second fit
 
@@ -109,7 +108,7 @@ def learn(
 
     `teacher` has the target words' vectors.
     """
-    corpus, strengths = aligned.corpus, _strengths(aligned)
+    corpus, strengths = aligned.corpus, aligned.strengths()
     source, target = corpus.source, corpus.target
     discounts = [(count + 1) ** -_DISCOUNT for count in target.counts]
     translations = [_shares(links, discounts) for links in strengths]
@@ -122,16 +121,6 @@ def learn(
     for part in chain.from_iterable(zip(*vectors)):
         values += part
     return CompactMatrix(values, teacher.width), list(map("".join, zip(*letters)))
-
-
-def _strengths(aligned: Aligned) -> list[dict[int, float]]:
-    """Of each word's links. An aligner favours one partner, but an entry means all of its own."""
-    corpus, strengths = aligned.corpus, list(map(dict, aligned.strengths()))
-    for entry in range(corpus.sentence_pairs, len(corpus)) if _ENT else ():
-        (word, *more), translation = corpus.source.lines[entry], corpus.target.lines[entry]
-        for other in translation if len(translation) > 1 and not more else ():
-            strengths[word][other] = strengths[word].get(other, 0) + corpus.weights[entry]
-    return strengths
 
 
 def _by_words(strengths: Sequence[Mapping[int, float]], held: Lines, ngrams: int) -> Design:
@@ -204,7 +193,9 @@ def _centred(words: Sequence[int], lines: Lines, sums: Sums) -> Iterator[list[fl
     longest, text = max(lengths) or 1.0, total(map(sums.steps, summed(words, lines)))
     shift = sums.pack([steps * sums.step * longest / whole for steps in text])
     for word, length in zip(words, lengths):
-        yield shortened(sums.steps(word - sums.mix([length / longest], [shift])).tolist(), sums.step)
+        yield shortened(
+            sums.steps(word - sums.mix([length / longest], [shift])).tolist(), sums.step
+        )
 
 
 def _fit_spelling(spelling: Design, vectors: CompactMatrix, gain: float) -> list[str]:

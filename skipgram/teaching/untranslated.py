@@ -73,7 +73,13 @@ def worth_a_row(counts: Mapping[str, int], side: Side, first_entry: int) -> list
 
 
 def with_own_text(
-    source: WordVectors, target: WordVectors, text: Text, ngrams: Ngrams, seed: int, workers: int, report: Reporter
+    source: WordVectors,
+    target: WordVectors,
+    text: Text,
+    ngrams: Ngrams,
+    seed: int,
+    workers: int,
+    report: Reporter,
 ) -> tuple[WordVectors, WordVectors]:
     """The two models with further dimensions, if enough of the text is untranslated."""
     if (weight := _WEIGHT * sqrt(text.counts.total() / text.translated)) < _LEAST_WEIGHT:
@@ -85,7 +91,11 @@ def with_own_text(
     ours, parts = source.record, cast(Parts, source.record.parts)
     own = _weighted_rows(text, trained, weight * USUAL_SIZE * sqrt(source.dim))
     with Workers(1) as alone:  # so few columns are one task
-        rows = map(str.__add__, parts.ngrams.values(), ngrams.fitted_to(text.words, own, _UNSEEN_GAIN, alone))
+        rows = map(
+            str.__add__,
+            parts.ngrams.values(),
+            ngrams.fitted_to(text.words, own, _UNSEEN_GAIN, alone),
+        )
     ours = ours._replace(
         vectors=_beside(ours.vectors, own),
         parts=parts._replace(ngrams=dict(zip(parts.ngrams, rows))),
