@@ -99,8 +99,8 @@ def summed(rows: Sequence[int], examples: Iterable[Sequence[int]]) -> Iterator[i
 def _roughly(prior: float) -> int:
     """To two or three bits, so that the features of an example have few different priors.
 
-    >>> [_roughly(prior) for prior in (0.1, 3.2, 21, 100, 128)]
-    [1, 3, 20, 96, 128]
+    >>> [_roughly(prior) for prior in (0, 0.1, 3.2, 21, 100, 128)]
+    [0, 1, 3, 20, 96, 128]
     """
     fraction, exponent = frexp(prior)
-    return max(round(ldexp(round(8 * fraction), exponent - 3)), 1)
+    return max(round(ldexp(round(8 * fraction), exponent - 3)), int(prior > 0))
