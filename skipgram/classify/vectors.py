@@ -36,7 +36,7 @@ _PENALTY = 5.0
 _SOLVED, _MOST_STEPS = 1e-6, 50  # of the squared residual; and of conjugate gradients
 _RELATIVES = 5  # known words make up an unseen one, where the model's own rule is not linear
 _UNSEEN = "scores_of_unseen"  # the setting that marks a table of scores
-_CHUNK = 4096  # words are scored at once
+_CHUNK = 128  # words are scored at once; more would not stay in the processor's cache
 _FROM_LETTERS = bytes((letter - ZERO) % 256 for letter in range(256))
 
 

@@ -254,11 +254,11 @@ class Index:
 
     def _word_numbers(self, met: list[dict[str, int]]) -> dict[int, int]:
         """New words are numbered in the order of their hashes, which tells nothing of the texts."""
-        postings, numbers = self._postings, {}
+        postings, numbers, is_first = self._postings, {}, not self._postings.documents
         for language, own in enumerate(met):
             for word in sorted(own, key=postings.hash):
                 name = f"\n{language} {word}"  # a term that only this word has
-                if postings.occurrences(known := postings.words_with(name)):
+                if not is_first and postings.occurrences(known := postings.words_with(name)):
                     numbers[own[word]] = known[-1]
                     continue
                 numbers[own[word]] = postings.add_word([name, *self._terms_of(language, word)])

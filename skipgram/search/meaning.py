@@ -8,7 +8,7 @@ from functools import partial
 from heapq import nlargest
 
 from skipgram.languages.memo import Memo
-from skipgram.linalg import QuantisedRows, Vector, directions_as_bytes
+from skipgram.linalg import QuantisedRows, Vector
 from skipgram.search.postings import Arrays
 from skipgram.search.reading import Languages, Reading
 
@@ -96,9 +96,7 @@ class Meanings:
         """In one language n-grams find the unseen words, whose vectors would double the time."""
         if not self._words:
             reading = Reading(0, list(filter(self._is_known.__getitem__, reading.words)))
-        self.documents[len(self.documents)] = directions_as_bytes(
-            [self._languages.centred(reading)]
-        )
+        self.documents[len(self.documents)] = self._languages.direction(reading)
 
     def remove(self, position: int, language: int, words: Iterable[int]) -> None:
         """A document, and those of its words that no other has."""

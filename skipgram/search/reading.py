@@ -39,6 +39,7 @@ _LONGEST_RUN = 100  # letters that `Subwords` reads; text without spaces has lon
 _CJK, _CJK_LETTER = Subwords(shortest=1, longest=2), re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
 _UNKNOWN_RANK = 10**6  # a word that a model lacks is taken to be this far down its list
 _LONGEST_VECTOR = 1024  # roughly, as a taught model's numbers are whole
+_LENGTH_STEP = 1 / 256  # a packed vector can be multiplied only by a whole number of these
 _NUMBERS_KEPT = 20_000_000  # of the words met so far, ready to be added: some 170 MB
 _CENTRE_SAMPLE = 1000  # words
 _CENTRE_PRIOR = 20  # words that say nothing are added to a model's, as a few have no true centre
@@ -58,6 +59,7 @@ class Languages:
         self.dim = models[0].dim if models else 0
         self.centres: Memo[int, list[float]] = Memo(lambda language: _centre(models[language]))
         self._summands = Summands(self.dim, _LONGEST_VECTOR)
+        self._centre_steps = Memo(self._pack_centre)
         room = _NUMBERS_KEPT // (self.dim * len(models) or 1)
         self._packed = [Memo(partial(self._pack, model), room=room) for model in models]
 
@@ -90,12 +92,13 @@ class Languages:
         """The x of a text. It is zeros if no word has a vector, and empty if there is no model."""
         if not self.models:
             return []
-        packed, counts = self._packed[reading.language], repeats(reading.words).items()
-        lengths = [count * packed[word][1] for word, count in counts]
-        whole = sum([packed[word][0] for word, count in counts for _ in range(count)])
-        scale = 1 / (hypot(*lengths) or 1.0)
-        lean, centre = scale * sum(lengths), self.centres[reading.language]
-        return [x - lean * usual for x, usual in zip(self._summands.unpack(whole, scale), centre)]
+        whole, scale = self._sum(reading)
+        return self._summands.unpack(whole, 1 / (scale or 1.0))
+
+    def direction(self, reading: Reading) -> "array[int]":
+        """That of x, with a byte for each number."""
+        whole, _ = self._sum(reading)
+        return self._summands.as_bytes(whole, hypot(*self._summands.unpack(whole)))
 
     def word_vector(self, language: int, word: str) -> list[float] | None:
         packed, length = self._packed[language][word]
@@ -104,7 +107,7 @@ class Languages:
     def word_direction(self, language: int, word: str) -> tuple["array[int]", float]:
         """With a byte for each number; and the vector's length, which is 0 if there is none."""
         packed, length = self._packed[language][word]
-        return self._summands.as_bytes(packed, length or 1.0), length
+        return self._summands.as_bytes(packed, length), length
 
     def vector(self, reading: Reading) -> list[float]:
         """The vector that the text's own model gives it."""
@@ -112,6 +115,19 @@ class Languages:
 
     def fold(self, language: int, word: str) -> str:
         return self.tokenizers[language].fold(word)
+
+    def _sum(self, reading: Reading) -> tuple[int, float]:
+        """The numerator of x, packed, and its denominator."""
+        packed, whole, lengths = self._packed[reading.language], 0, []
+        for word, count in repeats(reading.words).items():
+            vector, length = packed[word]
+            whole += vector if count == 1 else count * vector
+            lengths.append(count * length)
+        centre = self._centre_steps[reading.language] * round(sum(lengths) / _LENGTH_STEP)
+        return whole - centre, hypot(*lengths)
+
+    def _pack_centre(self, language: int) -> int:
+        return self._summands.pack(self.centres[language], _LENGTH_STEP)
 
     def _pack(self, model: WordVectors, word: str) -> tuple[int, float]:
         vector = None if word.startswith(WHOLE) else model.encoder.contribution(word)
@@ -158,7 +174,7 @@ def terms_of(
     """
     marked = key.lower()
     bare = bared(marked)
-    terms = []
+    terms, sizes = [], subwords
     for word in filter(None, bare.split(GLUE)):
         terms.append(WHOLE + word)
         sizes = _CJK if _CJK_LETTER.search(word) else subwords
@@ -166,6 +182,8 @@ def terms_of(
             terms += sizes.ngrams(word[start : start + _LONGEST_RUN])
     if marked != bare:  # whoever types the marks prefers the word that has them
         terms.append("=" + marked)
+    if sizes.shortest > 1 and len(bare) <= _LONGEST_RUN and GLUE not in bare:  # as nearly all are
+        return terms
     return [term for term in dict.fromkeys(terms) if term not in "<>"]
 
 
