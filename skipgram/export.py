@@ -3,9 +3,11 @@
     a text's vector = the direction of the mean of its tokens' rows
 
 A word that the table holds is one token, whose row is what the word adds to a text here. Any other
-is cut into pieces, whose rows are fitted by ridge regression to add up to the known words. Marks
-at both ends of a word, as in `▁cat>`, keep it from matching a part of a longer one. A compound is
-`▁covid>▁19>`, so one that the table lacks falls apart into whole words.
+is cut into pieces, whose rows start from the n-grams within them, and are then fitted by ridge
+regression to add up to the known words.
+
+Marks at both ends of a word, as in `▁cat>`, keep it from matching a part of a longer one. A
+compound is `▁covid>▁19>`, so one that the table lacks falls apart into whole words.
 """
 
 import json
@@ -13,9 +15,11 @@ import os
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain, count, groupby
 from math import dist, hypot, log
+from operator import add, sub
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -29,17 +33,19 @@ from skipgram.languages.scripts import is_unspaced, strip_diacritics
 from skipgram.linalg import Vector
 from skipgram.linalg.lanes import low_bytes, step_for, to_steps
 from skipgram.neighbors import WordVectors
-from skipgram.teaching.ridge import Design, Sums
+from skipgram.teaching.ridge import Design, Sums, summed
+from skipgram.vectors.parts import ZERO
 
 _START, _END, _UNKNOWN = "▁", ">", "[UNK]"
 _USUAL_SIZE = 19_500_000  # bytes, which the tokens fill unless a limit is given
 _BYTES_A_TOKEN = 36  # besides its row: its weight, and its line in the tokenizer
 _FEWEST_TOKENS = 1000
 
-_PIECES = 8_000  # more match no more sentences
-_LONGEST_PIECE = 8
+_FEWEST_PIECES, _MOST_PIECES = 8_000, 24_000  # between these, they take the room that words leave
+_LONGEST_PIECE = 6
+_NGRAM_WEIGHT = 0.36  # more than in a word, since the n-grams that span two pieces are lost
 _UNKNOWN_SCORE = -50.0
-_NOISE, _EPOCHS = 1.5, 3  # of the regression
+_NOISE, _EPOCHS = 5.0, 3  # of the regression
 _WELL_SEEN = 30  # a piece of so many words has half the prior of a rare one
 
 # The shares of running text that are supposed for words outside the vocabulary.
@@ -130,13 +136,13 @@ def _table(models: Sequence[WordVectors], room: int) -> _Table:
         for token, word in first.items()
         if token not in marked or strip_diacritics(token) not in first
     )
-    dim = models[0].dim
-    pieces = _choose_pieces(own, min(_PIECES, room // 2))
-    rows = {_UNKNOWN: [0.0] * dim, **_fit_pieces(own, pieces, dim)}
-    scores = {piece: pieces.get(piece, _UNKNOWN_SCORE) for piece in rows}
-
     groups = own, *others, _other_words(models[0], known)
     words = _by_bare_form(chain.from_iterable(group.items() for group in groups)) | marked
+
+    spare = min(max(room - len(words), _FEWEST_PIECES), _MOST_PIECES, room // 2)
+    pieces = _choose_pieces(own, spare)
+    rows = {_UNKNOWN: [0.0] * models[0].dim, **_fit_pieces(models[0], own, pieces)}
+    scores = {piece: pieces.get(piece, _UNKNOWN_SCORE) for piece in rows}
     worth = {token: share * hypot(*vector) ** 2 for token, (share, vector) in words.items()}
     kept = sorted(sorted(worth), key=worth.__getitem__, reverse=True)[: room - len(rows)]
     for token in kept:
@@ -217,31 +223,52 @@ def _by_bare_form(words: Iterable[tuple[str, _Word]]) -> dict[str, _Word]:
 
 
 def _choose_pieces(tokens: Iterable[str], most: int) -> dict[str, float]:
-    """The runs of letters that cover most of the words, each scored by how many hold it."""
+    """The runs of letters that most of the words hold, each scored by how many do."""
     holders: Counter[str] = Counter()
     for token in tokens:
         sizes = range(1, min(_LONGEST_PIECE + 1, len(token)))
         holders.update({token[at : at + n] for n in sizes for at in range(len(token) - n + 1)})
-    shared = sorted(piece for piece, words in holders.items() if words > 1)
-    chosen = sorted(shared, key=lambda piece: holders[piece] * len(piece), reverse=True)[:most]
+    within = (piece for piece in holders if piece.strip(_START + _END) and _START not in piece[1:])
+    chosen = sorted(within, key=lambda piece: (-holders[piece], len(piece), piece))[:most]
     whole = sum(map(holders.__getitem__, chosen))
     # A piece must score below any word, and a word's score is the logarithm of its share.
     return {piece: round(log(holders[piece] / whole) - 10, 3) for piece in chosen}
 
 
 def _fit_pieces(
-    words: Mapping[str, _Word], scores: Mapping[str, float], dim: int
+    model: WordVectors, words: Mapping[str, _Word], scores: Mapping[str, float]
 ) -> dict[str, Vector]:
-    """A row for each piece that the words are cut into."""
-    cuts = [_cut(token, scores) for token in words]
+    """The row of each piece that has something to say."""
+    sums, number = Sums(model.dim), {piece: place for place, piece in enumerate(scores)}
+    guesses = _guesses(model, scores, sums)
+    cuts = [[number[piece] for piece in _cut(word, scores) if piece in number] for word in words]
     uses = Counter(chain.from_iterable(cuts))
-    number = {piece: place for place, piece in enumerate(filter(uses.__contains__, scores))}
-    examples = [[number[piece] for piece in cut if piece in number] for cut in cuts]
-    # A lone mark stands for nothing, since text without spaces has one at each end too.
-    priors = [(piece not in (_START, _END)) / (1 + uses[piece] / _WELL_SEEN) for piece in number]
-    sums, design = Sums(dim), Design(examples, priors, [_NOISE] * len(cuts), _EPOCHS)
-    rows = sums.fit(design, (sums.pack(word.vector) for word in words.values()))
-    return dict(zip(number, map(sums.numbers, rows)))
+    priors = [1 / (1 + uses[piece] / _WELL_SEEN) for piece in number.values()]
+    errors = map(sub, (sums.pack(word.vector) for word in words.values()), summed(guesses, cuts))
+    rows = map(add, guesses, sums.fit(Design(cuts, priors, [_NOISE] * len(cuts), _EPOCHS), errors))
+    return {piece: array("f", sums.numbers(row)) for piece, row in zip(scores, rows) if row}
+
+
+def _guesses(model: WordVectors, pieces: Collection[str], sums: Sums) -> list[int]:
+    """For each piece, the packed sum of the rows that a taught model has for its n-grams."""
+    parts, subwords = model.record.parts, model.record.subwords
+    if not (parts and subwords):
+        return [0] * len(pieces)
+    lighter = parts._replace(step=_NGRAM_WEIGHT * parts.step)
+
+    @cache
+    def row(ngram: str) -> int:
+        letters = parts.ngrams.get(ngram)
+        return sums.pack(lighter.numbers(letters.ljust(model.dim, chr(ZERO)))) if letters else 0
+
+    return [
+        sum(
+            row(ngram)
+            for ngram in subwords.ngrams(piece.strip(_START + _END))
+            if (piece[0] == _START or ngram[0] != "<") and (piece[-1] == _END or ngram[-1] != ">")
+        )
+        for piece in pieces
+    ]
 
 
 def _cut(token: str, scores: Mapping[str, float]) -> list[str]:
