@@ -42,7 +42,10 @@ def manuals_reader(path: Path) -> Callable[[str], list[float]]:
 
 def measured(folder: Path, scratch: Path) -> list[str]:
     alignment = skipgram.load_alignment(folder)
-    models, name = (alignment.source, alignment.target), alignment.source.record.corpus["dataset_name"]
+    models, name = (
+        (alignment.source, alignment.target),
+        alignment.source.record.corpus["dataset_name"],
+    )
     test = fetch(name).test
     assert test, f"SIB-200 lacks {name}"
     sides: list[Sequence[str]] = list(zip(*test.pairs))
@@ -51,7 +54,10 @@ def measured(folder: Path, scratch: Path) -> list[str]:
     for limit in (None, PHONE):
         began = time.process_time()
         size = export_model2vec(alignment, scratch / "static", limit=limit).size
-        seconds, static = time.process_time() - began, StaticModel.from_pretrained(scratch / "static")
+        seconds, static = (
+            time.process_time() - began,
+            StaticModel.from_pretrained(scratch / "static"),
+        )
         score = matched(*(static.encode(list(texts)).tolist() for texts in sides))
         cells.append(f"{score} ({size / 1e6:.1f} MB, {seconds:.0f} s)")
     copies = []
@@ -66,7 +72,9 @@ def measured(folder: Path, scratch: Path) -> list[str]:
 
 if __name__ == "__main__":
     print(machine())
-    print(f"| | pairs | library | model2vec | {PHONE:,} tokens | word2vec | the manual's reader agrees |")
+    print(
+        f"| | pairs | library | model2vec | {PHONE:,} tokens | word2vec | the manual's reader agrees |"
+    )
     print("|---" + "|--:" * 6 + "|")
     for name in sys.argv[1:]:
         with tempfile.TemporaryDirectory() as scratch:

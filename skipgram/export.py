@@ -44,6 +44,7 @@ _FEWEST_TOKENS = 1000
 _FEWEST_PIECES, _MOST_PIECES = 8_000, 24_000  # between these, they take the room that words leave
 _LONGEST_PIECE = 6
 _NGRAM_WEIGHT = 0.36  # more than in a word, since the n-grams that span two pieces are lost
+_IS_PIECE = re.compile("▁?[^▁>]+|[^▁>]+>").fullmatch  # neither a whole word nor parts of two
 _UNKNOWN_SCORE = -50.0
 _NOISE, _EPOCHS = 5.0, 3  # of the regression
 _WELL_SEEN = 30  # a piece of so many words has half the prior of a rare one
@@ -228,7 +229,7 @@ def _choose_pieces(tokens: Iterable[str], most: int) -> dict[str, float]:
     for token in tokens:
         sizes = range(1, min(_LONGEST_PIECE + 1, len(token)))
         holders.update({token[at : at + n] for n in sizes for at in range(len(token) - n + 1)})
-    within = (piece for piece in holders if piece.strip(_START + _END) and _START not in piece[1:])
+    within = (piece for piece in holders if _IS_PIECE(piece))
     chosen = sorted(within, key=lambda piece: (-holders[piece], len(piece), piece))[:most]
     whole = sum(map(holders.__getitem__, chosen))
     # A piece must score below any word, and a word's score is the logarithm of its share.

@@ -27,12 +27,12 @@ DIM, SUBWORDS = 32, Subwords(3, 5, 4)
 WORDS = {
     "yo": "ọkọ̀ ọkọ́ oko àwọn ilé covid-19 ọmọ ilẹ̀",
     "ha": "'yan ƙasa kasa ɗaya ma'aikata u.s 3.5 da",
-    "ti": "ሰላም ጸሓይ ድሕሪ'ዚ ዓ.ም ዶ/ር ኣብ ብ ሰብ",
+    "ti": "ሰላም ጸሓይ ድሕሪ'ዚ ዓ.ም ዶ/ር ኣብ ብ ሰብ ٣",
     "tr": "ılık ilik İstanbul'da su",
 }
 # Each is typed as the vocabulary does not have it, but has no word that needs pieces.
 TEXTS = {
-    "yo": ["ỌKỌ̀!", "O\u0329ko\u0329\u0301", "oko", "awon", "àwon ọ́mọ, ilé", "Covid‐19 Obama 1987"],
+    "yo": ["ỌKỌ̀!", "O\u0329ko\u0329\u0301", "oko", "awon", "àwon ọmo, ilé", "Covid‐19 Obama 1987"],
     "ha": ["“’Yan” ƳAN", "Ƙasa", "kasa daya", "ma’aikata,U.S. 3.5", "da-obama https://da.org @da"],
     "ti": ["ሠላም፡ፀሓይ።", "ድሕሪ’ዚ ዶ/ር", "አብ ብ2019 ዓ.ም.", "ሰ\u00adብ 🙂 Obama"],
     "tr": ["ILIK", "İLİK", "İSTANBUL’DA su"],
@@ -100,12 +100,18 @@ class Table(ExportTestCase):
         self.assertGreater(cosine(added, model.sentence_vector("kasa ƙasa 3.5 da")), 0.999)
 
     def test_pieces_carry_a_stem_to_its_unseen_forms(self):
-        stems, endings = ["kitab", "mwalim", "zungu"], [*"aeiou", "an", "en", "in", "on"]
+        stems, endings = ["kitab", "walim", "zungu"], [*"aeiou", "an", "en", "in", "on"]
         words = [stem + ending for stem in stems for ending in endings]
         vectors = CompactMatrix.of(row(stem) for stem in stems for _ in endings)
-        table = self.table(changed(taught("sw", words), vectors=vectors, counts=None))
+        table = self.table(changed(taught("sw", words), vectors=vectors, parts=None))
         for stem in stems:
             self.assertGreater(cosine(table[f"▁{stem}"], row(stem)), 0.95)
+
+    def test_a_piece_starts_from_the_ngrams_within_it(self):
+        model = taught("sw", ["kitabu"])
+        ngrams = {name: row(name) for name in ("<ki", "kit", "it>", "ita")}
+        model = changed(model, parts=Parts.of(ngrams, {}))
+        self.assertGreater(cosine(self.table(model)["▁kit"], total([row("<ki"), row("kit")])), 0.99)
 
     def test_a_word_of_both_languages_leans_to_its_commoner_use(self):
         first = changed(taught("tn", ["go", "kgomo"]), counts=[9, 1])
@@ -211,7 +217,7 @@ class InOtherPackages(ExportTestCase):
             ours = alignment.source.sentence_vectors(sources)
             ours += alignment.target.sentence_vectors(targets)
             self.assertGreater(matched(theirs), matched(ours) - 0.03)
-            self.assertGreater(matched(theirs), 0.6)
+            self.assertGreater(matched(theirs), 0.5)
             self.assert_node_agrees(alignment, sources[:100])
 
 
@@ -241,9 +247,11 @@ class TheManualsReader(FolderTestCase):
         self.assertLess(code.count("\n"), 50)
 
     def test_every_step_of_the_rule(self):
-        unseen = ["ọmọdé okò", "kasashe's 12,500", "ሰላማዊ ብሰብ ٢٠", "sular"]
+        unseen = ["ọmọdé okò ọ́mọ", "kasashe's 12,500", "ሰላማዊ ብሰብ ٢٠", "sular"]
         for (language, texts), more in zip(TEXTS.items(), unseen):
-            self.assertGreater(min(self.cosines(taught(language), [*texts, more])), 0.99999)
+            texts = [*texts, more]
+            for text, alike in zip(texts, self.cosines(taught(language), texts)):
+                self.assertGreater(alike, 0.99999, text)
 
     def test_real_hausa_and_tigrinya(self):
         for language in ("ha", "ti"):

@@ -48,7 +48,7 @@ def define_convert(parser: argparse.ArgumentParser) -> None:
         "--limit",
         type=int,
         metavar="N",
-        help="keep the N commonest words; for model2vec, N tokens (15000 make about 4 MB)",
+        help="keep the N commonest words; for model2vec, N tokens (16000 stay under 5 MB)",
     )
     parser.add_argument("--digits", type=int, metavar="N", help="round to N decimals")
     parser.add_argument(
