@@ -3,7 +3,7 @@
 import unittest
 from collections import Counter
 from itertools import product
-from math import dist, hypot, log2
+from math import dist, log2
 from random import Random
 from unicodedata import normalize
 from unittest import mock
@@ -13,7 +13,7 @@ from skipgram.languages.scripts import strip_diacritics
 from skipgram.languages.stems import find_stems
 from skipgram.linalg import FixedMatrix, unit
 from skipgram.linalg.fixed import Directions
-from skipgram.linalg.shared import PARTS, gram
+from skipgram.linalg.shared import PARTS
 from skipgram.pairs import context_pairs
 from skipgram.solvers.association import Concordance, Layout, associations, pool_forms
 from skipgram.solvers.preparation import bare_forms
@@ -128,16 +128,7 @@ class Factorising(unittest.TestCase):
         axes = _weighted_axes(squares)
         spreads = [abs(axes[n][n]) * x**2 for n, x in enumerate(eigenvalues)]
         for spread, eigenvalue in zip(spreads, eigenvalues):
-            self.assertAlmostEqual(spread, min(eigenvalue, 20) ** 1.1, places=4)
-
-    def test_long_rows_count_no_more_than_short_ones_in_weighing_the_axes(self):
-        random = Random(0)
-        zipf = [[f"w{int(random.paretovariate(0.4))}" for _ in range(8)] for _ in range(400)]
-        with mock.patch("skipgram.solvers.spectral.gram", wraps=gram) as measured:
-            skipgram.fit(zipf, solver="spectral", dim=4)
-        sample, _ = measured.call_args.args
-        lengths = [hypot(*row) for row in sample if any(row)]
-        self.assertLess(max(lengths), 2 * min(lengths))
+            self.assertAlmostEqual(spread, min(eigenvalue, 20) ** 1.2, places=4)
 
     def test_vectors_are_centred_on_the_text_and_not_on_the_vocabulary(self):
         rows = Directions.of_rows(FixedMatrix.of([[1, 0], [0, 1], [-1, 0]]))
@@ -195,16 +186,20 @@ class Stemming(unittest.TestCase):
 
 
 class Blending(unittest.TestCase):
-    def blended(self, vectors):
+    def blended(self, vectors, counts=(10, 10, 10)):
         rows = Directions.of_rows(FixedMatrix.of(list(vectors.values())))
-        blend = Blend.of(list(vectors))
+        blend = Blend.of(list(vectors), counts)
         return list(blend.apply(rows, blend.sums(rows), Workers(1)).compact())
 
     def test_relatives_draw_together_and_others_stay(self):
-        for words, weight in ((["walked", "walking", "jump"], 0.35), (["ሰበረ", "ዝሰበሩ", "ቀተለ"], 1.1)):
+        for words, weight in ((["walked", "walking", "jump"], 0.4), (["ሰበረ", "ዝሰበሩ", "ቀተለ"], 1.2)):
             first, _, other = self.blended(dict(zip(words, [[1, 0, 0], [0.6, 0.8, 0], [0, 0, 1]])))
             self.assertLess(dist(first, unit([1 + 0.6 * weight, 0.8 * weight, 0])), 1e-3)
             self.assertEqual(list(other), [0, 0, 1])
+
+    def test_a_rare_word_moves_further_than_a_frequent_one(self):
+        rare, frequent = self.blended({"walked": [1, 0], "walking": [0, 1]}, [5, 5000])
+        self.assertGreater(rare[1], 3 * frequent[0])
 
     def test_a_lookalike_that_is_used_otherwise_is_kept_out(self):
         milk, _ = self.blended({"ጸባ": [1, 0], "ጸበባ": [-0.28, 0.96]})

@@ -160,12 +160,12 @@ class Directions(FixedMatrix):
         """The directions of the rows of a matrix whose columns all have one step."""
         if len(set(matrix.steps)) > 1:
             raise ValueError("the columns of a matrix have different scales")
-        return cls(levelled(matrix).rows, [1 / _UNIT] * matrix.width)
+        return cls(_levelled(matrix).rows, [1 / _UNIT] * matrix.width)
 
     @classmethod
     def of_product(cls, left: FixedMatrix, right: Matrix) -> "Directions":
         """The directions of the rows of left x right."""
-        return cls.of_rows(levelled(left).times(right, one_step=True))
+        return cls.of_rows(_levelled(left).times(right, one_step=True))
 
     def taken(self, rows: Iterable[int]) -> "Directions":
         return Directions([self.rows[row] for row in rows], self.steps)
@@ -220,7 +220,7 @@ def _unit_floats() -> list[bytes]:
     return [struct.pack("d", steps / _UNIT) for steps in every]
 
 
-def levelled(matrix: FixedMatrix) -> FixedMatrix:
+def _levelled(matrix: FixedMatrix) -> FixedMatrix:
     """The matrix with each row scaled until it is _UNIT steps long."""
     lanes, half = Lanes(matrix.width), _HALF
     dividers = [lanes.divider(shift) for shift in range(_FULL)]

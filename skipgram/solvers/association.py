@@ -27,7 +27,9 @@ from skipgram.solvers.task import Task
 from skipgram.vocab import Sentences, Vocabulary
 from skipgram.workers import Workers
 
-_THINNING = 4e-4  # words above this share of the text are skipped at random, as in word2vec
+# Words above a share of the text are skipped at random, as in word2vec. It is the share of _ENOUGH
+# occurrences, within these bounds, since a small text has fewer to spare.
+_ENOUGH, _LEAST_SHARE, _MOST_SHARE = 400, 4e-4, 1e-3
 _ADJACENT = 16  # what an adjacent context counts, so that farther ones can count whole numbers
 _DISTANCE_DECAY = 0.8  # a context n places away counts n to this power times less
 _WINDOW_PRIOR = 0.5 * _ADJACENT  # the count at which a pair's PMI is halved
@@ -217,7 +219,8 @@ class _Window:
     """Makes rows of the matrix, from the pairs within the window of a thinned text."""
 
     def __init__(self, task: Task, stems: Stems, layout: Layout) -> None:
-        *of_stems, never = keeping_chances(stems.counts, _THINNING)
+        share = min(max(_ENOUGH / sum(stems.counts), _LEAST_SHARE), _MOST_SHARE)
+        *of_stems, never = keeping_chances(stems.counts, share)
         by_row = dict(enumerate(of_stems, layout.first_stem))
         chances = [by_row.get(stem, never) for stem in layout.stem_rows] + [never]
         text = task.sentences.renumbered(layout.spelling_rows)

@@ -24,7 +24,7 @@ from skipgram.linalg import (
     orthonormaliser,
     transpose,
 )
-from skipgram.linalg.fixed import Directions, levelled
+from skipgram.linalg.fixed import Directions
 from skipgram.linalg.shared import PARTS, SharedMatrix, directions_of_product, gram, product
 from skipgram.progress import Progress
 from skipgram.solvers.association import Layout, Stems, associations, pool_forms
@@ -42,7 +42,7 @@ _CORE_SHARE = 0.15  # and at least this share of all
 _ROUNDS = 2  # on the core, each of two products
 _PRODUCTS = 2 * _ROUNDS + 2
 _SAMPLE_PER_DIMENSION = 15  # rows are enough to measure how far the words spread along each axis
-_POWER = 1.1  # an axis is weighted by its eigenvalue to this power
+_POWER = 1.2  # an axis is weighted by its eigenvalue to this power
 _CAPPED_AXES = 10  # or a tenth if fewer; they mostly tell frequency, so none outweighs the next
 _ROUNDING_NOISE = 1e-3  # of the strongest axis
 
@@ -53,7 +53,9 @@ _NO_AGREEMENT, _FULL_AGREEMENT = -0.2, 0.4  # cosines; between them, agreement r
 # the range of lengths for n-grams with vowels is empty.
 _BLENDED = Subwords(4, 5, geez_shortest=1, geez_longest=0, root_shortest=3, root_longest=4)
 _UNSEEN = Subwords(geez_shortest=1, geez_longest=0, root_shortest=3, root_longest=5)
-_WEIGHT, _GEEZ_WEIGHT = 0.35, 1.1  # of a word's relatives; a Ge'ez word has more forms
+_WEIGHT, _GEEZ_WEIGHT = 0.4, 1.2  # for a word seen _USUAL_COUNT times; a Ge'ez word has more forms
+_USUAL_COUNT = 10
+_COUNT_DECAY = 0.2  # the weight falls with the count to this power
 _DENOMINATOR = 1024  # a sparse matrix holds whole numbers, so n-gram weights are times this
 
 
@@ -64,7 +66,7 @@ def _solve(task: Task) -> Solution:
         next(ticks)
         stems, blend = workers.together(
             partial(pool_forms, vocabulary, task.bare, affixes=settings.subwords),
-            partial(Blend.of, vocabulary.keys, subwords=settings.subwords),
+            partial(Blend.of, vocabulary.keys, vocabulary.counts, subwords=settings.subwords),
         )
         layout = Layout.of(stems)
         matrix = associations(task, stems, layout, workers)
@@ -103,7 +105,7 @@ def _factorise(
         rows.discard()
         next(ticks)
     sample = basis[: width : max(width // (_SAMPLE_PER_DIMENSION * dim), 1)]
-    axes = _weighted_axes(gram(levelled(sample), workers))  # so that long rows do not decide
+    axes = _weighted_axes(gram(sample, workers))
     return directions_of_product(basis, [row + [0.0] * (dim - len(row)) for row in axes], workers)
 
 
@@ -144,8 +146,8 @@ class Blend(NamedTuple):
     """Moves each word towards the words that share its n-grams, if they seem to share its meaning.
 
     With s for the sum of a word's n-gram vectors, less its own share in them, its vector e becomes
-    the direction of  e + weight * agreement(cos(e, s)) * s / |s|. This holds all of that which
-    spelling alone decides.
+    the direction of  e + weight(count) * agreement(cos(e, s)) * s / |s|. This holds the part of
+    that which needs no vectors.
     """
 
     summing: SparseMatrix  # from words to n-grams, and then to each word's own share in its own
@@ -153,7 +155,7 @@ class Blend(NamedTuple):
     weights: list[float]
 
     @classmethod
-    def of(cls, keys: Sequence[str], *, subwords: bool = True) -> "Blend":
+    def of(cls, keys: Sequence[str], counts: Sequence[int], *, subwords: bool = True) -> "Blend":
         index = _BLENDED.holders(keys if subwords else ())
         holders = [words for words in index.values() if len(words) > 1]
         shares = [round(_DENOMINATOR * ngram_weight(len(words))) for words in holders]
@@ -166,7 +168,7 @@ class Blend(NamedTuple):
         return cls(
             SparseMatrix([term] for term in terms),
             SparseMatrix([(1, [*own, n])] for n, own in enumerate(ngrams_of, len(holders))),
-            [_GEEZ_WEIGHT if is_geez(key) else _WEIGHT for key in keys],
+            list(map(_weight, keys, counts)),
         )
 
     def sums(self, vectors: Directions) -> FixedMatrix:
@@ -176,6 +178,12 @@ class Blend(NamedTuple):
         weights = (self.weights[first::PARTS] for first in range(PARTS))
         parts = zip(vectors.dealt(PARTS), sums.dealt(PARTS), weights)
         return Directions.gathered(workers.map(_blended, parts))
+
+
+def _weight(key: str, count: int) -> float:
+    """The more often a word was seen, the less it needs its relatives."""
+    decay: float = (_USUAL_COUNT / count) ** _COUNT_DECAY
+    return (_GEEZ_WEIGHT if is_geez(key) else _WEIGHT) * decay
 
 
 def _blended(vectors: Directions, sums: FixedMatrix, weights: list[float]) -> Directions:
