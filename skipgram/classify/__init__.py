@@ -9,7 +9,7 @@ from zlib import crc32
 from skipgram.classify.classifier import Classifier, Learned, Mixture, decoded, encoded
 from skipgram.classify.labels import Label, examples, respelled, score
 from skipgram.classify.terms import TermTable
-from skipgram.classify.vectors import VectorWeights, cut_down
+from skipgram.classify.vectors import EMPHASIS, VectorWeights, cut_down
 from skipgram.errors import SkipgramError
 from skipgram.linalg import CompactMatrix, Matrix, Rows, dot
 from skipgram.model import softmax
@@ -54,7 +54,8 @@ def train_classifier(
     readings = list(map(languages.read, given))
     if not any(reading.words for reading in readings):
         raise SkipgramError("the texts have no words; check which column holds them")
-    table, vectors = TermTable(languages, readings, count), list(map(languages.centred, readings))
+    table = TermTable(languages, readings, count)
+    vectors = list(map(Languages(languages.models, emphasis=EMPHASIS).centred, readings))
     log_shares = [log(size / len(names)) for size in known.values()]
 
     folds = _folds(readings, right)

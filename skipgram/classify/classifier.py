@@ -39,6 +39,7 @@ from skipgram.vectors.subwords import Subwords
 
 FORMAT = DocumentFormat(version=2, cure="run train-classifier again", first_key="labels")
 
+_FAINTER = 0.6  # another language's texts show this much of what the training texts have in common
 _COMMONEST, _SAME_LANGUAGE = 200, 0.9  # two models that share so much of so many words are one
 
 
@@ -209,10 +210,8 @@ class Classifier:
             direction = self._languages.vector(reading)
             return learned.vector.times(recentred(direction, learned.vector.centre))
         scores = self._summed(reading, self._of_words[reading.language], 0.0)
-        # Texts of another language come out fainter, so the training texts' centre would be a bias.
-        if reading.language in learned.seen and any(scores):
-            return [score - usual for score, usual in zip(scores, self._centre_scores)]
-        return scores
+        share = (1.0 if reading.language in learned.seen else _FAINTER) * any(scores)
+        return [score - share * usual for score, usual in zip(scores, self._centre_scores)]
 
     def _summed(self, reading: Reading, of: Memo[str, Vector | None], floor: float) -> list[float]:
         """A text's scores, from each word's scores and length."""

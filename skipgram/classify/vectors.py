@@ -8,7 +8,6 @@ with each word's score for each label, and its length.
 
 from array import array
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 from itertools import islice, repeat, starmap
 from math import dist, hypot, isfinite, sqrt
 from typing import NamedTuple
@@ -31,6 +30,7 @@ from skipgram.vectors.record import Record
 from skipgram.vectors.subwords import Subwords
 
 MOST_WORDS = 200_000  # of a model are kept, the commonest
+EMPHASIS = 0.5  # long vectors are the surer ones, and say more of a text's topic than of its sense
 
 _PENALTY = 5.0
 _SOLVED, _MOST_STEPS = 1e-6, 50  # of the squared residual; and of conjugate gradients
@@ -79,13 +79,14 @@ def word_scores(
     """A function that gives a word's score for each label, and then its length."""
     model = languages.models[language]
     if (unseen := model.record.settings.get(_UNSEEN)) is not None:
-        return partial(_looked_up, model, unseen)
+        return lambda word: _emphasised(_looked_up(model, unseen, word))
     by_label, lean = QuantisedRows.of(weights.weights), weights.times(languages.centres[language])
     padding = [0.0] * (len(weights.centre) - model.dim)  # for another language's private axes
 
     def scores(word: str) -> Vector | None:
-        vector = model.encoder.contribution(word)
-        return vector and _row(by_label.with_vector([*vector, *padding]), hypot(*vector), lean)
+        if not (vector := model.encoder.contribution(word)):
+            return None
+        return _emphasised(_row(by_label.with_vector([*vector, *padding]), hypot(*vector), lean))
 
     return scores
 
@@ -142,6 +143,11 @@ def _rows(vectors: Matrix, weights: Rows, lean: Vector) -> Iterable[Vector]:
         sides, square = zip(lengths, map(dist, vectors, repeat(row))), dot(row, row)
         columns.append([(square + a * a - c * c) / 2 - a * usual for a, c in sides])
     return zip(*columns, lengths)
+
+
+def _emphasised(row: Vector | None) -> Vector | None:
+    weight = abs(row[-1]) ** EMPHASIS if row else 0.0
+    return row and [weight * value for value in row]
 
 
 def _looked_up(table: WordVectors, unseen: Vector, word: str) -> Vector | None:

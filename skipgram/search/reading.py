@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import accumulate
-from math import hypot, log, sqrt
+from math import hypot, log
 from typing import NamedTuple
 
 from skipgram.bilingual.space import Models, as_models
@@ -53,8 +53,11 @@ class Reading(NamedTuple):
 class Languages:
     """Models of one space, a language each; or only a tokenizer, to go by spelling alone."""
 
-    def __init__(self, models: list[WordVectors], tokenizer: Tokenizer | None = None) -> None:
-        self.models = models
+    def __init__(
+        self, models: list[WordVectors], tokenizer: Tokenizer | None = None, emphasis: float = 0.0
+    ) -> None:
+        """Each v is multiplied by its length to the power of `emphasis`."""
+        self.models, self._emphasis = models, emphasis
         self.tokenizers = [model.tokenizer for model in models] or [tokenizer or Tokenizer()]
         self.dim = models[0].dim if models else 0
         self.centres: Memo[int, list[float]] = Memo(lambda language: _centre(models[language]))
@@ -75,7 +78,7 @@ class Languages:
         return cls(as_models(*sources))
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Languages, (self.models, None if self.models else self.tokenizers[0])
+        return Languages, (self.models, None if self.models else self.tokenizers[0], self._emphasis)
 
     def read(self, text: Text) -> Reading:
         """The words of a text, in the language in which they are likeliest."""
@@ -131,7 +134,10 @@ class Languages:
 
     def _pack(self, model: WordVectors, word: str) -> tuple[int, float]:
         vector = None if word.startswith(WHOLE) else model.encoder.contribution(word)
-        return (self._summands.pack(vector), hypot(*vector)) if vector else (0, 0.0)
+        if not vector:
+            return 0, 0.0
+        weight = (length := hypot(*vector)) ** self._emphasis
+        return self._summands.pack(vector, weight), weight * length
 
     @cached_property
     def _log_odds(self) -> list[Memo[str, float]]:
@@ -190,12 +196,11 @@ def terms_of(
 def _centre(model: WordVectors) -> list[float]:
     """What a word of length 1 adds to a text on average, which says nothing of that text.
 
-    A taught model leans towards the subject of its pairs, and each language in its own way. Words
-    count by the root of their frequency, since new texts have more rare words than the pairs had.
+    A model leans towards the subject of its text, and each language in its own way.
     """
     rows, counts = model.record.rows_by_frequency(), model.record.counts
     shares = [counts[row] for row in rows] if counts else [1 / n for n in range(1, len(rows) + 1)]
-    ends = list(accumulate(map(sqrt, shares)))
+    ends = list(accumulate(shares))
     places = (bisect(ends, ends[-1] * n / _CENTRE_SAMPLE) for n in range(_CENTRE_SAMPLE))
     words = [model.words[rows[min(place, len(rows) - 1)]] for place in places]
     vectors = [model.encoder.contribution(word) or [0.0] * model.dim for word in words]
