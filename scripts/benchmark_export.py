@@ -12,11 +12,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from measuring import ROOT, machine
 from model2vec import StaticModel
 
-sys.path.insert(0, str(ROOT))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
 import skipgram
+from scripts.measuring import ROOT, machine
 from skipgram.corpus.datasets import fetch
 from skipgram.export import export_model2vec
 from skipgram.linalg import Matrix, Search
@@ -72,9 +73,7 @@ def measured(folder: Path, scratch: Path) -> list[str]:
 
 if __name__ == "__main__":
     print(machine())
-    print(
-        f"| | pairs | library | model2vec | {PHONE:,} tokens | word2vec | the manual's reader agrees |"
-    )
+    print(f"| | pairs | library | model2vec | {PHONE:,} tokens | word2vec | reader agrees |")
     print("|---" + "|--:" * 6 + "|")
     for name in sys.argv[1:]:
         with tempfile.TemporaryDirectory() as scratch:

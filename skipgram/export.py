@@ -18,7 +18,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, count, groupby
-from math import dist, hypot, log
+from math import dist, hypot, log, sqrt
 from operator import add, sub
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -51,7 +51,7 @@ _WELL_SEEN = 30  # a piece of so many words has half the prior of a rare one
 
 # The shares of running text that are supposed for words outside the vocabulary.
 _NUMBERS, _NUMBER_SHARE = [*range(1000), *range(1800, 2100)], 1e-5
-_BORROWED = 0.1  # times a teacher's word's share in its own language
+_BORROWED = 0.1  # times the share that a borrowed word's rank gives it
 
 # A tokenizer cannot fall back from one spelling to another. So it removes diacritics from all
 # words but those that would lose most by it, which it flags first.
@@ -168,7 +168,7 @@ def _known_words(model: WordVectors) -> dict[str, _Word]:
 
 
 def _other_words(model: WordVectors, known: Sequence[Mapping[str, _Word]]) -> dict[str, _Word]:
-    """The teacher's words and the numbers, which a taught model knows without having seen them."""
+    """What a taught model knows besides: its teacher's words, its own rarest, and numbers."""
     if not (parts := model.record.parts):
         return {}
     shares = {word: _BORROWED * share for word, share in zip(parts.borrowed, _zipf())}
@@ -240,7 +240,9 @@ def _fit_pieces(
     model: WordVectors, words: Mapping[str, _Word], scores: Mapping[str, float]
 ) -> dict[str, Vector]:
     """The row of each piece that has something to say."""
-    sums, number = Sums(model.dim), {piece: place for place, piece in enumerate(scores)}
+    longest = max(hypot(*word.vector) for word in words.values())
+    sums = Sums(model.dim, usual=longest / sqrt(model.dim) or 1.0)
+    number = {piece: place for place, piece in enumerate(scores)}
     guesses = _guesses(model, scores, sums)
     cuts = [[number[piece] for piece in _cut(word, scores) if piece in number] for word in words]
     uses = Counter(chain.from_iterable(cuts))

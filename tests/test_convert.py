@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import skipgram
 from skipgram import io
@@ -61,6 +62,17 @@ class Convert(FolderTestCase):
         small = skipgram.load_alignment(self.folder / "small")
         self.assertEqual(small.target.words, skipgram.load(TAUGHT / "target.json").words[:50])
         self.assertIn("also an input", self.convert("small", "small", "--limit", 9).stderr)
+
+    def test_no_format_keeps_the_order_in_which_words_were_met(self):
+        sentence, written = [f"w{7 * n % 31}" for n in range(31)], []
+        for words in (sentence, sentence[::-1]):
+            model = skipgram.fit([words] * 3, dim=4, min_count=1, solver="spectral", workers=1)
+            for name in ("m.json", "m.vec", "m.bin", "m.glove", "m.tsv"):
+                model.save(self.folder / name)
+                shown = (self.folder / name.replace(".tsv", ".metadata.tsv")).read_bytes()
+                written.append(re.findall(rb'(?:^|["\n])(w\d+)["\s]', shown)[:9])
+        self.assertEqual(written[:5], written[5:])
+        self.assertEqual(list(map(len, written)), [9] * 10)
 
     def test_mistakes_give_one_line_and_change_nothing(self):
         before = (self.folder / "m.json").read_bytes()
