@@ -253,10 +253,10 @@ def _fit_pieces(
 
 
 def _guesses(model: WordVectors, pieces: Collection[str], sums: Sums) -> list[int]:
-    """For each piece, the packed sum of the rows that a taught model has for its n-grams."""
+    """For each piece, packed: its n-grams' rows, or else a part of what it would add as a word."""
     parts, subwords = model.record.parts, model.record.subwords
     if not (parts and subwords):
-        return [0] * len(pieces)
+        return [_as_a_word(model, piece.strip(_START + _END), sums) for piece in pieces]
     lighter = parts._replace(step=_NGRAM_WEIGHT * parts.step)
 
     @cache
@@ -272,6 +272,11 @@ def _guesses(model: WordVectors, pieces: Collection[str], sums: Sums) -> list[in
         )
         for piece in pieces
     ]
+
+
+def _as_a_word(model: WordVectors, letters: str, sums: Sums) -> int:
+    vector = model.encoder.contribution(letters) if len(letters) > 1 else None
+    return sums.pack([len(letters) / _LONGEST_PIECE * x for x in vector]) if vector else 0
 
 
 def _cut(token: str, scores: Mapping[str, float]) -> list[str]:

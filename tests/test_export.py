@@ -113,6 +113,25 @@ class Table(ExportTestCase):
         model = changed(model, parts=Parts.of(ngrams, {}))
         self.assertGreater(cosine(self.table(model)["▁kit"], total([row("<ki"), row("kit")])), 0.99)
 
+    def test_a_trained_models_piece_starts_from_the_words_that_share_its_ngrams(self):
+        model = changed(taught("sw", ["kitabu", "shule"]), parts=None, settings={})
+        self.assertGreater(cosine(self.table(model)["itab"], row("kitabu")), 0.99)
+
+    def test_the_fit_mends_what_the_ngrams_leave(self):
+        words = ["kitab" + ending for ending in "eouycdfghjlmnpqr"]
+        wrong = Parts.of({"<ki": row("wrong")}, {})
+        vectors = CompactMatrix.of([row("kita")] * len(words))
+        piece = self.table(changed(taught("sw", words), vectors=vectors, parts=wrong))["▁kitab"]
+        self.assertGreater(cosine(piece, row("kita")), 0.95)
+
+    def test_the_words_that_would_lose_most_keep_their_diacritics(self):
+        words = ["bá", "ba", "dó", "do"]
+        model = changed(taught("yo", words), counts=[50, 50, 1, 1])
+        with mock.patch("skipgram.export._MOST_MARKED", 1):
+            table = self.table(model)
+        self.assertEqual([f"▁{word}>" in table for word in words], [True, True, False, True])
+        self.assertGreater(cosine(table["▁do>"], total([row("dó"), row("do")])), 0.999)
+
     def test_a_word_of_both_languages_leans_to_its_commoner_use(self):
         first = changed(taught("tn", ["go", "kgomo"]), counts=[9, 1])
         second = changed(taught("en", ["cow", "go"]), counts=[7, 3])

@@ -1,5 +1,6 @@
 """safetensors files, built from the format's description and by its makers' package."""
 
+import io
 import json
 import struct
 import tracemalloc
@@ -61,6 +62,12 @@ class Safetensors(FolderTestCase):
         self.assertLess(tracemalloc.get_traced_memory()[1], 10**6)
         with self.assertRaisesRegex(SkipgramError, "no tensor 'other'; it has 'first', 't'"):
             self.rows(built("I8", bytes(6)), "other")
+
+    def test_numbers_are_written_at_multiples_of_their_size(self):
+        for name in ("t", "tt"):
+            file = io.BytesIO()
+            safetensors.write(file, {"odd": (array("b", [1]), [1]), name: (array("d", [2]), [1])})
+            self.assertEqual(file.getvalue().index(struct.pack("<d", 2)) % 8, 0)
 
     def test_its_makers_read_what_we_write(self):
         load_file = peer("safetensors.numpy").load_file

@@ -115,6 +115,11 @@ class Faults(VectorFileTestCase):
                     name, as_bytes(build())[: -cut - 3], "promises 4 words.*holds 3"
                 )
 
+    def test_a_limit_that_reaches_the_count_still_checks_it(self):
+        for name, build in WITH_HEADER.items():
+            with self.assertRaisesRegex(SkipgramError, "promises 3 words.*holds 4"):
+                io.read(self.write(name, build(count=3)), limit=3)
+
     def test_a_file_cut_inside_its_last_number(self):
         rows = [["0.123456"] * 5] * 4
         self.assert_refused("v.vec", word2vec_text(rows=rows)[:-3], "promises 4 words.*holds 3")

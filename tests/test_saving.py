@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 from skipgram import SkipgramError, io
-from skipgram.files.saving import recover, replacing, save_or_keep
+from skipgram.files.saving import models_in, recover, replacing, save_or_keep
 from tests.support import ROOT, FolderTestCase, peer
 from tests.vector_files import fasttext_binary, random_record
 
@@ -123,6 +123,14 @@ class SeveralFiles(FolderTestCase):
             recover(self.folder)
             self.assertEqual(self.found(), [b"new" if turn else b"old"] * 3)
             self.assertEqual(len(os.listdir(self.folder)), 3)
+
+    def test_naming_a_folders_models_or_loading_one_recovers_it(self):
+        self.paths = [self.folder / name for name in ("source.json", "target.json")]
+        for recovering in (lambda: models_in(self.folder), lambda: io.read(self.paths[1])):
+            with self.failing(range(2, 99), SystemExit), self.assertRaises(SystemExit):
+                self.write_all(b'{"vocabulary": ["a"], "E": [[1]]}')
+            recovering()
+            self.assertEqual(len(self.found()), 2)
 
     def test_what_a_kill_left_does_not_come_back_over_a_later_file(self):
         with self.failing(range(2, 99), SystemExit), self.assertRaises(SystemExit):
@@ -251,6 +259,14 @@ class AtomicSaving(FolderTestCase):
         for name in ("m.vec", f"../{self.folder.name}/m.vec", "soft.vec", "hard.vec"):
             with self.assertRaisesRegex(SkipgramError, "is also an input"):
                 io.check_writable(self.folder / name, [source])
+
+    @needs_posix
+    def test_recovering_takes_no_files_from_where_a_link_leads(self):
+        private = self.write("private/diary.txt", "mine")
+        (self.folder / ".skipgram-0123456789ab.new").symlink_to(private.parent)
+        with mock.patch("skipgram.files.saving._MOMENT", 0):
+            recover(self.folder)
+        self.assertTrue(private.exists())
 
     def test_a_model_is_not_saved_over_what_it_was_made_from(self):
         record = random_record()._replace(inputs=[self.paths[2], self.folder / "m.metadata.tsv"])

@@ -136,7 +136,7 @@ def _convert_to_model2vec(options: argparse.Namespace) -> None:
     done = export_model2vec(model, options.output, limit=options.limit)
     print(
         f"wrote {done.words:,} words and {done.pieces:,} pieces to {options.output} "
-        f"({done.size / 1e6:.1f} MB)",
+        f"({done.size / 1e6:.1f} MB). The pieces stand in for other words, roughly",
         file=sys.stderr,
     )
     if done.left_to_pieces:

@@ -56,8 +56,7 @@ def read(
     `weighted` says what some files cannot: that a vector's length is its word's weight in a text.
     """
     limit = None if limit is None else whole_number("limit", limit, 1)
-    if not os.path.exists(path):
-        recover(os.path.dirname(os.path.abspath(path)))
+    recover(os.path.dirname(os.path.abspath(path)))
     with streams.reading(path) as file:
         format = detect_format(file.peek(), suffix_of(path))
         if format == "json":
