@@ -231,9 +231,10 @@ def _choose_pieces(tokens: Iterable[str], most: int) -> dict[str, float]:
         holders.update({token[at : at + n] for n in sizes for at in range(len(token) - n + 1)})
     within = (piece for piece in holders if _IS_PIECE(piece))
     chosen = sorted(within, key=lambda piece: (-holders[piece], len(piece), piece))[:most]
-    whole = sum(map(holders.__getitem__, chosen))
     # A piece must score below any word, and a word's score is the logarithm of its share.
-    return {piece: round(log(holders[piece] / whole) - 10, 3) for piece in chosen}
+    cost = log(sum(map(holders.__getitem__, chosen)) or 1) + 10
+    # Of two cuts that are otherwise equal, the one with the longer shared piece wins.
+    return {p: round(log(holders[p]) * (1 + len(p) / 100) - cost, 3) for p in chosen}
 
 
 def _fit_pieces(
