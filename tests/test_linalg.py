@@ -13,7 +13,6 @@ from skipgram.linalg import (
     QuantisedRows,
     Search,
     SparseMatrix,
-    directions_as_bytes,
     dot,
     eigh,
     identity,
@@ -134,7 +133,9 @@ class Quantised(MatrixTestCase):
     def test_cosines_are_near_the_true_ones_at_every_width_of_lane(self):
         for width in (1, 3, 64):
             rows = [*gaussian(Random(width), 1000, width), [0.0] * width, [1e9] * width]
-            saved = QuantisedRows(directions_as_bytes(rows), width)
+            saved = QuantisedRows(
+                array("b", [round(127 * x) for r in rows for x in unit(r)]), width
+            )
             kinds = [(saved, 0.02), (QuantisedRows.of(rows, 16), 0.02)]
             kinds += [
                 (QuantisedRows.of(rows[:9], 32), 1e-4),

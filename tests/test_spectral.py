@@ -15,7 +15,7 @@ from skipgram.linalg import FixedMatrix, unit
 from skipgram.linalg.fixed import Directions
 from skipgram.linalg.shared import PARTS
 from skipgram.pairs import context_pairs
-from skipgram.solvers.association import Concordance, Layout, associations, pool_forms
+from skipgram.solvers.association import Concordance, Layout, associations
 from skipgram.solvers.preparation import bare_forms
 from skipgram.solvers.settings import Settings
 from skipgram.solvers.spectral import Blend, _centred, _weighted_axes, _word_vectors
@@ -56,12 +56,11 @@ class Counting(unittest.TestCase):
         """By the words' names. A side of an anchor is ("after", word) or ("before", word)."""
         numbered, spellings = number_spellings([list(map(str, words)) for words in sentences])
         vocabulary = build_vocabulary(numbered, spellings, min_count=1)
-        pooled = pool_forms(vocabulary, stems or {}, affixes=False)
-        layout, workers = Layout.of(pooled), Workers(1)
+        layout, workers = Layout.of(vocabulary, stems or {}, affixes=False), Workers(1)
         task = Task(vocabulary, numbered, None, {}, Settings("spectral", 2, window, 1), None)
-        words = [word for _, word in sorted(zip(pooled.word_rows, vocabulary.words))]
+        words = [word for _, word in sorted(zip(layout.word_rows, vocabulary.words))]
         names = [*product(("after", "before"), words[: layout.anchors]), *words]
-        parts = workers.map(list, zip(associations(task, pooled, layout, workers).parts))
+        parts = workers.map(list, zip(associations(task, layout, workers).parts))
         return {
             (name, names[column]): weight
             for first, part in enumerate(parts)
@@ -139,10 +138,10 @@ class Factorising(unittest.TestCase):
     def test_a_rare_form_leans_further_towards_its_stem(self):
         numbered, spellings = number_spellings([["a"] * 99 + ["á"] * 40 + ["b"] * 9 + ["ḃ"] * 5])
         vocabulary = build_vocabulary(numbered, spellings, min_count=1)
-        stems = pool_forms(vocabulary, {"á": "a", "ḃ": "b"}, affixes=False)
+        layout = Layout.of(vocabulary, {"á": "a", "ḃ": "b"}, affixes=False)
         rows = Directions.of_rows(FixedMatrix.of([[1, 0], [1, 0], [0.6, 0.8], [0.6, 0.8]]))
         task = Task(vocabulary, numbered, None, {}, None, None)
-        _, frequent, _, rare = _word_vectors(rows, stems, task).compact()
+        _, frequent, _, rare = _word_vectors(rows, layout, task).compact()
         self.assertLess(dist(frequent, unit([0.6 + 10 / 40, 0.8])), 1e-3)
         self.assertLess(dist(rare, unit([0.6 + 10 / 5, 0.8])), 1e-3)
 

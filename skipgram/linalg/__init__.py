@@ -9,7 +9,6 @@ from skipgram.linalg.lanes import UNIT_DIGITS, rounded
 from skipgram.linalg.online import MOST_SUMMED, Adam, OnlineMatrix, Reading, clipping_factor
 from skipgram.linalg.quantised import (
     QuantisedRows,
-    directions_as_bytes,
     dot_products,
     k_means,
     matmul,
@@ -49,7 +48,6 @@ __all__ = [
     "Vector",
     "centred",
     "clipping_factor",
-    "directions_as_bytes",
     "dot",
     "dot_products",
     "eigh",

@@ -174,7 +174,7 @@ class Summands:
         return [value * scale for value in steps]
 
     def as_bytes(self, packed: int, length: float) -> "array[int]":
-        """The direction of a sum that has this `length`, as `directions_as_bytes` gives it.
+        """The direction of a sum that has this `length`, BYTE_LENGTH long.
 
         >>> summands = Summands(2, largest=10)
         >>> summands.as_bytes(summands.pack([3, -4]), length=5).tolist()

@@ -46,7 +46,7 @@ class QuantisedRows:
     def __init__(
         self, table: "array[int]", width: int, bits: int = 16, length: float = BYTE_LENGTH
     ) -> None:
-        """By default, from a table that `directions_as_bytes` made."""
+        """By default, from a table of bytes, such as `Summands.as_bytes` gives."""
         self.table, self.width, self.bits, self._length = table, width, bits, length
         self._rounding = _rounding(width)
         room = min((2 ** (bits - 1) - 1) / (length + self._rounding), _ONE_DIGIT)
@@ -60,7 +60,7 @@ class QuantisedRows:
     ) -> "QuantisedRows":
         """With no `length`, rows and vectors are rounded equally finely."""
         longest = min(isqrt(2 ** (bits - 1) - 1), _ONE_DIGIT)
-        table = array("b" if length == BYTE_LENGTH else "h" if bits == 16 else "i")
+        table = array("h" if bits == 16 else "i")
         steps, width = array("d"), 0
         for row in as_tuples(rows):
             width = width or len(row)
@@ -157,11 +157,6 @@ class QuantisedRows:
     def _columns(self) -> list[int]:
         pack = self._lanes.pack_bytes if self.table.itemsize == 1 else self._lanes.pack
         return [pack(self.table[column :: self.width]) for column in range(self.width)]
-
-
-def directions_as_bytes(rows: Iterable[Vector]) -> "array[int]":
-    """A table with a byte for each number, to be saved or added to."""
-    return QuantisedRows.of(rows, 16, BYTE_LENGTH).table
 
 
 def dot_products(left: Matrix, right: Matrix, *, precise: bool = False) -> Rows:

@@ -43,70 +43,64 @@ _STEPS_PER_BIT = 8  # to which counts are rounded, so that entries can be looked
 Runs = dict[int, list[int]]  # for each entry of a row, the columns that have it
 
 
-class Stems(NamedTuple):
-    """The rows that are counted: first the stems, commonest first, and then the forms.
+class Layout(NamedTuple):
+    """Which row is which: the anchors' sides, then the stems, commonest first, then the forms.
 
     A form is a word of the vocabulary that has another for its stem. It counts towards that, and
     in a row of its own too. A word too rare for the vocabulary counts only towards its stem.
     """
 
-    counts: list[int]  # for each stem, with all that counts towards it
-    form_counts: list[int]
-    of_forms: list[int]  # the stem of each form
+    anchors: int
+    width: int  # which is also the first form's row
+    counts: list[int]  # for each row; a stem's has all that counts towards it
+    stem_rows: list[int]  # for each row, that of its stem, which is itself unless it is a form's
     word_rows: list[int]  # for each word of the vocabulary
     spelling_rows: list[int]  # for each spelling; one that counts for nothing is past the last row
 
-
-def pool_forms(vocabulary: Vocabulary, bare: Mapping[str, str], *, affixes: bool) -> Stems:
-    """The stem of a word in `bare` is that of its bare form, even if the text never has that."""
-    seen = dict(vocabulary.seen)
-    for key, plain in bare.items():
-        seen[plain] = seen.get(plain, 0) + seen.pop(key)
-    known = {bare.get(key, key) for key in vocabulary.keys}
-    stem_of = find_stems(seen, known) if affixes else {key: key for key in seen}
-    stem_of |= {key: stem_of[plain] for key, plain in bare.items()}
-    counts = Counter(dict.fromkeys(map(stem_of.__getitem__, vocabulary.keys), 0))
-    for key, count in vocabulary.seen.items():
-        if stem_of[key] in counts:
-            counts[stem_of[key]] += count
-    stems = dict(counts.most_common())
-    forms = [key for key in vocabulary.keys if stem_of[key] != key]
-    rows = {key: row for row, key in enumerate([*stems, *forms])}
-    counted_as = (key if key in rows else stem_of[key] for key in vocabulary.spelling_keys)
-    return Stems(
-        counts=list(stems.values()),
-        form_counts=[vocabulary.seen.get(key, 0) for key in forms],
-        of_forms=[rows[stem_of[key]] for key in forms],
-        word_rows=[rows[key] for key in vocabulary.keys],
-        spelling_rows=[rows.get(key, len(rows)) for key in counted_as],
-    )
-
-
-class Layout(NamedTuple):
-    anchors: int
-    first_stem: int
-    width: int  # which is also the first form's row
-    height: int
-    stem_rows: list[int]  # for each row, that of its stem, which is itself unless it is a form's
-    spelling_rows: list[int]  # `height` for a spelling that counts for nothing
-    least_entry: int  # weaker ones are left out, to save time
-
     @classmethod
-    def of(cls, stems: Stems) -> "Layout":
-        anchors = min(_ANCHORS, len(stems.counts) // 4)
-        first, width = 2 * anchors, 2 * anchors + len(stems.counts)
-        stem_rows = [*range(width), *(first + stem for stem in stems.of_forms)]
-        spelling_rows = [first + row for row in stems.spelling_rows]
-        least = 2 if width > _PRUNED_ABOVE else 1
-        return cls(anchors, first, width, len(stem_rows), stem_rows, spelling_rows, least)
+    def of(cls, vocabulary: Vocabulary, bare: Mapping[str, str], *, affixes: bool) -> "Layout":
+        """The stem of a word in `bare` is that of its bare form, even if the text lacks that."""
+        seen = dict(vocabulary.seen)
+        for key, plain in bare.items():
+            seen[plain] = seen.get(plain, 0) + seen.pop(key)
+        known = {bare.get(key, key) for key in vocabulary.keys}
+        stem_of = find_stems(seen, known) if affixes else {key: key for key in seen}
+        stem_of |= {key: stem_of[plain] for key, plain in bare.items()}
+        pooled = Counter(dict.fromkeys(map(stem_of.__getitem__, vocabulary.keys), 0))
+        for key, count in vocabulary.seen.items():
+            if stem_of[key] in pooled:
+                pooled[stem_of[key]] += count
+
+        anchors, stems = min(_ANCHORS, len(pooled) // 4), dict(pooled.most_common())
+        forms = {key: vocabulary.seen[key] for key in vocabulary.keys if stem_of[key] != key}
+        counts = [0] * (2 * anchors) + [*stems.values(), *forms.values()]
+        width = 2 * anchors + len(stems)
+        rows = {key: row for row, key in enumerate([*stems, *forms], 2 * anchors)}
+        counted_as = (key if key in rows else stem_of[key] for key in vocabulary.spelling_keys)
+        return cls(
+            anchors,
+            width,
+            counts,
+            stem_rows=[*range(width), *(rows[stem_of[key]] for key in forms)],
+            word_rows=[rows[key] for key in vocabulary.keys],
+            spelling_rows=[rows.get(key, len(counts)) for key in counted_as],
+        )
+
+    @property
+    def tokens(self) -> int:
+        """That count towards some stem."""
+        return sum(self.counts[: self.width])
+
+    @property
+    def least_entry(self) -> int:
+        """Weaker ones are left out, to save time."""
+        return 2 if self.width > _PRUNED_ABOVE else 1
 
 
-def associations(task: Task, stems: Stems, layout: Layout, workers: Workers) -> SharedMatrix:
+def associations(task: Task, layout: Layout, workers: Workers) -> SharedMatrix:
     """One process indexes the text while another counts round the anchors. Then all make rows."""
-    counts = [0] * layout.first_stem + stems.counts + stems.form_counts
     window, adjacent = workers.together(
-        partial(_Window, task, stems, layout),
-        partial(_adjacent_entries, task.sentences, counts, layout),
+        partial(_Window, task, layout), partial(_adjacent_entries, task.sentences, layout)
     )
     return SharedMatrix.of(window.rows, adjacent, workers, task.executor)
 
@@ -218,11 +212,10 @@ class _Information:
 class _Window:
     """Makes rows of the matrix, from the pairs within the window of a thinned text."""
 
-    def __init__(self, task: Task, stems: Stems, layout: Layout) -> None:
-        share = min(max(_ENOUGH / sum(stems.counts), _LEAST_SHARE), _MOST_SHARE)
-        *of_stems, never = keeping_chances(stems.counts, share)
-        by_row = dict(enumerate(of_stems, layout.first_stem))
-        chances = [by_row.get(stem, never) for stem in layout.stem_rows] + [never]
+    def __init__(self, task: Task, layout: Layout) -> None:
+        share = min(max(_ENOUGH / layout.tokens, _LEAST_SHARE), _MOST_SHARE)
+        *of_stems, never = keeping_chances(layout.counts[: layout.width], share)
+        chances = [of_stems[stem] for stem in layout.stem_rows] + [never]
         text = task.sentences.renumbered(layout.spelling_rows)
         kept = thinned(text, chances, Random(task.settings.seed).random)
         self._text = Concordance(kept, layout.stem_rows)
@@ -243,17 +236,17 @@ class _Window:
         return SparseMatrix(map(row, numbers, adjacent))
 
 
-def _adjacent_entries(sentences: Sentences, counts: Sequence[int], layout: Layout) -> list[Runs]:
+def _adjacent_entries(sentences: Sentences, layout: Layout) -> list[Runs]:
     """For each row, its entries with the anchors' sides, or if it is a side, with the stems."""
-    known = sum(counts[: layout.width]) / len(sentences.tokens)
+    known = layout.tokens / len(sentences.tokens)
     pairs = (len(sentences.tokens) - len(sentences)) * known**2
-    information = _Information(counts, layout, pairs, _ANCHOR_PRIOR, _ANCHOR_WEIGHT)
-    rows: list[Runs] = [{} for _ in range(layout.height)]
+    information = _Information(layout.counts, layout, pairs, _ANCHOR_PRIOR, _ANCHOR_WEIGHT)
+    rows: list[Runs] = [{} for _ in layout.counts]
     for side, beside in enumerate(_beside_anchors(sentences, layout)):
-        del beside[layout.height]
+        del beside[len(layout.counts)]
         for form in [word for word in beside if word >= layout.width]:
             beside[layout.stem_rows[form]] += beside[form]
-        anchor = layout.first_stem + side % layout.anchors
+        anchor = 2 * layout.anchors + side % layout.anchors
         for entry, run in information.runs(anchor, beside).items():
             rows[side][entry] = [word for word in run if word < layout.width]
             for word in run:
@@ -266,8 +259,8 @@ def _beside_anchors(sentences: Sentences, layout: Layout) -> Iterator[Counter[in
     words = sentences.renumbered(layout.spelling_rows).tokens
     following, preceding = words[1:] + words[:1], words[-1:] + words[:-1]
     for start in sentences.starts[:-1]:
-        following[start - 1] = preceding[start] = layout.height
-    anchors = range(layout.first_stem, layout.first_stem + layout.anchors)
+        following[start - 1] = preceding[start] = len(layout.counts)
+    anchors = range(2 * layout.anchors, 3 * layout.anchors)
     places = {anchor: array("I") for anchor in anchors}
     places_of = [*map(places.get, layout.stem_rows), None]
     for place, word in enumerate(words):

@@ -27,7 +27,7 @@ from skipgram.linalg import (
 from skipgram.linalg.fixed import Directions
 from skipgram.linalg.shared import PARTS, SharedMatrix, directions_of_product, gram, product
 from skipgram.progress import Progress
-from skipgram.solvers.association import Layout, Stems, associations, pool_forms
+from skipgram.solvers.association import Layout, associations
 from skipgram.solvers.task import Solution, Solver, Task
 from skipgram.vectors.sentences import shares_in_text
 from skipgram.vectors.subwords import Subwords, is_geez, ngram_weight
@@ -64,21 +64,20 @@ def _solve(task: Task) -> Solution:
     is_small = len(vocabulary.words) <= _SMALL_VOCABULARY
     with Workers(1 if is_small else worker_count(task.workers, PARTS)) as workers:
         next(ticks)
-        stems, blend = workers.together(
-            partial(pool_forms, vocabulary, task.bare, affixes=settings.subwords),
+        layout, blend = workers.together(
+            partial(Layout.of, vocabulary, task.bare, affixes=settings.subwords),
             partial(Blend.of, vocabulary.keys, vocabulary.counts, subwords=settings.subwords),
         )
-        layout = Layout.of(stems)
-        matrix = associations(task, stems, layout, workers)
+        matrix = associations(task, layout, workers)
         next(ticks)
-        rows = _factorise(matrix, layout, task, ticks)[layout.first_stem :]
-        plain = _word_vectors(rows, stems, task)
+        rows = _factorise(matrix, layout, task, ticks)
+        plain = _word_vectors(rows, layout, task)
         _check_blanks([word for word, row in zip(vocabulary.words, plain.rows) if not row], task)
         next(ticks)
         sums, contexts = workers.together(partial(blend.sums, plain), plain.compact)
         vectors = _centred(blend.apply(plain, sums, workers), vocabulary.counts, workers)
         next(ticks)
-    figures = {"rare_tokens_pooled": sum(stems.counts) - sum(vocabulary.counts)}
+    figures = {"rare_tokens_pooled": layout.tokens - sum(vocabulary.counts)}
     return Solution(vectors, contexts, {}, figures, subwords=_UNSEEN, is_centred=True)
 
 
@@ -119,13 +118,13 @@ def _weighted_axes(products: Rows) -> Rows:
     return transpose([weight * x for x in axis] for weight, axis in zip(weights, axes))
 
 
-def _word_vectors(rows: Directions, stems: Stems, task: Task) -> Directions:
+def _word_vectors(rows: Directions, layout: Layout, task: Task) -> Directions:
     """A form's own row is shrunk towards its stem's, the more so the rarer it is.
 
     Words that differ in tone have one stem, and a part claim on it each, so they stay apart.
     """
-    stem_of = [*range(len(stems.counts)), *stems.of_forms]
-    own, pooled = rows.taken(stems.word_rows), rows.taken(stem_of[row] for row in stems.word_rows)
+    own = rows.taken(layout.word_rows)
+    pooled = rows.taken(layout.stem_rows[row] for row in layout.word_rows)
     claims = _claims_on_bare_form(task.vocabulary, task.bare)
     counts = task.vocabulary.counts
     weights = (_STEM_PRIOR / count * claim**2 for count, claim in zip(counts, claims))
