@@ -1,19 +1,20 @@
 """The page in real Chromium. These need playwright, and chromium on the PATH."""
 
-import itertools
 import os
 import shutil
 import subprocess
 import tempfile
 import unittest
 from functools import partial
+from itertools import combinations, permutations, product
 from pathlib import Path
+from unittest import mock
 
 from skipgram.explore import write_page
 from skipgram.tokenize import Tokenizer
 from skipgram.vectors.subwords import Subwords
 from tests.support import peer, run_command
-from tests.test_explore import topics
+from tests.test_explore import taught_pair, topics
 from tests.test_queries import ROYALS, model_of
 
 AWKWARD = ["</script>", "<!--<script>", "<img src=x onerror=alert(1)>", "${title}", "__proto__"]
@@ -48,7 +49,7 @@ class BrowserTest(unittest.TestCase):
         cls.launch = partial(driver.chromium.launch, executable_path=chromium, args=flags)
         browser = cls.launch()
         cls.addClassCleanup(browser.close)
-        cls.page = browser.new_page(reduced_motion="reduce", offline=True)
+        cls.page = browser.new_page(reduced_motion="reduce", offline=True, has_touch=True)
         cls.page.add_init_script(WATCH_LABELS)
         cls.troubles = []
         cls.page.on("pageerror", lambda error: cls.troubles.append(error))
@@ -73,6 +74,8 @@ class BrowserTest(unittest.TestCase):
             other=model_of(english, settings=stamp),
             names=["Tigrinya", "English"],
         )
+        tigrinya, english = taught_pair()
+        write_page(tigrinya, cls.folder / "tigrinya.html", other=english, limit=100)
 
     def tearDown(self):
         self.assertEqual(self.troubles, [])
@@ -130,7 +133,7 @@ class BrowserTest(unittest.TestCase):
         for word in AWKWARD:
             self.enter("#search", word)
             self.assertEqual(self.texts("#current"), [word])
-        self.assertEqual(self.page.title(), "</title><i>Mine")
+        self.assertEqual(self.page.title(), f"{AWKWARD[-1]} · </title><i>Mine")
         self.assertIn("<b>CC0</b>", self.texts("#about dd"))
         self.assertEqual(self.page.locator("img").count(), 0)
 
@@ -155,7 +158,7 @@ class BrowserTest(unittest.TestCase):
             for key in ("0", "+", "ArrowLeft"):
                 self.page.press("#map", key)
                 seen.append(labels := self.labels())
-                for (_, *a), (_, *b) in itertools.combinations(labels, 2):
+                for (_, *a), (_, *b) in combinations(labels, 2):
                     self.assertFalse(a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3])
             self.assertGreaterEqual(len(seen[0]), 8)
             self.assertTrue(seen[0] != seen[1] != seen[2])
@@ -250,8 +253,8 @@ class BrowserTest(unittest.TestCase):
         for key in ("ArrowDown", "Enter", "Enter", "Enter"):
             self.page.press("#analogy-c", key)
         languages = self.texts("#analogy .wordbox > small")
-        self.assertEqual(languages, ["Tigrinya", "Tigrinya", "English"])
-        self.assertEqual(len(self.texts("#answers .second")), 5)
+        self.assertEqual(languages, ["English", "English", "Tigrinya"])
+        self.assertEqual(len(self.texts("#answers button:not(.second)")), 5)
 
     def test_a_full_heat_map_shows_its_numbers_and_keeps_its_words(self):
         self.open()
@@ -274,7 +277,7 @@ class BrowserTest(unittest.TestCase):
 
     def test_a_taught_word_has_its_translation_beside_it(self):
         self.open("taught.html", address="#0/ሰላም")
-        self.assertRegex(self.texts("#meaning")[0], r"^peace, \w+$")
+        self.assertRegex(self.texts("#meaning")[0], r"^peace\b")
         self.assertEqual(len(self.texts("#neighbors .gloss")), 7)
         for word in WORDS[:8]:
             self.enter("#search", word)
@@ -286,9 +289,98 @@ class BrowserTest(unittest.TestCase):
         first = self.texts("#neighbors bdi")[:1]
         self.page.dblclick("#neighbors button")
         self.assertEqual(self.texts("#current"), first)
-        compared = self.texts("#heat bdi")
-        self.page.dblclick("#heat button")
-        self.assertEqual(self.texts("#heat bdi"), compared[1:])
+
+    def test_three_quick_clicks_remove_three_words(self):
+        for width in (1300, 390):
+            self.open("tigrinya.html", width=width)
+            compared = self.texts("#heat bdi")
+            self.page.click("#heat button", click_count=3, position={"x": 92, "y": 12})
+            self.assertEqual(self.texts("#heat bdi"), compared[3:])
+
+    def test_the_page_holds_the_translations_of_its_words(self):
+        for word, gloss in (("ኤርትራ", "eritrea"), ("ዓሶ", "malaria"), ("ኣስመራ", "asmara")):
+            self.open("tigrinya.html", address=f"#0/{word}")
+            self.assertEqual(self.texts("#meaning"), [gloss])
+            self.enter("#search", gloss.title())
+            self.assertEqual(self.texts("#current, #neighbors bdi")[:2], [gloss, word])
+
+    def test_a_weak_gloss_is_doubtful_or_absent(self):
+        self.open("tigrinya.html")
+        for word, glosses in (("ናይ", []), ("ድማ", ["cat?"]), ("ምስ", ["messi?"])):
+            self.enter("#search", word)
+            self.assertEqual(self.texts("#meaning .gloss"), glosses)
+            self.assertEqual(self.texts("#meaning .doubtful"), glosses)
+
+    def test_tab_goes_from_box_to_box_of_the_analogy(self):
+        self.open("tigrinya.html")
+        self.page.focus("#analogy-a")
+        self.page.keyboard.type("man")
+        for word in ("woman", "king"):
+            self.page.keyboard.press("Tab")
+            self.page.keyboard.type(word)
+        typed = [self.page.input_value(f"#analogy-{box}") for box in "abc"]
+        self.assertEqual(typed, ["man", "woman", "king"])
+        self.assertEqual(len(self.texts("#answers .second")), 5)
+
+    def test_a_word_of_both_languages_goes_to_the_one_that_it_belongs_to(self):
+        rows, stamp = topics(4, 1, 4), {"alignment": "same"}
+        english = model_of(dict(zip(["the", "health", "of", "da"], rows)), settings=stamp)
+        for words in (["health", "ኣብ", "ናይ", "ድማ"], ["da", "ya", "na", "health"]):
+            first = model_of(dict(zip(words, rows)), settings=stamp)
+            write_page(first, self.folder / "stray.html", other=english, names=["Own", "English"])
+            self.open("stray.html")
+            self.enter("#search", "health")
+            self.assertEqual(self.texts("#frequency"), ["English"])
+        self.enter("#search", "da")
+        self.assertEqual(self.texts("#frequency"), ["Own"])
+        self.open("stray.html", address="#0/health")
+        self.assertEqual(self.texts("#frequency"), ["Own"])
+
+    def test_the_title_has_the_word_and_the_languages_and_starts_with_a_telling_one(self):
+        self.open("tigrinya.html")
+        self.assertEqual(self.texts("h1"), ["Tigrinya and English word vectors"])
+        self.assertEqual(self.page.title(), "ሰኑይ · Tigrinya and English word vectors")
+        self.enter("#search", "king")
+        self.assertEqual(self.page.title(), "king · Tigrinya and English word vectors")
+        write_page(taught_pair()[1], self.folder / "english.html", limit=50)
+        self.open("english.html")
+        self.assertEqual(self.texts("#current"), ["monday"])
+
+    def test_hovering_on_the_map_gives_the_gloss(self):
+        self.open("tigrinya.html", address="#0/ኤርትራ")
+        _, left, right, top, bottom = self.labels()[0]
+        self.page.hover("#map", position={"x": (left + right) / 2, "y": (top + bottom) / 2})
+        self.assertEqual(self.page.get_attribute("#map", "title"), "ኤርትራ: eritrea")
+
+    def test_a_tap_on_a_phone_leaves_the_map_still(self):
+        # Only "man3" has forms to list. The tall page is at its top, and cannot scroll back.
+        view, canvas = "[map.view.x, map.view.y, map.view.scale]", self.page.locator("#map")
+        for height, words in product((700, 2500), permutations(("man3", "ቃል3"))):
+            self.open("tigrinya.html", width=390, height=height, address=f"#{words[0]}")
+            canvas.scroll_into_view_if_needed()
+            [(left, right, top, bottom)] = [at for word, *at in self.labels() if word == words[1]]
+            framed, box, listed = (
+                self.page.evaluate(view),
+                canvas.bounding_box(),
+                self.texts("#word li"),
+            )
+            self.page.touchscreen.tap(box["x"] + (left + right) / 2, box["y"] + (top + bottom) / 2)
+            self.labels()
+            self.assertEqual(self.texts("#current, #caption bdi"), [words[1]] * 2)
+            self.assertNotEqual(len(self.texts("#word li")), len(listed))
+            self.assertEqual(self.page.evaluate(view), framed)
+            self.assertAlmostEqual(canvas.bounding_box()["y"], box["y"], delta=1)
+
+    def test_a_large_page_rounds_its_vectors_and_its_scores(self):
+        tigrinya, english = taught_pair()
+        with mock.patch("skipgram.explore.contents._MOST_PRECISE", 0):
+            write_page(tigrinya, self.folder / "large.html", other=english, limit=100)
+        sizes = [(self.folder / f"{name}.html").stat().st_size for name in ("large", "tigrinya")]
+        self.assertGreater(sizes[1] - sizes[0], 100 * 256)
+        self.open("large.html", address="#0/ዓሶ")
+        for word, shown in zip(self.texts("#neighbors bdi")[:7], self.texts("#neighbors .score")):
+            self.assertRegex(shown, r"\.\d\d$")
+            self.assertAlmostEqual(float(shown), tigrinya.similarity("ዓሶ", word), delta=0.007)
 
     def test_a_phone_on_its_side_shows_the_word_and_the_map(self):
         for width, height in ((667, 375), (844, 390)):

@@ -19,7 +19,7 @@ __all__ = ["write_page"]
 
 LIMIT = 20_000
 _SOURCES = Path(__file__).parent / "page"
-_SCRIPTS = "dom model spelling wordbox viewport labels map heatmap about fonts main"
+_SCRIPTS = "dom model spelling meaning wordbox viewport labels map heatmap about fonts main"
 
 
 def write_page(
@@ -34,8 +34,9 @@ def write_page(
 ) -> int:
     """Write the page for the `limit` most frequent words, and return how many it holds.
 
-    Two languages share the map and the limit. Give them as an alignment or its folder, or as
-    `model` and `other` in the same space. `names` says what the page calls them.
+    Two languages share the map and the limit, and a taught one's translations come before other
+    words of the second. Give them as an alignment or its folder, or as `model` and `other` in the
+    same space. `names` says what the page calls them.
     """
     models = as_models(model, other, most=2)
     limit = whole_number("limit", limit, len(models))

@@ -6,19 +6,22 @@ from array import array
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, product
+from itertools import chain, islice, product
 from math import hypot, isfinite
 from pathlib import PurePath
+from statistics import median
 from typing import Any
 
 from skipgram.card import describe, language_name
 from skipgram.explore.layout import lay_out
 from skipgram.io.records import swap_if_big_endian
+from skipgram.languages.names import language_of_heading
 from skipgram.languages.scripts import strip_diacritics
-from skipgram.linalg import Vector
-from skipgram.linalg.lanes import step_for, to_steps
+from skipgram.linalg import Matrix, QuantisedRows, dot, unit
+from skipgram.linalg.lanes import Lanes, low_bytes, step_for, to_steps
 from skipgram.neighbors import WordVectors
-from skipgram.progress import Reporter
+from skipgram.progress import Progress, Reporter
+from skipgram.vectors.space import taught_width
 
 UNNAMED = ("Source", "Target")
 _CURVES = {"loss_history_train": "training", "loss_history_val": "held out"}
@@ -27,27 +30,37 @@ _VARIANT_CODES = [*range(0x1200, 0x13A0), *range(0x620, 0x6FA), *map(ord, "â€™â€
 _IGNORED = dict.fromkeys("\u0640\u00ad\u200c\u200d", "")  # tatweel, soft hyphen and joiners
 _SCRIPT = re.compile(r"CJK|.+?(?= CAPITAL| SMALL| LETTER| SYLLAB| CHARACTER)")  # starts a name
 _SCRIPT_SHARE = 0.05  # of the letters; a reader needs no font for a stray word
+_MOST_PRECISE = 2_500_000  # numbers; any more get one byte each, so that the page can be mailed
+_MAPPED = 128  # of a taught model's leading axes draw as good a map as all of them
+_AXES, _COARSE = 16, 29  # so many axes of a rounded row of this length sum to less than 128
+_SHORTLIST = 6
+_FAINT = 0.4  # of the median length
+_LEAST_GLOSS = 0.4  # a cosine; below it, the nearest word is seldom a translation
 
 
 def page_contents(
     models: Sequence[WordVectors], names: Sequence[str], limit: int, progress: Reporter
 ) -> dict[str, Any]:
+    taught = len(models) > 1 and models[0].record.settings.get("sentence_vector") == "sum"
     # Each language has an equal share of the limit, and the larger takes what the other leaves.
-    spare = max(0, limit // len(models) - min(map(len, models)))
-    chosen = [model.record.rows_by_frequency()[: limit // len(models) + spare] for model in models]
-    vectors = [
-        [_direction(model.vectors[row]) for row in rows] for model, rows in zip(models, chosen)
-    ]
+    share = limit // len(models) + max(0, limit // len(models) - min(map(len, models)))
+    chosen = [_commonest(model)[:share] for model in models]
+    if taught and len(models[1]) > share:
+        best, second = _translations([models[0].vectors[r] for r in chosen[0]], models[1], progress)
+        chosen[1] = [*dict.fromkeys([*best, *chosen[1][: share // 3], *second, *chosen[1]])][:share]
+    chosen = list(map(_in_order, models, chosen))
+    vectors = [[model.vectors[row] for row in rows] for model, rows in zip(models, chosen)]
     words = [model.words[row] for model, rows in zip(models, chosen) for row in rows]
+    mapped = [[unit(row[: _MAPPED if taught else None]) for row in own] for own in vectors]
     return {
         "languages": list(map(_language, models, names, chosen)),
-        "taught": len(models) > 1 and models[0].record.settings.get("sentence_vector") == "sum",
+        "glosses": taught and {"least": _LEAST_GLOSS, "faint": _faint(vectors[0])},
         "words": words,
         "bareLetters": _changes(strip_diacritics, "".join(words).lower()),
         "scripts": _scripts(words),
         "dim": models[0].dim,
-        "vectors": _shorts(chain.from_iterable(vectors)),
-        "places": [(round(p.real, 3), round(p.imag, 3)) for p in lay_out(vectors, progress)],
+        "vectors": _encoded([*chain(*vectors)]),
+        "places": [(round(p.real, 3), round(p.imag, 3)) for p in lay_out(mapped, progress)],
     }
 
 
@@ -58,11 +71,49 @@ def default_names(models: Sequence[WordVectors]) -> Sequence[str]:
 
 
 def _own_names(model: WordVectors) -> list[str]:
-    """From its file, the file that it was aligned from, and its corpus."""
+    """From its column or the file that it was aligned from, its own file, and its corpus."""
     record = model.record
     files = [*record.inputs[:1], record.settings.get("name"), *record.corpus.get("files", ())[:1]]
     stems = (PurePath(file).name.partition(".")[0] for file in files if isinstance(file, str))
-    return [stem for stem in stems if stem.title() not in UNNAMED]
+    language = language_of_heading(str(record.settings.get("name", "")))
+    return [*([language.name] if language else []), *(x for x in stems if x.title() not in UNNAMED)]
+
+
+def _commonest(model: WordVectors) -> list[int]:
+    return _in_order(model, range(len(model))) if model.record.counts else [*range(len(model))]
+
+
+def _in_order(model: WordVectors, rows: Iterable[int]) -> list[int]:
+    """By count or rough rank, then by spelling: a file's order may follow the training text."""
+    counts, words = model.record.counts, model.words
+    return sorted(rows, key=lambda row: (-counts[row] if counts else row.bit_length(), words[row]))
+
+
+def _translations(queries: Matrix, target: WordVectors, progress: Reporter) -> list[list[int]]:
+    """The target's rows that are nearest to the queries, and those that are second nearest.
+
+    The signs of a query's strongest axes, against coarse rows, give a shortlist to score exactly.
+    """
+    width, vectors, lanes = taught_width(target), target.vectors, Lanes(len(target), 8)
+    coarse = low_bytes(QuantisedRows.of((x[:width] for x in vectors), 16, _COARSE).table, "b")
+    columns = [lanes.pack(coarse[axis::width]) for axis in range(width)]
+    found: list[list[int]] = [[], []]
+    for done, query in enumerate(map(unit, queries), 1):
+        strongest = sorted(range(width), key=[*map(abs, query)].__getitem__)[-_AXES:]
+        estimates = sum(columns[axis] for axis in strongest if query[axis] > 0)
+        estimates -= sum(columns[axis] for axis in strongest if query[axis] < 0)
+        shortlist = (row for _, row in islice(lanes.descending(estimates), _SHORTLIST))
+        scores = [(-dot(query, x := vectors[row]) / (hypot(*x) or 1), row) for row in shortlist]
+        for rows, (score, row) in zip(found, sorted(scores)):
+            rows += [row] if -score >= _LEAST_GLOSS else []
+        progress(Progress("finding translations", done, len(queries)))
+    return found
+
+
+def _faint(vectors: Matrix) -> list[int]:
+    """The function words: a taught vector's length is its word's weight."""
+    least = _FAINT * median(lengths := [hypot(*vector) for vector in vectors])
+    return [place for place, length in enumerate(lengths) if length < least]
 
 
 def _language(model: WordVectors, name: str, rows: Sequence[int]) -> dict[str, Any]:
@@ -124,14 +175,10 @@ def _scripts(words: Iterable[str]) -> dict[str, str]:
     return {name: own[:8] for name, own in scripts.items() if sum(counts[x] for x in own) >= least}
 
 
-def _direction(vector: Vector) -> list[int]:
-    """In 16-bit integers, which keep cosines right to about four decimals."""
-    return to_steps(vector, step_for(hypot(*vector), 2**15 - 1)).tolist()
-
-
-def _shorts(directions: Iterable[list[int]]) -> str:
-    """Little-endian, in Base64."""
-    shorts = array("h")
-    for direction in directions:
-        shorts.fromlist(direction)
-    return b64encode(swap_if_big_endian(shorts)).decode()
+def _encoded(vectors: Matrix) -> str:
+    """In Base64: little-endian integers, each vector at its own scale."""
+    numbers = array("h" if len(vectors) * len(vectors[0]) <= _MOST_PRECISE else "b")
+    for vector in vectors:
+        step = step_for(max(max(vector), -min(vector)), 2 ** (8 * numbers.itemsize - 1) - 1)
+        numbers += low_bytes(to_steps(vector, step), numbers.typecode)
+    return b64encode(swap_if_big_endian(numbers)).decode()

@@ -32,6 +32,8 @@ function wordLabel(id) {
 }
 
 function glossLabel(id) {
-  const text = glosses(id).join(", ");
-  return text && element("span", { class: "gloss", lang: languages[1].code, dir: "auto" }, text);
+  const gloss = glossOf(id);
+  if (!gloss) return "";
+  const look = gloss.isSure ? { class: "gloss" } : { class: "gloss doubtful", title: "Doubtful" };
+  return element("span", { ...look, lang: languages[1].code, dir: "auto" }, gloss.text);
 }

@@ -58,7 +58,7 @@ class HeatMap {
     const background = `hsl(${score < 0 ? "24 75%" : "185 50%"} ${lightness}%)`;
     const attributes = {
       style: `background: ${background}; color: ${lightness < 40 ? "#fff" : "#10181c"}`,
-      title: `${words[id]}, ${words[other]}: ${score.toFixed(3)}`,
+      title: `${words[id]}, ${words[other]}: ${score.toFixed(decimals)}`,
     };
     const number = score.toFixed(2).replace("0.", ".").replace("1.00", "1");
     return element("td", attributes, number);

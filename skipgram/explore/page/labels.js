@@ -18,7 +18,7 @@ class Labels {
   // Greedily, in the order given: above the dot if there is room, else below or beside it.
   // The labels of the `first` words move as far from their dots as they must.
   place(ids, first, { spots, marked, view }) {
-    const controls = ["zoom", "legend", "keys"].map(byId).map(boxOf);
+    const controls = ["zoom", "legend", "keys", "caption"].map(byId).map(boxOf);
     const taken = [...controls];
     const isFree = (box) =>
       box.left >= 0 && box.top >= 0 && box.left + box.width <= view.width &&

@@ -1,10 +1,12 @@
 // Puts the parts together. The current word is kept in the address, so Back and links work.
 
 const NEIGHBORS = bilingual ? 7 : 12;
-const map = new WordMap(byId("map"), select);
+const map = new WordMap(byId("map"), selectOnMap);
 const heat = new HeatMap(byId("heat"), byId("heat-notice"));
 
 const addressOf = (id) => `#${languageOf(id).position}/${encodeURIComponent(words[id])}`;
+const heading = document.title;
+const openingWord = tellingWord();
 let current;
 
 function select(id) {
@@ -13,14 +15,24 @@ function select(id) {
   location.hash = addressOf(id);
 }
 
+// On a phone the word's lists are above the map, and a change in their height must not move it.
+function selectOnMap(id, byTouch) {
+  const top = () => byId("map").getBoundingClientRect().top;
+  const [before, height] = [top(), byId("word").offsetHeight];
+  show(id);
+  if (top() < before) byId("word").style.minHeight = `${height}px`;
+  scrollBy(0, top() - before);
+  if (!byTouch) map.visit(); // what is under a finger stays there
+  location.hash = addressOf(id);
+}
+
 // People type and edit addresses too, so any spelling of the word will do, escaped or not.
 function followAddress() {
   if (addressOf(current) === location.hash) return;
   const [, position, text] = unescaped(location.hash).match(/^#?(?:([01])\/)?(.*)/s);
   const language = languages[position];
-  const spelled = text ? matches(text, 0, language).spelled : [];
-  const id = spelled.find((other) => languageOf(other) === language) ?? spelled[0];
-  show(id ?? openingWord());
+  const [id] = text ? matches(text, 0, language).spelled : [];
+  show(id ?? openingWord);
   if (id !== undefined) return map.visit();
   byId("notice").textContent = text && notAmongWords(text);
   map.view.flyTo(places);
@@ -36,12 +48,15 @@ function unescaped(text) {
 
 function show(id) {
   current = id;
+  document.title = `${words[id]} · ${heading}`;
   const own = languageOf(id);
   const count = own.counts && `count in the text: ${grouped(own.counts[rankOf(id)])}`;
   byId("notice").textContent = "";
   byId("current").replaceChildren(wordLabel(id));
   byId("meaning").replaceChildren(glossLabel(id));
   byId("frequency").textContent = [bilingual && own.name, count].filter(Boolean).join(" · ");
+  byId("caption").replaceChildren(wordLabel(id), " ", glossLabel(id));
+  byId("word").style.minHeight = "";
   byId("word").scrollTop = 0;
 
   const found = languages.map((language) => neighborsAndForms(id, language, NEIGHBORS));
@@ -75,23 +90,20 @@ function ranking(hits) {
       onmouseenter: () => map.point(id),
       onmouseleave: () => map.point(null),
     };
-    const number = element("span", { class: "score" }, score.toFixed(3));
+    const number = element("span", { class: "score" }, score.toFixed(decimals));
     const button = element("button", attributes, wordLabel(id), glossLabel(id), number);
     return element("li", {}, button);
   });
   return element("ol", { class: "ranking" }, ...items);
 }
 
-// The longest of a few common words, as it is the likeliest to mean something by itself.
-function openingWord() {
-  const common = byInterest.slice(0, 20).filter((id) => !languageOf(id).position);
-  return common.reduce((best, id) => (words[id].length > words[best].length ? id : best));
-}
-
 function showSummary() {
-  const sizes = languages.map(({ name, shown, total, counts }) => {
+  const sizes = languages.map(({ name, position, shown, total, counts }) => {
     const noun = bilingual ? `${name} words` : "words";
     if (shown === total) return `${grouped(total)} ${noun}`;
+    if (position && contents.glosses) {
+      return `${grouped(shown)} of ${grouped(total)} ${noun} (translations and common words)`;
+    }
     const part = counts ? `${grouped(shown)} most frequent` : `first ${grouped(shown)}`;
     return `the ${part} of ${grouped(total)} ${noun} (${grouped(total - shown)} are left out)`;
   });
@@ -134,10 +146,11 @@ byId("zoom-all").onclick = () => map.view.flyTo(places);
 byId("about").append(...languages.flatMap(aboutSections));
 byId("summary").after(...fontNotices());
 // The first click of two changes the page, so the second would land on another word.
-const isRepeat = (event) => event.detail > 1 && !event.target.closest("#zoom");
+// Zooming and removing are meant to be repeated.
+const isRepeat = (event) => event.detail > 1 && !event.target.closest("#zoom, #heat");
 addEventListener("click", (event) => isRepeat(event) && event.stopPropagation(), { capture: true });
 addEventListener("hashchange", followAddress);
 showSummary();
 setUpAnalogy();
-show(openingWord());
+show(openingWord);
 if (location.hash) followAddress();

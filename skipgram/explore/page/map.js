@@ -9,9 +9,9 @@ class WordMap {
     this.view = new Viewport(canvas, {
       onMove: () => this.redraw(),
       onPoint: (point) => this.point(point && this.wordAt(point, 8)),
-      onChoose: (point) => {
+      onChoose: (point, byTouch) => {
         const id = this.wordAt(point, 14);
-        if (id !== null) onPick(id);
+        if (id !== null) onPick(id, byTouch);
       },
       onEnter: () => onPick(this.middleWord()),
     });
@@ -53,7 +53,7 @@ class WordMap {
     if (id === this.pointed) return;
     this.pointed = id;
     this.canvas.style.cursor = id === null ? "" : "pointer";
-    this.canvas.title = id === null ? "" : words[id];
+    this.canvas.title = id === null ? "" : glossedWord(id);
     this.redraw();
   }
 

@@ -4,7 +4,7 @@
 const contents = JSON.parse(byId("contents").textContent);
 const { words, dim, places, languages } = contents;
 const bilingual = languages.length > 1;
-const vectors = decodeVectors(contents.vectors);
+const { vectors, decimals } = decodeVectors(contents.vectors);
 
 languages.forEach((language, position) => {
   const start = position ? languages[0].shown : 0;
@@ -18,14 +18,21 @@ const byFrequency = words.map((_, id) => id).sort((a, b) => rankOf(a) - rankOf(b
 const dull = Math.floor(words.length / 100);
 const byInterest = [...byFrequency.slice(dull), ...byFrequency.slice(0, dull)];
 
+// At unit length. A large page has one byte for a number, which leaves two decimals of a cosine.
 function decodeVectors(text) {
   const bytes = atob(text);
-  const values = new Float32Array(bytes.length / 2);
-  for (let i = 0; i < values.length; i++) {
-    const short = ((bytes.charCodeAt(2 * i + 1) << 24) >> 16) | bytes.charCodeAt(2 * i);
-    values[i] = short / 32767;
+  const vectors = new Float32Array(words.length * dim);
+  const size = bytes.length / vectors.length;
+  for (let i = 0; i < vectors.length; i++) {
+    const high = (bytes.charCodeAt(size * i + size - 1) << 24) >> 16;
+    vectors[i] = size === 2 ? high | bytes.charCodeAt(2 * i) : high;
   }
-  return values;
+  for (let start = 0; start < vectors.length; start += dim) {
+    let squares = 0;
+    for (let i = start; i < start + dim; i++) squares += vectors[i] ** 2;
+    for (let i = start; i < start + dim; i++) vectors[i] /= Math.sqrt(squares) || 1;
+  }
+  return { vectors, decimals: size + 1 };
 }
 
 const vectorOf = (id) => vectors.subarray(id * dim, (id + 1) * dim);
@@ -51,10 +58,14 @@ function nearest(vector, language, count, isWanted = () => true) {
 
 const stemsOf = (id) => languageOf(id).stems[rankOf(id)];
 
+function areForms(id, other) {
+  const isShared = (stem) => stemsOf(id).includes(stem);
+  return id !== other && languageOf(id) === languageOf(other) && stemsOf(other).some(isShared);
+}
+
 // A word's neighbours in a language, and apart from them its own forms that are at least as near.
 function neighborsAndForms(id, language, count) {
-  const stems = language === languageOf(id) ? stemsOf(id) : [];
-  const isForm = (other) => other !== id && stemsOf(other).some((stem) => stems.includes(stem));
+  const isForm = (other) => areForms(id, other);
   const others = nearest(vectorOf(id), language, count, (other) => other !== id && !isForm(other));
   const least = others.length < count ? -1 : others.at(-1).score;
   const forms = nearest(vectorOf(id), language, Infinity, isForm);
@@ -67,10 +78,4 @@ function analogy(a, b, c, count) {
   const language = languageOf(languageOf(a) === languageOf(b) ? c : b);
   const vector = y.map((value, k) => value + z[k] - x[k]);
   return nearest(vector, language, count, (id) => ![a, b, c].includes(id));
-}
-
-// On a taught model, the teacher's nearest words say what a word means to those who cannot read it.
-function glosses(id) {
-  if (!contents.taught || languageOf(id).position) return [];
-  return nearest(vectorOf(id), languages[1], 2).map((hit) => words[hit.id]);
 }

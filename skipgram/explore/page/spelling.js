@@ -12,8 +12,17 @@ const bare = (key) => translate(key.toLowerCase(), contents.bareLetters);
 let keys; // made at the first search, so that the page opens sooner
 const keyOf = (id) => (keys ??= words.map((word, i) => bare(fold(word, languageOf(i)))))[id];
 
+// Texts quote foreign words, such as "health" in Tigrinya. The script tells most of them.
+const isLatin = (word) => /\p{Script=Latin}/u.test(word);
+const writtenInLatin = languages.map(({ start, end }) => {
+  const commonest = words.slice(start, Math.min(end, start + 100));
+  return commonest.filter(isLatin).length > commonest.length / 2;
+});
+const isStray = (id) => isLatin(words[id]) !== writtenInLatin[languageOf(id).position];
+
 // The words that hold the text, likeliest first. `spelled` are those that it is a spelling of.
-function matches(text, count, preferred = languages[0]) {
+// Where both languages have a word, the `preferred` one wins, or else the one that uses it more.
+function matches(text, count, preferred) {
   const folded = languages.map((language) => fold(text, language));
   const wanted = folded.map(bare);
   function closeness(id) {
@@ -28,10 +37,9 @@ function matches(text, count, preferred = languages[0]) {
   for (const id of byFrequency) {
     if (keyOf(id).includes(wanted[languageOf(id).position])) tiers[closeness(id)].push(id);
   }
-  const isOther = (id) => languageOf(id) !== preferred;
-  const spelled = tiers.slice(0, STARTS);
-  for (const ids of spelled) ids.sort((a, b) => isOther(a) - isOther(b));
-  return { ids: tiers.flat().slice(0, count), spelled: spelled.flat() };
+  const doubt = (id) => (languageOf(id) === preferred ? 0 : isStray(id) ? 2 : 1);
+  const spelled = tiers.slice(0, STARTS).flat().sort((a, b) => doubt(a) - doubt(b));
+  return { ids: [...spelled, ...tiers.slice(STARTS).flat()].slice(0, count), spelled };
 }
 
 function nearSpellings(text, count) {

@@ -73,6 +73,7 @@ class Viewport {
   grab(event) {
     this.canvas.setPointerCapture(event.pointerId);
     if (!this.pointers.size) this.travelled = 0;
+    this.byTouch = event.pointerType === "touch"; // not every browser's click says so
     this.pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
   }
 
@@ -88,7 +89,7 @@ class Viewport {
   }
 
   click({ offsetX, offsetY }) {
-    if (this.travelled < 6) this.onChoose([offsetX, offsetY]);
+    if (this.travelled < 6) this.onChoose([offsetX, offsetY], this.byTouch);
   }
 
   scroll(event) {

@@ -5,7 +5,9 @@ const SUGGESTIONS = 8;
 class WordBox {
   constructor(input, onPick) {
     Object.assign(this, { input, onPick, ids: [], active: -1 });
-    this.list = element("ul", { id: `${input.id}-options`, role: "listbox", hidden: "" });
+    // Tab would stop at a list that scrolls, unless it is told not to.
+    const list = { id: `${input.id}-options`, role: "listbox", tabindex: -1, hidden: "" };
+    this.list = element("ul", list);
     this.tag = element("small", { id: `${input.id}-language` });
     const wrapper = element("div", { class: "wordbox" });
     input.replaceWith(wrapper);
