@@ -184,6 +184,11 @@ class AcrossLanguages(FolderTestCase):
                 self.assertAlmostEqual(confidence, right.confidence, 2)
         self.assertEqual(len(json.loads(path.read_bytes())["languages"]), 3)
 
+    def test_a_name_counts_in_a_language_that_training_did_not_see(self):
+        named = train_classifier([*TEXTS, "Messi goal", "Messi"], [*LABELS, "sport", "sport"], BOTH)
+        plain, with_name = named.probabilities(["pula", "pula Messi"])
+        self.assertGreater(with_name["sport"], 1.5 * plain["sport"])
+
     def test_another_space_is_refused(self):
         for call, message in (
             (lambda: train_classifier(TEXTS, LABELS, [ENGLISH, ELSEWHERE]), "two spaces"),

@@ -24,6 +24,7 @@ MOST_LABELS = 500
 _FOLDS = 5
 _WORDS_TO_VALIDATE = 500_000  # folds times words; with much text, one fold is measure enough
 _SCORES_TO_MIX = 20_000  # texts times labels, which are plenty to fit three numbers
+_LOANWORDS = 0.4  # the most that terms count in another language, where the vector counts 1
 _SAMPLE = 300  # of a model's commonest words show which space it is in
 
 
@@ -74,6 +75,7 @@ def train_classifier(
     within = across = _mixture(scores[some], answers[some])
     if languages.models:
         across = _mixture([[[0.0] * count, *rows[1:]] for rows in scores[some]], answers[some])
+        across = across._replace(terms=min(within.terms, _LOANWORDS * across.vector))
     guesses = [order[row.index(max(row))] for row in map(within.logits, scores)]
 
     report(Progress("training", len(folds), len(folds) + 1))

@@ -2,7 +2,8 @@
 
     softmax(a * (scores by its terms) + b * (scores by its vector) + c * log(each label's share))
 
-Terms say nothing of a text in a language that training did not see, so there they are left out.
+In a language that training did not see, only names and loanwords have known terms, so the weights
+are others.
 
 It is saved as one JSON file, which needs no other. That has a row for every word of its models,
 since any of them may turn up in a text. The rows are bfloat16 numbers in Base64.
@@ -71,7 +72,7 @@ class Learned(NamedTuple):
     terms: TermWeights
     languages: Languages
     sample: WordVectors | None  # of the first model, to tell whether another is in its space
-    by_direction: bool = False  # as in version 1, whose x was the centred direction of a text
+    by_direction: bool = False  # as in version 1, where x was a text's centred direction
 
 
 class Classifier:
@@ -182,7 +183,7 @@ class Classifier:
         for read in map(self._languages.read, each_text(texts)):
             by_vector = self._by_vector(read)
             seen = read.language in learned.seen or not any(by_vector)
-            by_terms = self._by_terms(read) if seen else zeros
+            by_terms = self._by_terms(read) if seen or not learned.by_direction else zeros
             if any(by_terms) or any(by_vector):
                 mixture = learned.within if seen else learned.across
                 yield softmax(mixture.logits([by_terms, by_vector, log_shares]))
