@@ -102,7 +102,7 @@ def _convert_files(options: argparse.Namespace, sources: list[str], outputs: lis
     if format != "json" and lost:
         print(
             f"left out, as only .json holds them: {', '.join(lost)}. So texts may get other "
-            "vectors than before; --format model2vec keeps theirs",
+            "vectors than before; --format model2vec stays nearer",
             file=sys.stderr,
         )
 
