@@ -27,8 +27,8 @@ from skipgram.vectors.parts import Parts
 from skipgram.workers import Workers
 
 _FEW_WORDS = 20_000
-_WEIGHT = 0.2  # of the trained part beside a word of full weight, were all the text translated
-_LEAST_WEIGHT = 0.3  # below this, the part does not repay its time and room
+_WEIGHT = 0.25  # of the trained part beside a word of full weight, were all the text translated
+_LEAST_WEIGHT = 0.35  # below this, the part does not repay its time and room
 _UNSEEN_GAIN = 4.0  # as for the taught part
 _HALF_WEIGHT = 1e-3  # a word with this share of the text counts half as much as a rare one
 
