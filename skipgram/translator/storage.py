@@ -1,1 +1,0 @@
-from skipgram.translator.network import unpack_matrices as unpack_matrices
