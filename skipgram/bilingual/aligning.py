@@ -58,8 +58,7 @@ _SHAPE_WORDS, _SHAPE_DIMENSIONS = 100, 8  # below either, unrelated clouds often
 _FEWEST_TO_CHECK, _FEWEST_TO_WEIGH = 4, 30  # held-out words
 _LEAST_FOUND = 0.1  # of held-out words must have a translation nearby, or the map has failed
 _NEARLY_ALL = 0.9  # of held-out words; vectors that translate so many need little help
-# Self-learning finds only common words, so its pairs cannot tell how much frequency helps.
-_CAUTIOUS = CSLS._replace(likeness=RELATED.likeness)
+_CAUTIOUS = CSLS._replace(likeness=RELATED.likeness)  # that little help
 # A taught model's settings about its teacher's axes, and about lengths that served as weights.
 _OF_THE_OLD_SPACE = "space", "taught_dimensions", "dimensions_from_text_alone", "sentence_vector"
 
@@ -123,7 +122,7 @@ def align(
         evidence = _from_shapes(spaces, alike, random, progress)
 
     progress(Progress("weighing context against spelling"))
-    trial = _Trial(spaces, entries, evidence, random)
+    trial = _Trial(spaces, entries, evidence)
     progress(Progress("mapping the vectors"))
     alignment = trial.completed()
     alignment.method, alignment.inputs = method, list(map(os.path.abspath, files))
@@ -339,29 +338,22 @@ def _mapped(model: WordVectors, rows: Matrix, axes: Matrix) -> WordVectors:
 class _Trial:
     """An alignment that leaves some pairs out, to weigh the clues fairly and to measure itself."""
 
-    def __init__(
-        self, spaces: _Spaces, lexicon: Entries, evidence: _Evidence, random: Random
-    ) -> None:
+    def __init__(self, spaces: _Spaces, lexicon: Entries, evidence: _Evidence) -> None:
         self._spaces, self._lexicon, self._evidence = spaces, lexicon, evidence
         source, target = spaces.source, spaces.target
         known, held, found, related, _ = evidence
         held_rows = {i for i, _ in held}
         self._can_weigh = bool(lexicon) and len(held_rows) >= _FEWEST_TO_WEIGH
-        # With too few true pairs to weigh the clues by, some found ones stand in for them.
-        stand_ins = [] if self._can_weigh or related else _hold_out(found, random)[1]
-        hidden = held_rows | {i for i, _ in stand_ins}
-        visible = [entry for entry in lexicon if source.row(entry[0]) not in hidden]
-        guessed = spaces.words([pair for pair in found if pair[0] not in hidden])
+        visible = [entry for entry in lexicon if source.row(entry[0]) not in held_rows]
+        guessed = spaces.words([pair for pair in found if pair[0] not in held_rows])
         examples = single_words([*visible, *guessed], source, target)
         self._letters = learn_letters(examples, target.folded_words)
         alignment = Alignment(*spaces.joined([*known, *found]), visible, self._letters)
         self._questions = ask(alignment, spaces.words(held))
         if self._can_weigh:
-            self._weights = _fit(self._questions, RELATED)
+            self._weights = _fit(self._questions)
         elif related:
             self._weights = _CAUTIOUS if self._hits(1) > _NEARLY_ALL * len(held_rows) else RELATED
-        elif stand_ins:
-            self._weights = _fit(ask(alignment, spaces.words(stand_ins)), _CAUTIOUS)
         else:
             self._weights = CSLS
 
@@ -376,7 +368,7 @@ class _Trial:
         if self._lexicon and questions:
             halves = [self._weights] * 2
             if self._can_weigh:  # each half is answered with the weights that the other suggests
-                halves = [_fit(questions[start::2], RELATED) for start in (1, 0)]
+                halves = [_fit(questions[start::2]) for start in (1, 0)]
             alignment.held_out = score(questions, halves * len(questions), len(questions))
         return alignment
 
@@ -398,9 +390,9 @@ class _Trial:
         return sum(any(question.marks(CSLS)[:topn]) for question in self._questions)
 
 
-def _fit(questions: Sequence[Question], guess: Clues) -> Clues:
+def _fit(questions: Sequence[Question]) -> Clues:
     examples = [
         (list(question.candidates.values()), [row in question.right for row in question.candidates])
         for question in questions
     ]
-    return choose_weights(examples, guess)
+    return choose_weights(examples, RELATED)
