@@ -331,6 +331,11 @@ class Wrapping(unittest.TestCase):
         ):
             self.assertEqual(read("\n".join(lines)), list(Corpus(lines)), lines[:3])
 
+    def test_real_lines_in_buckets_of_length_stay_apart(self):
+        text = real_data("english/text/brown.txt").read_text("utf-8").lower()
+        lines = [line.rstrip(".") for line in text.splitlines()[:20_000] if 40 <= len(line) < 50]
+        self.assertEqual(read("\n".join(lines)), list(Corpus(lines)))
+
     def test_lines_of_one_length_may_be_wrapped(self):
         text = "我们今天去学校，然后回家。他们喜欢看书。" * 20
         lines = "\n".join(textwrap.wrap(text, 23))

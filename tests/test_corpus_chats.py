@@ -5,7 +5,16 @@ import warnings
 
 from skipgram import fit
 from skipgram.corpus import Corpus
-from tests.test_corpus_formats import SAMPLES, TWO, A, B, FileTestCase, sentences
+from tests.test_corpus_formats import (
+    SAMPLES,
+    TWO,
+    A,
+    B,
+    FileTestCase,
+    paragraph,
+    sentences,
+    word_document,
+)
 from tests.test_files import zipped
 
 
@@ -94,8 +103,33 @@ class Chats(FileTestCase):
             "[18:04] Asha Ali: ",
             "18:04:00 From Asha Ali to Everyone:\n\t",
             "18:04:00\t From  Asha Ali : ",
+            "18:04:00 From Asha Ali to Everyone: ",
+            "00:03:11\tAsha Ali:\t",
+            "2024-03-21 18:04:01 Asha Ali: ",
+            "(6:04:01 PM) Asha Ali: ",
+            "Mar 21, 2024, 6:04 PM - Asha Ali: ",
+            "Asha Ali, [21 Mar 2024 at 18:04:01]:\n",
+            "Asha Ali (21/03/2024 18:04): ",
+            "Asha Ali — Today at 6:04 PM\n",
+            "[Asha Ali] [오후 6:04] ",
+            "2024. 3. 21. 오후 6:04, Asha Ali : ",
         ):
             self.check("a.txt", f"{head}{A}\n{head}{B}\n")
+
+    def test_discord_as_text(self):
+        said = (f"[21/03/2024 18:04] Asha Ali\n{text}\n{{Attachments}}\n\n" for text in TWO)
+        self.check("a.txt", "====\nGuild: Us\n====\n\n" + "".join(said), ["guild us", A, B])
+
+    def test_a_chat_that_was_pasted_into_word(self):
+        lines = timed(f"Asha Ali: {A}", f"Neema Juma: {B} Asha Ali").splitlines()
+        self.check("a.docx", word_document("".join(map(paragraph, lines))))
+
+    def test_a_meetings_transcript(self):
+        cues = (f"00:01.000 --> 00:02.000\nAsha Ali: {text}.\n\n".title() for text in TWO)
+        self.check("a.vtt", "WEBVTT\n\n" + "".join(cues))
+
+    def test_round_times_and_stops_do_not_make_minutes_of_a_conversation(self):
+        self.check("a.txt", timed("Asha: a.", "Ali: b.", "Asha: c.", start=0, step=5), [*"abc"])
 
     def test_signal(self):
         said = [f"{A}\n(- Asha Ali: 👍 -)", f"\n\n> {A}\n\n{B}", "![a.jpg](./media/a.jpg)  "]
@@ -156,10 +190,18 @@ class Minutes(FileTestCase):
             timed(*log, "The bridge fell.", start=0, step=15),
             timed("Opening: a", "Budget: b", "Closing: c", start=0, step=5),
             "Notes\n" + timed("Budget: b", head="[10:{:02}] "),
+            timed("Opening: a.", "Budget: b.", "Closing: c."),
+            timed("Opening: a", "Budget: b", "Closing: c", head="[10:{:02}] "),
+            timed(*log, start=0, step=15, head="12/03/2024 10:{:02} - "),
+            timed("Note: a", "Rain came", "It left", head="10:{:02}:07 "),
         ):
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 self.check("a.txt", text, sentences([text]))
+
+    def test_a_remark_that_mentions_a_heading_is_no_notice(self):
+        log = timed(*["Police: a", "Clinic: b"] * 6, "They called the Police")
+        self.assertEqual(sentences(self.write("a.txt", log))[-1], "they called the police")
 
     def test_a_near_miss_says_that_names_were_kept(self):
         path = self.write("a.txt", timed("Asha: a", "Ali: b", "Neema: c", start=0, step=5))

@@ -239,6 +239,8 @@ class Pages(FileTestCase):
             '<div style="color: red; DISPLAY : none"><div>no</div>no</div>',
             '<span style="visibility:hidden">no</span><textarea>no</textarea><dialog>no</dialog>',
             '<style>/* a */ .x, #y {display: none}</style><i class="w x">no</i><p id=y>no',
+            '<style>p.x {display: none}</style><p class=x>no<p style="visibility: collapse">no',
+            "<video>no</video><datalist>no</datalist><noframes>no</noframes>",
             "<img hidden><input hidden><select><option>no no<option>no</select>",
         ):
             self.check("a.html", f"<p>{A}</p>{hidden}<p>{B}")
@@ -291,7 +293,8 @@ class Exports(FileTestCase):
     def test_data_sets(self):
         self.check("a.tsv", f"sentence\taccents\n{A}\tKiswahili cha Bara\n{B}\t\n")
         self.check("a.txt", f"__label__a {A}\n__label__b {B}\n")
-        self.check("a.xlsx", workbook([["", "text"], ["", A], ["", B]]))
+        for name in ("a.xlsx", "a.xlsm"):
+            self.check(name, workbook([["", "text"], ["", A], ["", B]]))
         tagged = "\n".join("".join(f"{word}\tO\n" for word in text.split()) for text in TWO)
         self.check("a.txt", re.sub(r"(?m)^\b", "sw:", tagged))
         self.check("a.txt", "juma\tN01a\nanalala\tV\nsasa\tADV\n.\tZE\n", [A])

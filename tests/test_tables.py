@@ -14,7 +14,7 @@ from skipgram.files.text import TextFile
 from skipgram.tables.header import is_table
 from skipgram.tables.lexicons import read_word_counts
 from skipgram.tables.table import Table
-from skipgram.tables.texts import NoTextError, read_labelled, text_rows
+from skipgram.tables.texts import NoTextError, TextRows, read_labelled
 from tests.support import FolderTestCase, peer
 
 LINES = ['ሰላም, "ዓለም" ኩሉ።', "#Dumela; rra, o kae", "ọ̀rọ̀ kan ni"]
@@ -36,6 +36,10 @@ def file(content, name="t.csv"):
     stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
     stream.name = name
     return TextFile(stream)
+
+
+def text_rows(file, columns=(), dropped=None):
+    return TextRows(file, columns, Counter() if dropped is None else dropped)
 
 
 def texts(content, name="t.csv", columns=(), dropped=None):
@@ -250,6 +254,7 @@ class NothingLost(FolderTestCase):
     def test_a_key_may_be_named_before_it_appears(self):
         content = json_lines([*({"text": line} for line in MANY), {"mafoko": LATE}])
         self.assertEqual(texts(content, "t.jsonl", ["text", "mafoko"]), [*MANY, LATE])
+        self.assertEqual(texts(content, "t.jsonl", ["mafoko"]), [LATE])
         record = json.dumps({"text": LATE, "bam": "i ni ce"})
         self.assertEqual(texts(record, "t.jsonl", ["text", "Bambara"]), [LATE, "i ni ce"])
         with self.assertRaisesRegex(SkipgramError, "no column 'other'"):

@@ -6,7 +6,6 @@ A sender's name goes from the head of each message. A name of several words goes
 too, but one of a single word stays there, since it may be an everyday word such as ሰላም, "peace".
 """
 
-import json
 import os
 import re
 import warnings
@@ -20,30 +19,43 @@ from unicodedata import normalize
 from skipgram.errors import SkipgramError
 from skipgram.files.text import Passage, TextFile, numbered_lines
 from skipgram.languages.scripts import shape
+from skipgram.tables.cells import json_values
 
 LARGEST_JSON = 1 << 28  # characters; such an export is read whole
 
-_DATE = r"(?:\d{1,4}[./-]\s?\d\d?(?:[./-]\s?\d{1,4})?\.?|\w+,\s\w+\s\w+,?\s\d{4})"
-_HALF_DAY = r"(?:[^\s\d\]:-]{1,12}(?![^\s\d\]:-])\s?){0,3}"  # PM, p. m., ከሰዓት, in the evening
+_NAMED_MONTH = r"(?:\w+,\s)?(?:\d\d?\.?\s[^\W\d]+|[^\W\d]+\s\d\d?)\.?,?\s\d{4}(?:,?\sat)?"
+_DATE = rf"(?:\d{{1,4}}[./-]\s?\d\d?(?:[./-]\s?\d{{1,4}})?\.?|{_NAMED_MONTH})"
+_HALF_DAY = r"(?:[^\s\d\]):-]{1,12}(?![^\s\d\]):-])\s?){0,3}"  # PM, p. m., ከሰዓት, in the evening
 _TIME = rf"{_HALF_DAY}\d\d?[:.h]\d\d(?:[:.]\d\d)?\s?{_HALF_DAY}"
 _GAP = r'[\s,،፣;"]{1,4}'  # a spreadsheet that saves a chat again may quote its halves
 _STAMP = rf"(?:{_DATE}{_GAP}{_TIME}|{_TIME}{_GAP}{_DATE})"
 # Its quotation marks are paired, unlike those of: Asha changed the subject to "Us: all"
 _SENDER = r'(?:(?P<sender>(?:[^:"“„«]|["“„«][^:"“”»]{,30}["“”»]){1,60}):(?:\s|$))?'
+_NAME = r"(?P<sender>[^\[\]():\t]{1,60})"
 # The head of a message, as each program writes it. With no sender, it is the head of a notice.
-_HEADS = {
-    "dash": rf"{_STAMP}\s?[-–]\s{_SENDER}",  # WhatsApp on Android
-    "brackets": rf"\[(?:{_STAMP}|{_TIME})\]\s(?!<){_SENDER}",  # on an iPhone; Signal, and others
-    "colon": rf"{_DATE}{_GAP}{_TIME}:\s{_SENDER}",  # on an older iPhone
+_PROGRAMS_HEADS = {
     "IRC": rf"\[?(?:{_DATE}\s)?\d\d?:\d\d(?::\d\d)?\]?\s(?:<(?P<sender>[^<>]{{1,40}})>|\*+\s|-!-)",
     "Telegram": rf"(?P<sender>[^\[\]]{{1,60}}),\s\[{_STAMP}\]:?\s*$",
     "Zoom": rf"(?:{_DATE}\s)?[\d:]{{8}}\s+From\s+(?P<sender>[^:]{{1,60}}?)(?:\s+[tT]o\s[^:]+)?:",
+    "KakaoTalk": rf"\[{_NAME}\]\s\[{_TIME}\]\s",
+    "KakaoTalk on a phone": rf"{_STAMP},\s{_NAME}\s:\s",
 }
-_MAY_BE_HEAD = r"(?m)(?:^\W{,3}\d|\[).{,40}\d[:.h]\d\d.{,30}(?:[-–\]>:*]|From)|^\W?\d\d?:\d\d"
-_LIKE_MINUTES = ("dash", "brackets", "colon")
+# A person might type these too.
+_SHARED_HEADS = {
+    "dash": rf"{_STAMP}\s?[-–]\s{_SENDER}",  # WhatsApp on Android
+    "brackets": rf"[\[(](?:{_STAMP}|{_TIME})[\])]\s(?!<){_SENDER}",  # on an iPhone; Signal, Pidgin
+    "colon": rf"{_DATE}{_GAP}{_TIME}:\s{_SENDER}",  # on an older iPhone
+    "seconds": rf"(?:{_DATE}{_GAP})?\d\d?:\d\d:\d\d\s(?![^:]*[-–]\s)(?:{_NAME}:\s)?",  # transcripts
+    "name first": rf"{_NAME}\s[\[(]{_STAMP}[\])]:\s",
+    "name above": rf"{_NAME}\s—\s(?:{_STAMP}|\w+\sat\s{_TIME})$",  # copied from Discord
+}
+# Discord's export says what it is. Without that, this would be any short line of a log.
+_DISCORD_START, _DISCORD_HEAD = r"=+\nGuild: ", rf"\[{_STAMP}\]\s(?P<sender>.{{1,60}})$"
+_MAY_BE_HEAD = r"(?m)(?:^|[\[(—]).{,35}\d[:.h]\d\d"
 _DIRECTION_MARKS = "[\u200e\u200f\u202a-\u202e]"
 # Marks of a program: its space before PM, <Media omitted>, a phone number for a name.
 _BY_A_PROGRAM = r"\d\u202f[AaPp]|: <[^<>]+>$|[]-] \+\d[\d\s()‑-]{6,}"
+_PROGRAMS_TIME = r"\d[,،፣]|\d:\d\d:\d\d|\s\d+\.\d\d\.\d\d"  # after a comma, or with seconds
 _FIRST_NOTICE = "end-to-end|WhatsApp"
 _STOPS = tuple(".!?።។।؟。")
 
@@ -52,7 +64,8 @@ _NOTICE = r"""(?x) (?: <[^<>]*> | null | location:\ http\S+ | Missed\ \w+\ call
     | \S+\.\w{3,4} \s \([^()]*\) | .*\.vcf \s \([^()]*\) | .*\.\w{3,4} \s •
     | \(? (?:This\ message\ was|You)\ deleted (?:\ this\ message)? [.)]?
     | (?:image|video|audio|sticker|GIF|document|Contact\ card)\ omitted
-    | .{1,60} \ sent\ an\ attachment\. | \([^()]+\ not\ exported\) | \(-\ [^:]*:.*\ -\)
+    | \{(?:Attachments|Reactions|Embed|Stickers)\} | .{1,60} \ sent\ an\ attachment\.
+    | \([^()]+\ not\ exported\) | \(-\ [^:]*:.*\ -\)
     ) [\s",;]*"""
 _BESIDE_TEXT = r" <[^<>]+ [^<>]+>$|!?\[[^][]*\]\(\./[^()]*\)"  # "edited"; a link to an attachment
 # In Signal's Markdown, > starts a copy of an earlier message.
@@ -89,7 +102,7 @@ def is_chat(file: TextFile) -> bool:
 
 def has_timed_lines(file: TextFile) -> bool:
     """Whether lines start with a date, a time and a dash, whose comma is no sign of a table."""
-    return len(re.findall(f"(?m)^{_HEADS['dash']}", file.peek()[:3000])) > 1
+    return len(re.findall(f"(?m)^{_SHARED_HEADS['dash']}", file.peek()[:3000])) > 1
 
 
 def read_chat(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
@@ -149,7 +162,10 @@ class _Log:
         self._file, self._start = file, file.peek().lstrip()
         lines = re.sub(_DIRECTION_MARKS, "", self._start).split("\n")
         timed = [line for line in lines if re.search(r"\d[:.h]\d\d", line[:100])]
-        patterns = {layout: re.compile(rf'[\s"]*{head}') for layout, head in _HEADS.items()}
+        heads = _PROGRAMS_HEADS | _SHARED_HEADS
+        if re.match(_DISCORD_START, self._start):
+            heads = {"Discord": _DISCORD_HEAD}
+        patterns = {layout: re.compile(rf'[\s"]*{head}') for layout, head in heads.items()}
         found = {layout: list(filter(None, map(p.match, timed))) for layout, p in patterns.items()}
         self._layout = max(found, key=lambda layout: sum(bool(h["sender"]) for h in found[layout]))
         self._head, self._heads = patterns[self._layout], found[self._layout]
@@ -159,8 +175,8 @@ class _Log:
     @cached_property
     def is_certain(self) -> bool:
         """Whether a program has left its mark on the heads, or on the file's name."""
-        if self._layout not in _LIKE_MINUTES:
-            return not self.has_preface or len(self.senders) > 2
+        if self._layout not in _SHARED_HEADS:
+            return self._layout == "Discord" or not self.has_preface or len(self.senders) > 2
         return bool(
             re.search(r"WhatsApp|^_chat\.txt", os.path.basename(self._file.name))
             or re.search(_FIRST_NOTICE, "" if self._heads[0]["sender"] else self._heads[0].string)
@@ -181,7 +197,16 @@ class _Log:
         has_round_times = len(times) > 1 and all(re.fullmatch(r"\d.\d[05]", t) for t in times)
         nobody_recurs = len(set(self.senders)) == len(self.senders) > 2 - len(self.remarks)
         has_remarks = 10 * len(self.remarks) > len(self.senders)
-        return self.has_preface + has_round_times + nobody_recurs + has_remarks > 1
+        signs = self.has_preface, has_round_times, nobody_recurs, has_remarks, self._has_headings()
+        return sum(signs) > 1
+
+    def _has_headings(self) -> bool:
+        """Whether the heads are no full names, and the times or the stops are as a person types."""
+        full_names = sum(" " in name and name == name.title() for name in self.senders)
+        has_bare_times = not any(re.search(_PROGRAMS_TIME, h[0]) for h in self._heads)
+        has_stops = all(head.string.rstrip().endswith(_STOPS) for head in self._heads)
+        are_items = has_stops and len(set(self.senders)) == len(self.senders)
+        return 2 * full_names < len(self.senders) and (has_bare_times or are_items)
 
     def messages(self) -> Iterator[tuple[int, str, list[str]]]:
         """The line, sender and text of each. A line with no time goes on with the message above."""
@@ -206,26 +231,22 @@ class _Log:
         """Of a line with no sender. Notices tell what someone did, and have no full stop."""
         if self.is_certain:
             return True
-        return not line.rstrip().endswith(_STOPS) and any(map(line.__contains__, self.senders))
+        is_named = (
+            line.startswith(name) or (" " in name and name in line) for name in self.senders
+        )
+        return not line.rstrip().endswith(_STOPS) and any(is_named)
 
 
 def _json_messages(file: TextFile) -> Iterator[tuple[int, str, list[str]]]:
     """As Telegram, Messenger and Discord export them. A message's number stands for its line."""
-    blocks, size = [], 0
-    for block in file:
-        blocks.append(block)
-        if (size := size + len(block)) > LARGEST_JSON:
-            raise SkipgramError(
-                f"{file.name} has over {LARGEST_JSON:,} characters; export a shorter period"
-            )
+    _, export = next(json_values(file, LARGEST_JSON))
     try:
-        export = json.loads("".join(blocks))
         lists = [export[key]["list"] for key in ("chats", "left_chats") if key in export]
         chats = chain(*lists) if lists else [export]
         for number, message in enumerate(chain(*(chat["messages"] for chat in chats)), 1):
             sender, text = _sender_and_text(message)
             yield number, sender.strip(), text.split("\n")
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (LookupError, TypeError, AttributeError) as error:
         raise SkipgramError(
             f"{file.name}: this chat is damaged ({error}); export it again"
         ) from None

@@ -6,9 +6,10 @@ what it leaves out. It leaves out only what the format itself marks as no part o
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import unescape
-from itertools import dropwhile, groupby
+from io import StringIO
+from itertools import dropwhile, groupby, islice, tee
 from typing import NamedTuple
 
 from skipgram.corpus.chats import is_chat, read_chat
@@ -16,7 +17,8 @@ from skipgram.corpus.pages import read_html, read_word
 from skipgram.errors import SkipgramError
 from skipgram.files.text import Passage, TextFile, numbered_lines
 from skipgram.languages.scripts import is_unspaced
-from skipgram.tables.texts import text_rows
+from skipgram.tables.cells import SAMPLE
+from skipgram.tables.texts import TextRows
 
 # Switches, placeholders, templates and the targets of links, which WikiExtractor lets through.
 _WIKI_MARKUP = r"__[A-Z]+__|\b(?:formula|codice)_\d+|(?:Section|BULLET):{4}|\{\{[^{}\n]*\}\}"
@@ -31,7 +33,7 @@ _NO_WORD = re.compile(
     r"|(?i:(word|token|form)\s+(tag|pos|label|ner)\b)"
 )
 _PHRASE = r" |[^\0-~]{25}"
-_STOP = r"[.!?።፧។।؟。]|፡፡"
+_STOPS = {*".!?።፧។।؟。", "፡፡"}
 
 # USFM's paragraphs: those of verses, and the names, titles, headings and introductions.
 _USFM_BODY = r"(?:v|p|m|po|pr|pc|pm[ocr]?|pi|ph|mi|nb|cls|b|q[rcmd]?|l[hfi]|lim|tr|esbe)"
@@ -47,6 +49,7 @@ _USFM_MARKER = r"""(?x) \| \s* [\w-]+ \s? = \s? " [^\\]{,1000} (?=\\)
 _CUE_TIMES = re.compile(r"\s*[\d:,.]+\s*-->\s*\d")
 _WORD_TIME = r"<\d[\d:.]+>"
 _CUE_TAG = rf"</?[a-zA-Z][^<>]*>|{_WORD_TIME}|\{{\\[^{{}}]*\}}"
+_SPEAKER = r"[^:\n<]{1,60}:[ ]"
 # [Sounds], and a SPEAKER: unless what follows is in capitals too.
 _NOT_SAID = r"""(?mx) \[[^][]*\] | \([A-Z ]{3,}\) | ^\([^()]*\)$
     | (?:^|(?<=^-\ )|(?<=^-)) [A-Z][A-Z\d .]+: (?!\ [A-Z]{2}[^a-z\n]*$)"""
@@ -60,18 +63,33 @@ class Format(NamedTuple):
     is_collection: bool = False  # its passages are documents in their own right
 
 
-def format_named(file: TextFile) -> Format | None:
-    """The format that the file's extension stands for."""
-    return next((format for format in _FORMATS if file.suffix in format.suffixes.split()), None)
+def read_format(
+    file: TextFile, dropped: Counter[str], *, by_name_alone: bool
+) -> tuple[Format, Iterator[Passage]] | None:
+    """The format that the file's extension or else its first lines show, and its passages."""
+    format = next((each for each in _FORMATS if file.suffix in each.suffixes.split()), None)
+    if not (format := format or (None if by_name_alone else _format_seen(file))):
+        return None
+    passages = format.read(file, dropped)
+    if format.read is read_word:  # into which chats are often pasted
+        ahead, passages = tee(passages)
+        if is_chat(_as_file(islice(ahead, SAMPLE), file.name)):
+            return CHAT, read_chat(_as_file(passages, file.name), dropped)
+    return format, passages
 
 
-def format_seen(file: TextFile) -> Format | None:
-    """The format that the file's first lines are in."""
+def _format_seen(file: TextFile) -> Format | None:
     start = file.peek()[:3000].lstrip()
     for format in _FORMATS:
         if format.start and re.match(format.start, start):
             return format
     return CHAT if is_chat(file) else _TAGGED if _is_tagged(start) else None
+
+
+def _as_file(passages: Iterable[Passage], name: str) -> TextFile:
+    stream = StringIO("\n".join(text for _, text in passages))
+    stream.name = name
+    return TextFile(stream)
 
 
 def _read_wikipedia(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
@@ -81,7 +99,7 @@ def _read_wikipedia(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
         raise SkipgramError(
             f"{file.name} is a wiki's dump, full of templates; give what WikiExtractor makes of it"
         )
-    articles = text_rows(file, ["text"], dropped) if start[0] == "{" else _articles(file, dropped)
+    articles = TextRows(file, ["text"], dropped) if start[0] == "{" else _articles(file, dropped)
     for first, paragraphs in articles:
         text, found = re.subn(_WIKI_MARKUP, "", "\n".join(paragraphs))
         dropped["tags"] += found
@@ -133,20 +151,21 @@ def _is_tagged(start: str) -> bool:
     >>> _is_tagged("Juma B-PER\nanalala O\n. O\n\n"), _is_tagged("kgomo N\nja V\nntša N\n")
     (True, False)
     """
-    lines = start.split("\n")[:-1]
-    rows = [_cells(line) for line in lines[:80] if line.strip() and not _NO_WORD.match(line)]
+    lines = start.split("\n")[:-1][:80]
+    rows = [_cells(line) for line in lines if line.strip() and not _NO_WORD.match(line)]
     widths = Counter(map(len, rows))
     width, usual = widths.most_common(1)[0] if rows else (0, 0)
     if width < 2 or usual < max(3, 0.9 * len(rows)):
         return False
     place = _word_place(rows)
     words, *others = list(zip(*(row for row in rows if len(row) == width)))[place:]
+    breaks = len(re.findall(r"\n(?<=[^\n]\n)\s*\n", "\n".join(map(str.strip, lines)) + "\n"))
+    if not (0 < 2 * breaks <= len(rows) or _STOPS.intersection(words)):  # it has no sentences
+        return False
     phrases = sum(bool(re.search(_PHRASE, "\t".join(row))) for row in rows)
     if 10 * phrases > len(rows) or all(map(str.isdecimal, words)):
         return False
-    breaks = len(re.findall(r"\S *\n\s*\n", "\n".join(lines[:80]) + "\n"))
-    has_sentences = 0 < 2 * breaks <= len(rows) or any(re.fullmatch(_STOP, w) for w in words)
-    return has_sentences and any(_are_tags(column, words, "\t" in start) for column in others)
+    return any(_are_tags(column, words, "\t" in start) for column in others)
 
 
 def _read_tagged(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
@@ -217,12 +236,16 @@ def _read_subtitles(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
     """What is said in SRT or WebVTT, without numbers, times, speakers or sounds."""
     # Captions that appear word by word show each line again as it scrolls up.
     scrolls = re.search(_WORD_TIME + "<c>", file.peek()) is not None
+    # A meeting's transcript has the speaker's name, in any case, at the head of every cue.
+    heads = re.findall(rf"-->.*\n({_SPEAKER})?", file.peek())
+    is_transcript = len(heads) > 1 and sum(map(bool, heads)) > 0.9 * len(heads)
+    not_said = _NOT_SAID + rf"| \A{_SPEAKER}" * is_transcript
     first, said, shown = 1, "", ""
     for number, lines in _cues(file):
         text, tags = re.subn(_CUE_TAG, "", "\n".join(map(str.strip, lines)))
         if scrolls and text:
             text, shown = f"{text}\n".removeprefix(f"{shown}\n"), text.rpartition("\n")[2]
-        text, notes = re.subn(_NOT_SAID, "", text)
+        text, notes = re.subn(not_said, "", text)
         dropped.update({"tags": tags, "sounds and speakers' names": notes})
         turns = re.split(r"\n(?=[-–])", text)  # a dash brings another speaker
         text = "\n".join(" ".join(turn.split()) for turn in turns).strip()
@@ -270,7 +293,7 @@ CHAT = Format("a chat", read_chat, "", is_collection=True)
 _TAGGED = Format("tagged words", _read_tagged, ".conll .iob .iob2 .bio .vert .vrt")
 _WIKIPEDIA = r'<doc id="|<mediawiki\b|\{"id": "\d+", ("revid": "\d*", )?"url": "[^"]*", "title":'
 _FORMATS = (
-    Format("Word text", read_word, ".docx .docm"),
+    Format("Word text", read_word, ".docx"),
     Format("HTML", read_html, ".html .htm .xhtml", r"(?i)(<\?xml.*>\s*)?<(!doctype html|html\b)"),
     Format("Wikipedia articles", _read_wikipedia, "", _WIKIPEDIA, is_collection=True),
     Format("CoNLL-U", _read_conllu, ".conllu", r"(#.*\n+)*1(-\d+)?(\t[^\t\n]+){9}\n"),

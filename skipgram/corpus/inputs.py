@@ -14,14 +14,14 @@ from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from skipgram.corpus.chats import has_timed_lines
-from skipgram.corpus.formats import format_named, format_seen
+from skipgram.corpus.formats import read_format
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
 from skipgram.files.text import Passage, TextFile, files_in, is_hidden, is_note, numbered_lines
 from skipgram.io.streams import EXPLORER_PAGE, kind_of
 from skipgram.tables.header import SUFFIXES as TABLE_SUFFIXES
 from skipgram.tables.header import is_table
-from skipgram.tables.texts import NoTextError, text_rows
+from skipgram.tables.texts import NoTextError, TextRows
 
 Source = str | os.PathLike[str] | IO[Any] | Iterable[str | os.PathLike[str] | Sequence[str]]
 Columns = str | int | Sequence[str | int] | None
@@ -33,7 +33,7 @@ _OTHER_SUFFIXES = re.compile(
     r"\.(bin|vec|glove|model|vocab|npy|pkl|py|pyc|ipynb|sh|js|css|xml|tmx|lift|ya?ml|toml|ini|db|bak"
     r"|pdf|rtf|doc|xls|pptx?|od[ts]|epub|tar|tgz|7z|parquet|png|jpe?g|gif|svg|mp[34]|wav|vcf)"
 )
-_ZIPPED_DOCUMENTS = (".docx", ".docm", ".xlsx", ".xlsm")
+_ZIPPED_DOCUMENTS = (".docx", ".xlsx")
 _SIGNATURES = {
     "an image or a recording": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|P[1-6]\n\d+ \d+\n|OggS\0|fLaC\0"
     rb"|ID3[\x02-\x04]|(?s:RIFF....(WAVE|WEBP|AVI )|\0...ftyp)",
@@ -205,8 +205,8 @@ class Inputs:
         # A column was named for this file, so it is a table, whatever it looks like.
         is_alone = len(self._inputs) == 1 and not file.among_others
         has_columns = bool(self._columns) and (is_alone or file.suffix in TABLE_SUFFIXES)
-        if format := format_named(file) or (None if has_columns else format_seen(file)):
-            passages = format.read(file, self.dropped)
+        if found := read_format(file, self.dropped, by_name_alone=has_columns):
+            format, passages = found
             return Reading(file, format.description, passages, format.is_collection)
         if has_columns or (
             is_table(file) and (file.suffix in TABLE_SUFFIXES or not has_timed_lines(file))
@@ -216,7 +216,7 @@ class Inputs:
 
     def _open_table(self, file: TextFile) -> Reading | None:
         try:
-            rows = text_rows(file, self._columns, self.dropped)
+            rows = TextRows(file, self._columns, self.dropped)
         except NoTextError:
             if file.among_others:
                 return None

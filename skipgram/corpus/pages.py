@@ -28,16 +28,16 @@ _BLOCK_TAGS = """address article aside blockquote body br caption center dd dl d
 _EMPTY_TAGS = "area base br col embed hr img input link meta param source track wbr"
 _BLOCKS, _EMPTY = frozenset(_BLOCK_TAGS.split()), frozenset(_EMPTY_TAGS.split())
 _PROSE = ("p", "h1", "h2", "h3", "h4", "h5", "h6")
-_NEVER_SHOWN = ("script", "style", "template", "textarea", "option", "rt", "rp")
+_NEVER_SHOWN = ("script", "style", "template", "textarea", "option", "rt", "rp", "datalist")
 # These are left out only up to their own end tag, or else a slip would lose the rest of the page.
-_MENUS = ("nav", "select", "svg", "noscript", "iframe")
+_MENUS = ("nav", "select", "svg", "noscript", "noframes", "iframe", "video", "audio", "canvas")
 # The end tag of these is optional: one ends where the next begins, within the same list or table.
 _ENDED_BY = {"li": "li", "option": "option", "tr": "tr", "rt": "rt rp", "rp": "rt rp"}
 _ENDED_BY |= dict.fromkeys(("td", "th"), "td th") | dict.fromkeys(("dd", "dt"), "dd dt")
 _LISTS = ("ul", "ol", "dl", "table", "select", "ruby")
 _DEEPEST_ITEM = 20  # elements that may be left open within one of those
 _GAPS = re.compile(r"\t[ \t]*| [ \t]+")
-_HIDING_STYLE = r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)"
+_HIDING_STYLE = r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))"
 _SHOWING_STYLE = r"(?i)(?<![\w-])(?:display\s*:(?!\s*none)|visibility\s*:\s*visible)"
 
 
@@ -227,11 +227,12 @@ class _Page(HTMLParser):
             return True
         names = {f".{name}" for name in attributes.get("class", "").split()}
         names.add(f"#{attributes.get('id', '')}")
+        names |= {tag + name for name in names}
         is_shown = names & self._showing or re.search(_SHOWING_STYLE, style)
         return bool(names & self._hiding and not is_shown)
 
     def _read_styles(self, css: str) -> None:
-        """Only a rule for a lone class or id, outside any condition, is sure to hide something."""
+        """Only a rule for one class or id, outside any condition, is sure to hide something."""
         depth, selectors = 0, ""
         for text, brace in re.findall(r"([^{}]*)([{}]|$)", re.sub(r"/\*[^*]*\*/|<!--", "", css)):
             if brace == "{":

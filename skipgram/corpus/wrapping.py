@@ -8,7 +8,7 @@ posts that have a line each, lack one of these signs, and in doubt the lines sta
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import sqrt
 from operator import gt, itemgetter, lt
 from typing import Any
@@ -113,7 +113,9 @@ def _wrapped_lines(lines: list[str], text: str) -> set[int]:
     if sum(ends_sentence) > 0.9 * len(lengths):  # the usual corpus, found quickly
         return set()
 
-    full, short = _full_and_short(lines, width)
+    # Lines that are all of about one length prove nothing unless they fill the width exactly.
+    has_paragraphs = any(2 * len(line) < width for line in compress(lines, ends_sentence))
+    full, short = _full_and_short(lines, width, _FULL if has_paragraphs else 1)
     running_on = [number for number in full if not ends_sentence[number]]
     cut_short = sum(not ends_sentence[number] for number in short)
     if len(running_on) < max(2, len(lengths) / 20, _NEARLY_ALL * (len(running_on) + cut_short)):
@@ -157,13 +159,13 @@ def _are_sorted(lines: list[str]) -> bool:
     return False
 
 
-def _full_and_short(lines: list[str], width: int) -> tuple[list[int], list[int]]:
+def _full_and_short(lines: list[str], width: int, fill: float) -> tuple[list[int], list[int]]:
     """The lines that are full, and those that are not, though no heading or list explains it."""
     full, short = [], []
     for number in _lines_of_prose(lines):
         length, following = len(lines[number].rstrip()), lines[number + 1]
         word = following.lstrip()[:_LONGEST_WORD].partition(" ")[0]
-        if _FULL * width <= length + 1 + len(word) and length <= width / _FULL:
+        if fill * width <= length + 1 + len(word) and length <= width / _FULL:
             full.append(number)
         elif 3 * length > width and not _ITEM.match(following):
             short.append(number)

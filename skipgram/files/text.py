@@ -31,6 +31,7 @@ DEEPEST = 3  # zip files within one another; a .docx is one
 LONGEST_ROW = 1 << 26  # characters in a line of a table; plain text has no limit
 
 _PACKED_NAME = re.compile(r"(?i)\.(gz|bz2|xz)$")
+_WITH_MACROS = {".docm": ".docx", ".xlsm": ".xlsx"}  # which are otherwise the same
 # Each group is named for the module that unpacks such a file.
 _SIGNATURE = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d(?:1AY|\x17rE))|(?P<lzma>\xfd7zXZ)")
 
@@ -67,7 +68,8 @@ class PackedFile:
             self.name = "standard input" if source == "-" else os.fspath(source)
         else:
             self.name = str(getattr(source, "name", "the open file"))
-        self._own_suffix = os.path.splitext(_PACKED_NAME.sub("", self.name.lower()))[1]
+        suffix = os.path.splitext(_PACKED_NAME.sub("", self.name.lower()))[1]
+        self._own_suffix = _WITH_MACROS.get(suffix, suffix)
         self.is_zip = self._own_suffix == ".zip"
 
     @cached_property

@@ -64,7 +64,7 @@ def take_sample(lines: Iterator[Line]) -> list[Line]:
     """The first lines, and any more that it takes to close a quote."""
     sample = list(islice(lines, SAMPLE))
     if sum(line.count('"') for _, line in sample) % 2:
-        sample += _Lookahead(lines).up_to_quote()
+        sample += _up_to_quote(lines)
     return sample
 
 
@@ -79,7 +79,7 @@ def split_rows(
     >>> list(split_rows(enumerate(lines, 1), ","))
     [(1, ['a, "b"\\nc', 'd']), (3, ['"e" f', '"g'])]
     """
-    source = _Lookahead(lines)
+    source = _Returnable(lines)
     quoted = re.compile(rf'{_OPENED}"(?: *(?={re.escape(delimiter)}|\Z))')
     for number, line in source:
         cells = line.split(delimiter)
@@ -125,48 +125,43 @@ def _needs_mark(text: str) -> bool:
 
 
 def _quoted_cells(
-    text: str, source: "_Lookahead", delimiter: str, quoted: re.Pattern[str], whole: bool
+    text: str, source: "_Returnable", delimiter: str, quoted: re.Pattern[str], whole: bool
 ) -> Iterator[str]:
     start = 0
     while start <= len(text):
         match, further = quoted.match(text, start), []
         if not match and delimiter != " " and re.compile(_OPENED).fullmatch(text, start):
-            further = source.up_to_quote()
+            further = _up_to_quote(source)
             match = quoted.match("\n".join([text[start:], *(line for _, line in further)]))
         if match and not (whole and delimiter in match[1]):
             yield match[1].replace('""', '"')
             text, end = match.string, match.end()
         else:
-            source.put_back(further)
+            source.returned.extendleft(reversed(further))
             end = text.find(delimiter, start)
             end = len(text) if end < 0 else end
             yield text[start:end]
         start = end + len(delimiter)
 
 
-class _Lookahead:
+def _up_to_quote(lines: Iterator[Line]) -> list[Line]:
+    taken = []
+    for line in islice(lines, _MOST_LINES_IN_A_CELL):
+        taken.append(line)
+        if '"' in line[1].replace('""', ""):
+            break
+    return taken
+
+
+class _Returnable(Iterator[Line]):
     """Lines that can be read ahead and put back."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
         self._lines = iter(lines)
-        self._returned: deque[Line] = deque()
-
-    def __iter__(self) -> "_Lookahead":
-        return self
+        self.returned: deque[Line] = deque()
 
     def __next__(self) -> Line:
-        return self._returned.popleft() if self._returned else next(self._lines)
-
-    def up_to_quote(self) -> list[Line]:
-        taken = []
-        for line in self:
-            taken.append(line)
-            if '"' in line[1].replace('""', "") or len(taken) == _MOST_LINES_IN_A_CELL:
-                break
-        return taken
-
-    def put_back(self, lines: list[Line]) -> None:
-        self._returned.extendleft(reversed(lines))
+        return self.returned.popleft() if self.returned else next(self._lines)
 
 
 def is_json(file: TextFile) -> bool:
@@ -179,7 +174,6 @@ def json_rows(file: TextFile, header: list[str], holds: Holds) -> Iterator[Row]:
     A record that is a list is a row of cells or, in prose, the words of one cell. In a table of
     words, a key with a list of values gives a row for each.
     """
-    places: dict[str, int] = {}
     for line, record in _records(file, holds):
         if isinstance(record, list) and holds != "prose":
             rows = [[item.strip() if isinstance(item, str) else "" for item in record]]
@@ -187,8 +181,7 @@ def json_rows(file: TextFile, header: list[str], holds: Holds) -> Iterator[Row]:
             fields: dict[str, list[str]] = {}
             for key, text in _fields(record, holds):
                 fields.setdefault(key, []).append(text)
-                if places.setdefault(key, len(header)) == len(header):
-                    header.append(key)
+            header[:] = dict.fromkeys([*header, *fields])
             if len(header) > MOST_COLUMNS:
                 raise SkipgramError(
                     f"{file.name}, line {line}: over {MOST_COLUMNS:,} different keys; "
@@ -225,7 +218,7 @@ def _as_text(value: object) -> str:
 
 def _records(file: TextFile, holds: Holds) -> Iterator[tuple[int, Any]]:
     """The file's values, or those within it if it is one object."""
-    values = _values(file)
+    values = json_values(file)
     first = list(islice(values, 2))
     if len(first) == 1 and isinstance(first[0][1], dict) and file.suffix != ".jsonl":
         line, whole = first[0]
@@ -263,7 +256,7 @@ def _records_within(whole: dict[str, Any], holds: Holds) -> Iterable[Any]:
     return [whole]
 
 
-def _values(file: TextFile) -> Iterator[tuple[int, Any]]:
+def json_values(file: TextFile, longest: int = LONGEST_ROW) -> Iterator[tuple[int, Any]]:
     """Each value of JSON Lines, or each item of an array, without holding the whole file."""
     in_array = _is_one_array(file.peek())
     blocks, text, at, line = iter(file), "", 0, 1
@@ -280,11 +273,11 @@ def _values(file: TextFile) -> Iterator[tuple[int, Any]]:
                 value, end = _DECODER.raw_decode(text, at)
             except (ValueError, RecursionError) as error:
                 rest = text[at:]
-                more = _read_on(blocks, len(rest)) if len(rest) <= LONGEST_ROW else ""
+                more = _read_on(blocks, len(rest)) if len(rest) <= longest else ""
                 if not (more or rest or in_array):
                     return
                 if not more:
-                    raise _not_json(file.name, line, rest, error) from None
+                    raise _not_json(f"{file.name}, line {line}", rest, longest, error) from None
                 text, at = rest + more, 0
             else:
                 yield line, value
@@ -308,11 +301,11 @@ def _read_on(blocks: Iterator[str], least: int) -> str:
     return "".join(read)
 
 
-def _not_json(name: str, line: int, rest: str, error: Exception) -> SkipgramError:
+def _not_json(place: str, rest: str, longest: int, error: Exception) -> SkipgramError:
     cause = getattr(error, "msg", "it is nested too deeply") if rest else "it ends too soon"
-    if len(rest) > LONGEST_ROW:
-        cause = f"no record ends within {LONGEST_ROW:,} characters"
+    if len(rest) > longest:
+        cause = f"no record ends within {longest:,} characters"
     return SkipgramError(
-        f"{name}, line {line}: not JSON ({cause}); "
+        f"{place}: not JSON ({cause}); "
         'give whole records, such as {"text": "..."}, one on each line or in a list'
     )

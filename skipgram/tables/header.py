@@ -61,10 +61,10 @@ def is_table(file: TextFile) -> bool:
     if delimiter is None:
         return False
     rows = list(split_rows(sample, delimiter, width))
-    if delimiter in PUNCTUATION and _is_punctuation(sample, delimiter, width):
+    if delimiter in PUNCTUATION and _is_punctuation(sample, rows, delimiter, width):
         # Then only a header of usual names will do, unlike "We speak French, Spanish, Russian".
         names = next((cells for _, cells in rows if len(cells) > 1), [])
-        if not all(map(is_known, filter(None, names))):
+        if not all(_NAME.fullmatch(name) and is_known(name) for name in filter(None, names)):
             return False
     top = find_header(rows, width, (), of_words=False)
     even = sum(len(cells) == width and any(cells[1:]) for _, cells in top.data)
@@ -95,7 +95,7 @@ def choose_delimiter(sample: Sequence[Line], holds: Holds, given: Sequence[str])
             first = sample[0][1].strip('" ')
             is_headed = _is_lone_heading(first) or any(answers_to(first, name) for name in names)
             may_be_prose = holds == "prose" and set(given) <= {"1"}
-            if is_headed or (may_be_prose and _is_punctuation(sample, delimiter, width)):
+            if is_headed or (may_be_prose and _is_punctuation(sample, rows, delimiter, width)):
                 return WHOLE_LINE, 1
     return delimiter, width
 
@@ -274,9 +274,10 @@ def _filled(cells: Sequence[str]) -> int:
 def _find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
     """The delimiter that cuts these lines most evenly, if any does, and the usual row's width."""
     best: tuple[float, str | None, int] = (0, None, 1)
-    for delimiter in ("\t", BARS, *PUNCTUATION):
-        if not (first := next((line for _, line in sample if delimiter in line), "")):
-            continue
+    text = "\n".join(line for _, line in sample)
+    candidates = [delimiter for delimiter in ("\t", BARS, *PUNCTUATION) if delimiter in text]
+    for delimiter in candidates:
+        first = next(line for _, line in sample if delimiter in line)
         widths = [
             len(cells) for _, cells in split_rows(sample, delimiter, first.count(delimiter) + 1)
         ]
@@ -288,19 +289,20 @@ def _find_delimiter(sample: Sequence[Line]) -> tuple[str | None, int]:
             width, rows = _usual(cut)
             evenness = (rows + len(cut) * is_rare_in_prose) / len(widths)
             # Usual headings that fit the rows settle it, though every row may have a tab in a cell.
-            if rows >= 0.9 * len(widths) and width == widths[0] and "\t" not in sample[0][1]:
+            is_even = rows >= 0.9 * len(widths) and width == widths[0]
+            if candidates[1:] and is_even and "\t" not in sample[0][1]:
                 evenness += _has_usual_names(sample[0][1].split(delimiter))
             if evenness > best[0]:
                 best = evenness, delimiter, width
     return best[1:]
 
 
-def _is_punctuation(sample: Sequence[Line], delimiter: str, width: int) -> bool:
+def _is_punctuation(sample: Sequence[Line], rows: list[Row], delimiter: str, width: int) -> bool:
     """Whether the delimiters of lines with no header are the punctuation of sentences.
 
     A program puts as many on every line, with no space beside them, or starts each with an id.
     """
-    rows = list(dropwhile(lambda row: len(row[1]) == 1, split_rows(sample, delimiter, width)))
+    rows = list(dropwhile(lambda row: len(row[1]) == 1, rows))
     firsts = [cells[0] for _, cells in rows if cells[0]]
     if 3 * sum(map(is_words, firsts)) <= len(firsts):
         return False

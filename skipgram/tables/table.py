@@ -75,15 +75,19 @@ class Table:
         self.comments = 0  # lines left out so far
         self.titles: list[Row] = []
         self.header: list[str] = []
+        named = [str(column) for column in given if column is not None]
         if is_json(file):
             self.form = "JSON"
             first, self._rows = _first_rows(json_rows(file, self.header, holds))
             self.sample, self._width = first, _widest(first)
         else:
-            named = [str(column) for column in given if column is not None]
             self._read_grid(file, named, list(filter(None, languages)))
         unnamed = [""] * (self._width - len(self.header))
         self.columns = columns_of(self.header + unnamed, [cells for _, cells in self.sample])
+        if self.form == "JSON" and len(self.sample) == SAMPLE:
+            for key in named:
+                if not (key.isdecimal() or _called(self, key)):
+                    self._rows = self._awaiting(Column(len(self.header), key, [], 0, 0))
 
     def rows(self, *, ragged: bool = False, keep_blank: bool = False) -> Iterator[Row]:
         """The data rows. One with too many cells is refused, since its text may be cut in two."""
@@ -103,6 +107,24 @@ class Table:
         for line, cells in self.rows():
             texts = (as_written(cell_at(cells, place)) for place in places)
             yield line, ["" if _ERROR.fullmatch(text) else text for text in texts]
+
+    def _awaiting(self, column: Column) -> Iterator[Row]:
+        """The same rows, with a column for a named key that the first records lack."""
+        self.header.append(column.heading)
+        self.columns.append(column)
+
+        def checked(rows: Iterator[Row]) -> Iterator[Row]:
+            has_come = False
+            for line, cells in rows:
+                has_come = has_come or bool(cell_at(cells, column.place))
+                yield line, cells
+            if not has_come:
+                keys = ", ".join(key for key in self.header[:30] if key != column.heading)
+                raise SkipgramError(
+                    f"{self.name} has no column {column.heading!r}; choose from {keys}"
+                )
+
+        return checked(self._rows)
 
     def _read_grid(self, file: TextFile, given: list[str], languages: list[str]) -> None:
         """Find the titles and the header, which stand among the rows."""
@@ -232,24 +254,23 @@ def choose(table: Table, roles: Sequence[Role]) -> list[Column | None]:
 
 def find(table: Table, given: ColumnName) -> Column:
     """The column that the user names: by its heading, its number, or its language."""
-    text = str(given).strip()
-    in_its_language = _in_language(table, text)
-    ways: list[Test] = [
-        lambda column: isinstance(given, str) and column.heading == text != "",
-        lambda column: str(column.place + 1) == text,
-        lambda column: answers_to(column.heading, text),
-        lambda column: column in in_its_language,
-    ]
-    for matches in ways:
-        found = list(filter(matches, table.columns))
-        if len(found) > 1:
-            raise SkipgramError(
-                f"{table.name} has columns of one name, {listed(found)}; give the number"
-            )
-        if found:
-            return found[0]
+    found = _called(table, given)
+    if len(found) == 1:
+        return found[0]
     raise SkipgramError(
-        f"{table.name} has no column {given!r}; choose from {listed(table.columns)}"
+        f"{table.name} has columns of one name, {listed(found)}; give the number"
+        if found
+        else f"{table.name} has no column {given!r}; choose from {listed(table.columns)}"
+    )
+
+
+def _called(table: Table, given: ColumnName) -> list[Column]:
+    text, columns = str(given).strip(), table.columns
+    return (
+        [column for column in columns if isinstance(given, str) and column.heading == text != ""]
+        or [column for column in columns if str(column.place + 1) == text]
+        or [column for column in columns if answers_to(column.heading, text)]
+        or _in_language(table, text)
     )
 
 

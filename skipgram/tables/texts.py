@@ -13,8 +13,7 @@ from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile, files_in, numbered_lines
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tables.cells import Row, as_written, cell_at, text_start
-from skipgram.tables.columns import Column, in_language, is_phrase, is_words, plain_name
-from skipgram.tables.header import answers_to
+from skipgram.tables.columns import Column, is_phrase, is_words, plain_name
 from skipgram.tables.table import (
     ColumnName,
     Content,
@@ -46,17 +45,6 @@ class NoTextError(SkipgramError):
     """A table that has no column of text."""
 
 
-def text_rows(
-    file: TextFile, columns: Sequence[ColumnName] | None = None, dropped: Counter[str] | None = None
-) -> "TextRows":
-    """The line and the text cells of each row: of `columns`, or of the only column of text.
-
-    A blank row has none, and keeps its place.
-    """
-    table = Table(file, "prose", columns or ())
-    return TextRows(table, columns or (), Counter() if dropped is None else dropped)
-
-
 def _text_columns(table: Table, free: Sequence[Column]) -> list[Column]:
     """The column that holds the text, or several if no row has text in more than one of them."""
     named = [column for column in free if _is_named_text(column.heading)]
@@ -83,18 +71,17 @@ def _text_columns(table: Table, free: Sequence[Column]) -> list[Column]:
 
 
 class TextRows:
-    """The text cells of each row. Rows with none, titles and comments are counted in `dropped`."""
+    """The line and the text cells of each row: of the `given` columns, or of the only one of text.
 
-    def __init__(self, table: Table, given: Sequence[ColumnName], dropped: Counter[str]) -> None:
+    A blank row keeps its place, and is counted in `dropped`, with titles and comments.
+    """
+
+    def __init__(self, file: TextFile, given: Sequence[ColumnName], dropped: Counter[str]) -> None:
+        table = Table(file, "prose", given)
         self._table, self._dropped, self._is_given = table, dropped, bool(given)
-        # A key that the first records lack may turn up later.
-        keys = [name for name in given if table.form == "JSON" and not str(name).isdecimal()]
-        awaited = [key for key in keys if not _is_there(table, key)]
-        self._awaited = list(map(str, awaited)) if len(awaited) < len(given) else []
         chosen = []
         if table.sample:
-            chosen = [find(table, name) for name in given if name not in self._awaited]
-            chosen = chosen or _text_columns(table, table.columns)
+            chosen = [find(table, name) for name in given] or _text_columns(table, table.columns)
         self._places = list(dict.fromkeys(column.place for column in chosen))
         # The columns that were left out knowingly, and the values that they started with.
         self._described = {c.place: set(c.values) for c in table.columns if _describes(c)}
@@ -114,25 +101,13 @@ class TextRows:
                 yield line, cells[:1]  # prose above a table
             else:
                 self._dropped["titles above a table"] += 1
-        keys = len(table.header)
         for line, cells in table.rows(keep_blank=True):
-            if self._awaited and len(table.header) > keys:
-                keys = len(table.header)
-                self._look_for_keys()
             texts = [as_written(text) for text in self._texts(line, cells or [""]) if text]
             if not texts:
                 self._dropped["rows with no text"] += 1
             yield line, texts
         if table.comments:
             self._dropped["comments in a table"] += table.comments
-        for key in self._awaited:
-            find(table, key)  # which says that there is no such column
-
-    def _look_for_keys(self) -> None:
-        for key in self._awaited[:]:
-            if places := _places_of(key, self._table.header):
-                self._places += places
-                self._awaited.remove(key)
 
     def _texts(self, line: int, cells: list[str]) -> list[str]:
         texts = [cell_at(cells, place) for place in self._places]
@@ -170,15 +145,6 @@ class TextRows:
                 "mend the row, or choose with `column`, once for each that is to be read"
             )
         return []
-
-
-def _is_there(table: Table, key: ColumnName) -> bool:
-    languages = [column.language for column in table.columns]
-    return bool(_places_of(str(key), table.header) or in_language(languages, str(key)))
-
-
-def _places_of(key: str, header: Sequence[str]) -> list[int]:
-    return [place for place, heading in enumerate(header) if answers_to(heading, key)]
 
 
 def _is_named_text(heading: str) -> bool:

@@ -24,7 +24,7 @@ Cells = dict[int, str]  # those of a row that are not empty, by their place
 
 _NOTES = re.compile(
     r"(\d+ )?(read ?me( .*)?|notes?|about|info|instructions|guidelines|cover|metadata|legend"
-    r"|licen[cs]e|lisez ?moi)"
+    r"|intro(duction)?|licen[cs]e|lisez ?moi)"
 )
 _MOST_ROWS = 1 << 20  # that a sheet can have
 _YES = ("1", "true")
