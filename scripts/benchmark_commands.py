@@ -47,7 +47,7 @@ JOBS = {
     ),
     "train-classifier": (
         "labelled.tsv -o classifier.json --model model.json",
-        "from skipgram.tables.labelled import read_labelled as read; "
+        "from skipgram.tables.texts import read_labelled as read; "
         "sg.train_classifier(*read('labelled.tsv'), model='model.json').save('classifier.json')",
     ),
     "classify": (
@@ -67,7 +67,7 @@ JOBS = {
     "convert": ("model.json model.bin", "sg.load('model.json').save('model.bin')"),
     "graph": (
         "words.tsv -o compounds.tsv",
-        "from skipgram.tables.word_counts import read_word_counts; "
+        "from skipgram.tables.lexicons import read_word_counts; "
         "from skipgram.graph import compound_edges; compound_edges(read_word_counts('words.tsv'))",
     ),
     "refine": (
@@ -78,6 +78,27 @@ JOBS = {
         "model.json second.json --lexicon lexicon.tsv -o aligned",
         "source, target = sg.load('model.json'), sg.load('second.json'); "
         "sg.align(source, target, lexicon='lexicon.tsv').save('aligned')",
+    ),
+    "pair": (
+        "original.txt translation.txt -o paired.tsv",
+        "sides = [list(open(f'{{n}}.txt', encoding='utf-8')) for n in ('original', 'translation')]; "
+        "sg.pair_sentences([sides])",
+    ),
+    "pair, to score": (
+        "pairs.tsv -o scored.tsv",
+        "from skipgram.tables.pairs import read_pairs; sg.score_pairs(read_pairs('pairs.tsv'))",
+    ),
+    "search, taught": (
+        "taught lines.txt {a} --no-cache",
+        "sg.Index('taught', list(open('lines.txt', encoding='utf-8'))).search('{a}')",
+    ),
+    "evaluate, relatedness": (
+        "taught/source.json --relatedness rated.tsv",
+        "sg.evaluate_relatedness('taught/source.json', 'rated.tsv')",
+    ),
+    "convert, model2vec": (
+        "taught static --format model2vec",
+        "sg.export_model2vec('taught', 'static')",
     ),
     "dictionary": ("pairs.tsv -o entries.tsv", "sg.build_dictionary('pairs.tsv')"),
     "train-translator": (
@@ -121,6 +142,10 @@ def write_inputs(text: str, size: int) -> list[str]:
     write_rows("edges.tsv", (random.sample(words, 2) for _ in words))
     write_rows("lexicon.tsv", ([word, word.translate(RESPELLING)] for word in words[:2000]))
     write_rows("pairs.tsv", ([line, line.translate(RESPELLING)] for line in sentences))
+    write_rows("original.txt", ([f"{line.capitalize()}."] for line in sentences))
+    kept = (line.translate(RESPELLING) for line in sentences if random.random() > 0.05)
+    write_rows("translation.txt", ([f"{line.capitalize()}."] for line in kept))
+    write_rows("rated.tsv", ([*random.sample(lines, 2), random.random()] for _ in sentences[::4]))
     write_rows("sentences.txt", ([line] for line in sentences[::10]))
     return words
 
@@ -131,15 +156,16 @@ def time_job(command: str, words: list[str]) -> tuple[Cost, Cost]:
     makers = {
         "model.json": "train text.txt -o model.json",
         "second.json": "train second.txt -o second.json",
+        "taught": "teach pairs.tsv -o taught",
         "classifier.json": "train-classifier labelled.tsv -o classifier.json",
         "translator": "train-translator pairs.tsv -o translator --epochs 0",
     }
-    for name in re.sub(r"-o \S+", "", arguments).split():
+    for name in re.sub(r"-o \S+", "", arguments).replace("/", " ").split():
         if name in makers and not os.path.exists(name):
             skipgram(*makers[name].split())
     stdin = Path("sentences.txt") if command == "translate" else None
     return (
-        skipgram(command, *arguments.split(), stdin=stdin),
+        skipgram(command.partition(",")[0], *arguments.split(), stdin=stdin),
         measure("-c", f"import skipgram as sg; {call}", stdin=stdin),
     )
 

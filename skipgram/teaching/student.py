@@ -193,9 +193,8 @@ def _centred(words: Sequence[int], lines: Lines, sums: Sums) -> Iterator[list[fl
     longest, text = max(lengths) or 1.0, total(map(sums.steps, summed(words, lines)))
     shift = sums.pack([steps * sums.step * longest / whole for steps in text])
     for word, length in zip(words, lengths):
-        yield shortened(
-            sums.steps(word - sums.mix([length / longest], [shift])).tolist(), sums.step
-        )
+        centred = word - sums.mix([length / longest], [shift])
+        yield shortened(sums.steps(centred).tolist(), sums.step)
 
 
 def _fit_spelling(spelling: Design, vectors: CompactMatrix, gain: float) -> list[str]:
