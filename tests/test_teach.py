@@ -9,7 +9,7 @@ from array import array
 from contextlib import contextmanager
 from functools import cache, partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from math import hypot
+from math import dist, hypot
 from random import Random
 from statistics import fmean
 from threading import Thread
@@ -23,8 +23,10 @@ from skipgram.io import safetensors
 from skipgram.linalg import dot, mean, total, unit
 from skipgram.neighbors import cosine
 from skipgram.progress import silent
+from skipgram.tables.lexicons import Entries
 from skipgram.tables.pairs import read_pairs
 from skipgram.teaching import sample_pairs
+from skipgram.teaching.lexicon import obey
 from skipgram.teaching.ridge import Design, Sums
 from skipgram.teaching.teacher import NAMED, open_teacher
 from skipgram.vectors.parts import drawn
@@ -126,12 +128,34 @@ class Teaching(FolderTestCase):
         source = teach(pairs, teacher=TEACHER).source
         self.assertLess(hypot(*mean(source.sentence_vectors([a for a, _ in UNSEEN]))), 0.35)
 
-    def test_a_sentence_adds_up_to_words_that_nothing_is_aligned_with(self):
-        pairs = [(f"{STEMS[n]}ам", f"{THEIRS[n]} {THEIRS[-n]}") for n in range(1, 9)]
-        pairs += [(f"{STEMS[n]}ам же", f"{THEIRS[n]} {THEIRS[-n]} the") for n in range(1, 9)]
-        alignment = teach(pairs, teacher=TEACHER, held_out=0)
-        ours, theirs = alignment.source.sentence_vector, alignment.target.sentence_vector
-        self.assertGreater(fmean(dot(ours(a), theirs(b)) for a, b in pairs), 0.8)
+    def test_a_sentence_adds_up_to_its_translation_where_the_links_fall_short(self):
+        """Each word means two, so the mean of its translations is too short."""
+        pairs = [
+            (" ".join([STEMS[n], STEMS[m]]), " ".join([THEIRS[n], THEIRS[n + 20], THEIRS[m]]))
+            for n in range(10)
+            for m in range(10, 20)
+        ]
+        source = teach(pairs, teacher=TEACHER, held_out=0).source
+        double, single = (fmean(hypot(*source[STEMS[n + m]]) for n in range(10)) for m in (0, 10))
+        self.assertGreater(double, 1.1 * single)
+
+    def test_among_many_words_one_seen_once_keeps_its_vector_but_has_no_row(self):
+        pairs = [*PAIRS, (f"{PAIRS[0][0]} фыва", f"{PAIRS[0][1]} {THEIRS[1]}")]
+        whole = teach(pairs, teacher=TEACHER, held_out=0).source
+        with mock.patch("skipgram.teaching.untranslated._FEW_WORDS", 9):
+            cut_down = teach(pairs, teacher=TEACHER, held_out=0).source
+        self.assertEqual(("фыва" in whole, "фыва" in cut_down), (True, False))
+        self.assertLess(dist(whole["фыва"], cut_down["фыва"]), hypot(*whole["фыва"]) / 2)
+
+    def test_a_correction_outranks_the_other_entries_of_its_word(self):
+        word = f"{STEMS[0]}ам"
+        entries = Entries([(word, THEIRS[7]), (word, THEIRS[0]), (f"{STEMS[1]}ам", THEIRS[8])])
+        entries.guesses[entries[2]] = 0.9
+        for corrected, expected in ((set(), THEIRS[0]), ({entries[0]}, THEIRS[7])):
+            entries.corrected, alignment = corrected, pickle.loads(pickle.dumps(taught()))
+            obey(entries, alignment.source, alignment.target, silent)
+            self.assertEqual(translation(alignment, word), expected)
+            self.assertEqual(translation(alignment, entries[2][0]), THEIRS[1])
 
     def test_names_and_numbers_that_the_pairs_lack_match_but_are_no_neighbours(self):
         kept = [pair for pair in PAIRS if THEIRS[5] not in pair[1].split()]
@@ -356,6 +380,12 @@ class Teachers(FolderTestCase):
             for own in (rows, teacher.vectors)
         )
         self.assertLess(after, before / 2.5)
+        self.assertLess(hypot(*mean(list(map(unit, teacher.vectors)))), 0.15)
+
+    def test_of_two_words_as_long_the_commoner_weighs_less(self):
+        model = WordVectors.from_vectors(THEIRS, map(unit, ROWS[1:]))
+        lengths = [hypot(*row) for row in open_teacher(model, DIM, 1, silent).vectors]
+        self.assertLess(2 * lengths[0], lengths[-1])
 
 
 class Parts(unittest.TestCase):

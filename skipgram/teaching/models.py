@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 from skipgram.languages.scripts import strip_diacritics
@@ -43,15 +44,17 @@ def fit_models(
         report(Progress("teaching", 0, 1))
         corpus = aligned.corpus
         theirs = (guesses.get(key) or _vector(teacher, key) for key in corpus.target.keys)
-        vectors, rows = learn(aligned, CompactMatrix.of(theirs), ngrams, team)
+        keys = corpus.source.keys
+        in_full = [key in text.words for key in keys]
+        vectors, rows = learn(aligned, CompactMatrix.of(theirs), ngrams, in_full, team)
 
         # A word with no row of its own is kept with the borrowed ones, in a third of the room.
-        rowless = {key: row for row, key in enumerate(corpus.source.keys) if key not in text.words}
-        borrowed |= {strip_diacritics(k): as_letters(vectors[n], STEP) for k, n in rowless.items()}
+        rowless = (strip_diacritics(key) for key in keys if key not in text.words)
+        borrowed.update(zip(rowless, rows[len(ngrams.names) :]))
         sizes = _DRAWN * USUAL_SIZE * _share_a_script(corpus), USUAL_SIZE
         settings = {key: teacher.record.settings[key] for key in _INHERITED}
         learned = Record(
-            corpus.source.keys,
+            list(compress(keys, in_full)),
             vectors,
             tokenizer=corpus.source.tokenizer.settings(),
             subwords=SUBWORDS,

@@ -13,9 +13,10 @@ No step mixes the columns, so each worker takes some of them through all three.
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from math import hypot
 from operator import add, sub
+from sys import intern
 from typing import NamedTuple
 
 from skipgram.languages.scripts import strip_diacritics
@@ -61,7 +62,7 @@ class Ngrams:
     """
 
     def __init__(self, keys: Sequence[str], most: int = _MOST_NGRAMS) -> None:
-        held = list(map(_ngrams, keys))
+        held = [[*map(intern, _ngrams(key))] for key in keys]
         counts = Counter(chain.from_iterable(held))
         telling = sorted(ngram for ngram, count in counts.items() if count <= _MOST_HOLDERS)
         telling.sort(key=len)
@@ -99,14 +100,15 @@ class _Problem(NamedTuple):
     sentences: Design
     sources: Lines
     targets: Lines
+    in_full: list[bool]
 
 
 def learn(
-    aligned: Aligned, teacher: CompactMatrix, ngrams: Ngrams, workers: Workers
+    aligned: Aligned, teacher: CompactMatrix, ngrams: Ngrams, in_full: list[bool], workers: Workers
 ) -> tuple[CompactMatrix, list[str]]:
-    """A vector for each source word, and a row of letters for each of the `ngrams`.
+    """The vectors of the source words that are wanted `in_full`, and rows of letters.
 
-    `teacher` has the target words' vectors.
+    Those are for the `ngrams`, and then the other words. `teacher` has the target words' vectors.
     """
     corpus, strengths = aligned.corpus, aligned.strengths()
     source, target = corpus.source, corpus.target
@@ -115,7 +117,7 @@ def learn(
     held = ngrams.held_by(source.keys)
     words = _by_words(strengths, held, len(ngrams.names))
     sentences = _by_sentences(corpus, held, len(ngrams.names))
-    problem = _Problem(translations, words, sentences, source.lines, target.lines)
+    problem = _Problem(translations, words, sentences, source.lines, target.lines, in_full)
     vectors, letters = zip(*workers.map(_solve, [(problem, block) for block in _blocks(teacher)]))
     values = array("d")
     for part in chain.from_iterable(zip(*vectors)):
@@ -127,7 +129,7 @@ def _by_words(strengths: Sequence[Mapping[int, float]], held: Lines, ngrams: int
     """A word counts for more the more links it has."""
     weights = [links / (links + 1) for links in (sum(own.values()) for own in strengths)]
     return Design(
-        [[*own, ngrams + word] for word, own in enumerate(held)],
+        [array("I", [*own, ngrams + word]) for word, own in enumerate(held)],
         [*_priors(held, weights, ngrams, _WORDS), *[_OWN] * len(held)],
         [_WORDS.noise / (weight or 1e-9) for weight in weights],
         _WORDS.epochs,
@@ -144,10 +146,10 @@ def _by_sentences(corpus: ParallelCorpus, held: Lines, ngrams: int) -> Design:
     priors, features = _priors(held, seen, ngrams, _SENTENCES), []
     for word, own in enumerate(held):
         # Most n-grams are well seen and would hardly move, so the word's own row stands for them.
-        features.append([*(n for n in own if priors[n] > _SETTLED), ngrams + word])
+        features.append(array("I", [*(n for n in own if priors[n] > _SETTLED), ngrams + word]))
         settled = sum([priors[n] for n in own if priors[n] <= _SETTLED])
         priors.append(_OWN / (1 + seen[word] / _WELL_SEEN_WORD) + settled)
-    examples = [[*chain.from_iterable(map(features.__getitem__, line))] for line in lines]
+    examples = [array("I", b"".join(map(features.__getitem__, line))) for line in lines]
     noises = [_SENTENCES.noise / weight for weight in weights]
     return Design(examples, priors, noises, _SENTENCES.epochs)
 
@@ -181,20 +183,20 @@ def _solve(problem: _Problem, teacher: CompactMatrix) -> tuple[CompactMatrix, li
     left = map(sub, summed(theirs, problem.targets), summed(words, problem.sources))
     rows = list(map(add, rows, sums.fit(problem.sentences, left)))
 
-    words = list(summed(rows, problem.words.examples))
-    vectors = CompactMatrix.of(_centred(words, problem.sources, sums))
-    return vectors, _letters(rows[: -len(words)], _UNSEEN_GAIN, sums)
+    words = list(_centred(list(summed(rows, problem.words.examples)), problem.sources, sums))
+    in_full = (sums.steps(word).tolist() for word in compress(words, problem.in_full))
+    others = (word for word, is_full in zip(words, problem.in_full) if not is_full)
+    letters = _letters(rows[: -len(words)], _UNSEEN_GAIN, sums) + _letters(others, 1, sums)
+    return CompactMatrix.of(shortened(steps, sums.step) for steps in in_full), letters
 
 
-def _centred(words: Sequence[int], lines: Lines, sums: Sums) -> Iterator[list[float]]:
+def _centred(words: Sequence[int], lines: Lines, sums: Sums) -> Iterator[int]:
     """Each word gives up the mean of the text in proportion to its length."""
     lengths = list(map(sums.length, words))
     whole = sum(map(lengths.__getitem__, chain.from_iterable(lines))) or 1.0
     longest, text = max(lengths) or 1.0, total(map(sums.steps, summed(words, lines)))
     shift = sums.pack([steps * sums.step * longest / whole for steps in text])
-    for word, length in zip(words, lengths):
-        centred = word - sums.mix([length / longest], [shift])
-        yield shortened(sums.steps(centred).tolist(), sums.step)
+    return (word - sums.mix([length / longest], [shift]) for word, length in zip(words, lengths))
 
 
 def _fit_spelling(spelling: Design, vectors: CompactMatrix, gain: float) -> list[str]:
