@@ -30,8 +30,7 @@ _SUBWORDS = Subwords(4, 6, 3, 6, 2, 4)  # saved classifiers depend on these
 _PENALTY, _EPOCHS = 0.5, 3
 _SMOOTHING = 0.35  # texts, shared evenly among the labels, are added to each term's count
 _HEAVIEST = 10  # the most that a text of a rare label counts for
-_FLOOR = 1.0
-_DIGITS = 4
+_DIGITS = 3
 _PRIOR_STEPS, _ALPHA_STEPS = 2**20, 2**18  # in the largest of each; 25 bits are left for the sums
 
 
@@ -60,6 +59,7 @@ class Solution(NamedTuple):
 
     variances: list[float]
     weights: "Margins"
+    floor: float
 
 
 class TermTable:
@@ -87,18 +87,18 @@ class TermTable:
         """From some of the texts, each with its label. Every label counts about as much."""
         sizes = Counter(labels.values())
         balance = {n: min(len(labels) / len(sizes) / size, _HEAVIEST) for n, size in sizes.items()}
-        variances = self._variances(labels, balance)
+        variances, floor = self._variances(labels, balance), _rarity(1, len(labels))
         weights = Margins(self._words, variances, self._labels)
         weights.fit(
-            self._examples(labels, variances),
+            self._examples(labels, variances, floor),
             [target(label, self._labels) for label in labels.values()],
             [_PENALTY / balance[label] for label in labels.values()],
             _EPOCHS,
         )
-        return Solution(variances, weights)
+        return Solution(variances, weights, floor)
 
     def scores(self, texts: Iterable[int], solution: Solution) -> Rows:
-        examples = self._examples(texts, solution.variances)
+        examples = self._examples(texts, solution.variances, solution.floor)
         return list(map(solution.weights.scores, examples))
 
     def by_term(self, solution: Solution) -> TermWeights:
@@ -110,37 +110,40 @@ class TermTable:
                 rounded([x / size for x in row], _DIGITS)
                 for row, size in zip(solution.weights, sizes)
             ],
-            _FLOOR,
+            round(solution.floor, _DIGITS),
         )
 
     def _variances(self, labels: Mapping[int, int], balance: dict[int, float]) -> list[float]:
-        """A term's is high if it keeps to few labels: 1 - entropy / the most that it could be."""
+        """A term's is high if it is rare and keeps to few labels: idf**3 * (1 - entropy / most)."""
         holding: dict[int, Counter[int]] = defaultdict(Counter)
         groups_of = self._words.__getitem__
         for text, label in labels.items():
             holding[label].update(set(chain.from_iterable(map(groups_of, self._texts[text]))))
         # With x as each label's count of a term, entropy = log(sum(x)) - sum(x log x) / sum(x).
         size, least = len(self._groups), _SMOOTHING / self._labels
-        totals, x_log_x = [_SMOOTHING] * size, [_SMOOTHING * log(least)] * size
+        texts, totals, x_log_x = [0] * size, [_SMOOTHING] * size, [_SMOOTHING * log(least)] * size
         for label, counts in holding.items():
             weight, unseen = balance[label], least * log(least)
             for group, found in counts.items():
                 x = weight * found + least
+                texts[group] += found
                 totals[group] += x - least
                 x_log_x[group] += x * log(x) - unseen
-        most = log(self._labels)
+        most, rarity = log(self._labels), {n: _rarity(n, len(labels)) for n in set(texts)}
         return [
-            len(terms) * max(1 - (log(total) - some / total) / most, 1e-3)
-            for terms, total, some in zip(self._groups, totals, x_log_x)
+            len(terms) * rarity[found] * max(1 - (log(total) - some / total) / most, 1e-3)
+            for terms, found, total, some in zip(self._groups, texts, totals, x_log_x)
         ]
 
-    def _examples(self, texts: Iterable[int], variances: list[float]) -> list[Example]:
+    def _examples(
+        self, texts: Iterable[int], variances: list[float], floor: float
+    ) -> list[Example]:
         """A text's length is worked out as if no two of its words shared a term."""
         squares = [sum(map(variances.__getitem__, groups)) for groups in self._words]
         return [
             Example(
                 [word for word, times in words.items() for _ in range(times)],
-                (_FLOOR + sum([squares[word] * times**2 for word, times in words.items()])) ** -0.5,
+                (floor + sum([squares[word] * times**2 for word, times in words.items()])) ** -0.5,
             )
             for words in map(self._texts.__getitem__, texts)
         ]
@@ -204,3 +207,8 @@ class Margins:
 
 def word_terms(languages: Languages, language: int, word: str) -> list[str]:
     return terms_of(languages.fold(language, word), _SUBWORDS)
+
+
+def _rarity(holding: int, texts: int) -> float:
+    """The cube of the idf, or 0 for a term that no text holds."""
+    return holding and (1 + log((1 + texts) / (1 + holding))) ** 3
