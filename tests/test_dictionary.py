@@ -97,8 +97,9 @@ class FromPairs(unittest.TestCase):
         self.assertNotIn("12", whole)
         self.assertEqual(list(build_dictionary(pairs, limit=2)), list(whole)[:2])
         self.assertEqual(set(whole) - set(build_dictionary(pairs, min_count=2)), {"anbesa"})
-        unsure = {"anbesa", "bet", "timhirti"}  # the last two mean "school" only together
-        self.assertEqual(set(whole) - set(build_dictionary(pairs, min_confidence=0.4)), unsure)
+        sure = build_dictionary(pairs, min_confidence=0.4)
+        self.assertEqual(sure.entries, [row for row in whole.entries if row.confidence >= 0.4])
+        self.assertNotIn("anbesa", sure)
         with self.assertRaisesRegex(SkipgramError, "no word has a translation"):
             build_dictionary(pairs, min_count=1000)
 

@@ -32,7 +32,8 @@ _FEWEST_RIVAL_LINKS = 1.5  # for any translation but a word's first
 _PLAIN_FORM = 4  # a link to the stem itself counts this many times, in choosing the form to show
 _RELATIVES, _PRIOR_VOTES = 3, 0.1  # relatives whose votes add up to no more than this say little
 _ROOT_LETTERS, _ROOT_WORDS = 3, 3
-_CLEAR_LINK, _EXAMPLE_WORDS = 0.6, 6  # the best example has such a link, and about so many words
+# The best example has such a score, such a link, and about so many words.
+_SURE_PAIR, _CLEAR_LINK, _EXAMPLE_WORDS = 3, 0.6, 6
 
 # A function word is this common, and less than this share of its uses are linked to any one stem.
 _COMMON, _STEADY = 0.003, 0.5
@@ -124,7 +125,7 @@ class _Senses:
     """What each word and phrase was linked to."""
 
     def __init__(self, aligned: Aligned, source: _Language, target: _Language) -> None:
-        self._source, self._target = source, target
+        self._source, self._target, self._scores = source, target, aligned.scores
         self._counts = Counter[_Phrase]({(n,): count for n, count in enumerate(source.side.counts)})
         self._uses: defaultdict[_Phrase, list[_Use]] = defaultdict(list)
         by_phrase = set()  # the lines and places of words that a whole phrase translates
@@ -176,17 +177,19 @@ class _Senses:
         return sorted(merits, key=merits.__getitem__, reverse=True)
 
     def _example(self, phrase: _Phrase, sense: _Phrase) -> tuple[_Phrase, int]:
-        """The form to show, and a short line in which it is clearly linked."""
+        """The form to show, and a short, sure pair in which it is clearly linked."""
         uses = [use for use in self._uses[phrase] if self._senses[use[0]] == sense]
         forms: _Tally = defaultdict(float)
         for form, chance, _ in uses:
             forms[form] += chance * (_PLAIN_FORM if form == sense else 1)
         shown, lines = max(forms, key=forms.__getitem__), self._source.lines
-        merits = [
-            (form == shown, min(chance, _CLEAR_LINK), -abs(len(lines[n]) - _EXAMPLE_WORDS), -n)
-            for form, chance, n in uses
-        ]
-        return shown, -max(merits)[-1]
+
+        def merit(use: _Use) -> tuple[float, ...]:
+            form, chance, n = use
+            sure = min(self._scores[n], _SURE_PAIR), min(chance, _CLEAR_LINK)
+            return form == shown, *sure, -abs(len(lines[n]) - _EXAMPLE_WORDS)
+
+        return shown, max(uses, key=merit)[2]
 
 
 class _Relatives:

@@ -179,9 +179,3 @@ def _distortion(sources: Lines, targets: Lines, links: Sequence[Links]) -> list[
 @cache
 def _zones(length: int) -> list[int]:
     return [int((place + 0.5) * _ZONES / length) for place in range(length)]
-
-
-def align_words(corpus, workers=None, progress=silent):  # type: ignore[no-untyped-def]
-    from skipgram.parallel.corpus import align_words  # until its callers import it from there
-
-    return align_words(corpus, progress)

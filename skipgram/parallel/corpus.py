@@ -13,21 +13,22 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, pairwise, starmap
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
+from skipgram.languages.names import find_language
 from skipgram.languages.unspaced import needs_cutting
-from skipgram.parallel.alignment import MOST_WORDS, Links, link_words, tally_links
-from skipgram.parallel.side import Side
-from skipgram.parallel.side import is_capitalised as is_capitalised
-from skipgram.parallel.side import usual_forms as usual_forms
-from skipgram.parallel.side import word_keys as word_keys
-from skipgram.progress import Reporter, silent
+from skipgram.parallel.alignment import MOST_WORDS, Links, tally_links
+from skipgram.parallel.documents import are_documents, language_of, pair_documents
+from skipgram.parallel.pairing import Pairer
+from skipgram.parallel.scoring import IN_A_RUN, Judgement, judge, linked
+from skipgram.parallel.side import Side, fit, with_lexicon
+from skipgram.progress import Progress, Reporter, silent
 from skipgram.tables.lexicons import facing
-from skipgram.tables.pairs import Pair, Pairs, PairSource, paths_in, read_pairs
+from skipgram.tables.pairs import NotAligned, Pair, Pairs, PairSource, paths_in, read_pairs
 from skipgram.tables.table import ColumnName
 from skipgram.tokenize import Tokenizer
 
@@ -36,6 +37,10 @@ if TYPE_CHECKING:
 
 ENTRY_WEIGHT = 3.0  # a lexicon's entry counts as so many pairs
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 500
+_OVERLONG = 150  # words in a side; such a pair teaches little until it is cut into sentences
+_HOPELESS = 0.8  # if this share of the pairs are bad, the rest cannot be trusted either
+_RELINK = 0.05  # if this share are left out, the rest are linked again without them
+_RUNS_NAMED = 5
 
 
 class Reading(NamedTuple):
@@ -48,6 +53,23 @@ class Reading(NamedTuple):
     words: FilePath | None = None
     encoding: str = "utf-8"
 
+    def tokenizers(self) -> tuple[Tokenizer, Tokenizer]:
+        """Of the source and the target."""
+        ours = Tokenizer(self.language, letters=self.letters, words=self.words)
+        return ours, Tokenizer(words=self.words)
+
+    def in_order(self, paths: Sequence[str]) -> Sequence[str]:
+        """Of two documents the first is the source, unless the other's number or language is."""
+        ours, theirs = self.source_column or self.language, self.target_column
+
+        def names(given: ColumnName | None, n: int) -> bool:
+            language = find_language(str(given))
+            return str(given) == str(n + 1) or bool(
+                language and language.tag == language_of(paths[n])
+            )
+
+        return paths[::-1] if (ours and names(ours, 1)) or (theirs and names(theirs, 0)) else paths
+
 
 class Place(NamedTuple):
     file: str  # "" for pairs that were given as tuples
@@ -57,17 +79,13 @@ class Place(NamedTuple):
         return f"{self.file}, line {self.line}" if self.file else f"pair {self.line}"
 
 
-ENTRY = Place("the lexicon", 0)
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class ParallelCorpus:
-    """Pairs of texts, each with the place that it came from, and how many pairs it counts as."""
+    """Pairs of texts, each with the place that it came from. A lexicon's entries come last."""
 
     source: Side
     target: Side
     places: Sequence[Place]
-    weights: Sequence[float]
     headings: Sequence[str] = ("", "")  # what the input calls the two sides
     files: Sequence[str] = ()
     credit: Mapping[str, Any] = field(default_factory=dict)  # a data set's name and terms
@@ -89,38 +107,33 @@ class ParallelCorpus:
         With neither, the corpus is empty, and can still take a lexicon.
         """
         found, credit, lexicon = Pairs(), {}, []
-        if dataset is not None:
-            fetched = (
-                _fetched(dataset, commercial, progress) if isinstance(dataset, str) else dataset
-            )
-            credit, lexicon = {**fetched.metadata, "sources": fetched.sources}, fetched.lexicon
-            language, words = reading.language or fetched.language, reading.words or fetched.words
+        if isinstance(dataset, str):
+            dataset = _fetched(dataset, commercial, progress)
+        if dataset:
+            credit, lexicon = {**dataset.metadata, "sources": dataset.sources}, dataset.lexicon
+            language, words = reading.language or dataset.language, reading.words or dataset.words
             reading = reading._replace(language=language, words=words)
-            found += chain.from_iterable(fetched.pairs)
-            found.places = [(credit["dataset_name"], n) for n in range(1, len(found) + 1)]
-            found.headings = fetched.language, "en"
+            found += chain.from_iterable(dataset.pairs)
+            found.places = [(dataset.metadata["dataset_name"], n + 1) for n in range(len(found))]
+            found.headings = dataset.language, "en"
         elif commercial:
             raise SkipgramError("`commercial` chooses among a data set's sources; give `dataset`")
         if pairs is not None:
             own = _read(pairs, reading, progress)
             found += own
-            found.places = [*found.places, *own.places]
+            found.places += own.places
             found.headings = found.headings if dataset else own.headings
-        source, target = _sides(found, lexicon, reading, target_tokenizer)
-        places, files = [Place(*place) for place in found.places], paths_in(pairs, reading.words)
-        weights = [1.0] * len(found)
-        return cls(
-            source, target, places, weights, found.headings, files, credit, lexicon
-        )._usable()
+        sides = _sides(found, lexicon, reading, target_tokenizer)
+        places, files = list(starmap(Place, found.places)), paths_in(pairs, reading.words)
+        corpus = cls(*sides, places, found.headings, files, credit, lexicon)
+        return corpus._in_sentences(progress)._usable()
 
     @classmethod
     def of(cls, pairs: Sequence[Pair], tokenizer: Tokenizer) -> "ParallelCorpus":
         """Pairs that were read before, with the tokenizer that their source had."""
         sources, targets = zip(*pairs)
         sides = Side(sources, tokenizer), Side(targets, Tokenizer().suited_to(targets))
-        return cls(
-            *sides, [Place("", n + 1) for n in range(len(pairs))], [1] * len(pairs)
-        )._usable()
+        return cls(*sides, [Place("", n + 1) for n in range(len(pairs))])._usable()
 
     def __len__(self) -> int:
         return len(self.places)
@@ -134,17 +147,17 @@ class ParallelCorpus:
 
     @property
     def sentence_pairs(self) -> int:
-        """How many of the pairs are not a lexicon's entries. They come first."""
-        return len(self) - self.places.count(ENTRY)
+        """How many of the pairs are not a lexicon's entries."""
+        return self.source.size
+
+    @property
+    def weights(self) -> list[float]:
+        """How many pairs each counts as."""
+        return [1.0] * self.source.size + [ENTRY_WEIGHT] * self.source.entries
 
     def select(self, rows: Sequence[int]) -> "ParallelCorpus":
-        return replace(
-            self,
-            source=self.source.select(rows),
-            target=self.target.select(rows),
-            places=[self.places[n] for n in rows],
-            weights=[self.weights[n] for n in rows],
-        )
+        source, target = self.source.select(rows), self.target.select(rows)
+        return replace(self, source=source, target=target, places=[self.places[n] for n in rows])
 
     def split(self, count: int | None, seed: int) -> tuple["ParallelCorpus", "ParallelCorpus"]:
         """The distinct pairs to learn from, and some to test on, which share no text with them.
@@ -173,22 +186,36 @@ class ParallelCorpus:
         own = list(entries)
         own = facing(own, self.pairs, self.source.tokenizer.tokens) if self else own
         lexicon = [*own, *self.lexicon]
-        words = Side([word for word, _ in lexicon], self.source.tokenizer)
-        translations = Side([translation for _, translation in lexicon], self.target.tokenizer)
-        rows = [n for n, pair in enumerate(zip(words.typed, translations.typed)) if _fits(*pair)]
-        return replace(
-            self,
-            source=self.source + words.select(rows),
-            target=self.target + translations.select(rows),
-            places=[*self.places, *[ENTRY] * len(rows)],
-            weights=[*self.weights, *[ENTRY_WEIGHT] * len(rows)],
-            lexicon=lexicon,
+        source, target = with_lexicon(self.source, self.target, lexicon)
+        places = [*self.places, *[Place("the lexicon", 0)] * (len(source.texts) - len(self))]
+        return replace(self, source=source, target=target, places=places, lexicon=lexicon)
+
+    def _in_sentences(self, progress: Reporter) -> "ParallelCorpus":
+        """With each overlong pair cut into pairs of sentences, which keep its place."""
+        sides, lengths = (self.source, self.target), zip(self.source.typed, self.target.typed)
+        overlong = [n for n, pair in enumerate(lengths) if max(map(len, pair)) > _OVERLONG]
+        if not overlong:
+            return self
+        cut = ([side.tokenizer.sentence_texts(side.texts[n]) for n in overlong] for side in sides)
+        pairer = Pairer(next(cut), next(cut), [side.tokenizer for side in sides])
+        paths = dict(zip(overlong, pairer.pair([*zip(pairer.sources, pairer.targets)])))
+        groups = [(n, group) for n in overlong for group in paths[n] if group[0] and group[1]]
+        ours, theirs = (
+            side.extended([" ".join(own.texts[row] for row in group[k]) for _, group in groups])
+            for k, (side, own) in enumerate(zip(sides, pairer.sides))
         )
+        origins = [*range(len(self)), *(n for n, _ in groups)]
+        rows = sorted((n for n in range(len(origins)) if n not in paths), key=origins.__getitem__)
+        alone = sum(map(len, paths.values())) - len(groups)
+        made = f"{len(groups):,} pairs, leaving out {alone:,} sentences with no partner"
+        progress(Progress(f"cut {len(overlong):,} long pairs into {made}"))
+        places = [self.places[n] for n in origins]
+        return replace(self, source=ours, target=theirs, places=places).select(rows)
 
     def _usable(self) -> "ParallelCorpus":
         rows, faults = [], dict[str, list[Place]]()
         for row, pair in enumerate(zip(self.source.typed, self.target.typed)):
-            if _fits(*pair):
+            if fit(*pair):
                 rows.append(row)
             else:
                 fault = f"a side is over {MOST_WORDS} words" if all(pair) else "a side has no words"
@@ -202,10 +229,11 @@ class ParallelCorpus:
 
 
 class Aligned(NamedTuple):
-    """The pairs that are worth learning from, and the links of each."""
+    """The pairs that are worth learning from, with their links and scores."""
 
     corpus: ParallelCorpus
     links: list[Links]
+    scores: list[float]  # of the sentence pairs
 
     def strengths(self) -> list[Mapping[int, float]]:
         """For each source word, the weighted sum of its links to each target word."""
@@ -215,8 +243,45 @@ class Aligned(NamedTuple):
 
 
 def align_words(corpus: ParallelCorpus, progress: Reporter = silent) -> Aligned:
-    sides = corpus.source.stem_lines, corpus.target.stem_lines
-    return Aligned(corpus, link_words(*sides, corpus.weights, progress=progress))
+    """Link the words, and by those links leave out the bad pairs, with a warning."""
+    links = linked(corpus.source, corpus.target, corpus.weights, progress)
+    scores, faults = judgement = judge(corpus.source, corpus.target, links)
+    if not any(faults):
+        return Aligned(corpus, links, scores)
+    _report(judgement, corpus.places)
+    rows = [row for row, fault in enumerate(faults) if not fault]
+    scores, rows = [scores[row] for row in rows], [*rows, *range(len(faults), len(corpus))]
+    kept = corpus.select(rows)
+    if len(corpus) - len(kept) > _RELINK * len(faults):
+        return Aligned(kept, linked(kept.source, kept.target, kept.weights, progress), scores)
+    return Aligned(kept, [links[row] for row in rows], scores)
+
+
+def describe_faults(faults: Sequence[str], places: Sequence[Place]) -> str:
+    """How many pairs have each fault, and where the first is, or where each run of them starts."""
+    starts = [places[n] for n, two in enumerate(pairwise(["", *faults])) if _starts_run(*two)]
+    more = f" and {len(starts) - _RUNS_NAMED:,} more" if len(starts) > _RUNS_NAMED else ""
+    runs = f"from {'; '.join(map(str, starts[:_RUNS_NAMED]))}{more}"
+    return ", ".join(
+        f"{count:,} {fault} ({runs if fault == IN_A_RUN else f'first {places[faults.index(fault)]}'})"
+        for fault, count in Counter(filter(None, faults)).most_common()
+    )
+
+
+def _starts_run(before: str, fault: str) -> bool:
+    return fault == IN_A_RUN != before
+
+
+def _report(judgement: Judgement, places: Sequence[Place]) -> None:
+    faults = judgement.faults
+    bad = sum(map(bool, faults))
+    found = f"{bad:,} of {len(faults):,} pairs: {describe_faults(faults, places)}"
+    if bad > _HOPELESS * len(faults):
+        raise SkipgramError(
+            f"nearly all is wrong, {found}; put each sentence beside its own translation, "
+            "or let `skipgram pair` match the two texts"
+        )
+    warnings.warn(f"left out {found}; `skipgram pair` lists them", stacklevel=4)
 
 
 def _fetched(name: str, commercial: bool, progress: Reporter) -> "Dataset":
@@ -228,31 +293,41 @@ def _fetched(name: str, commercial: bool, progress: Reporter) -> "Dataset":
 
 
 def _read(pairs: PairSource, reading: Reading, progress: Reporter) -> Pairs:
-    return read_pairs(
-        pairs,
-        source_column=reading.source_column,
-        target_column=reading.target_column,
-        language=reading.language,
-        encoding=reading.encoding,
-        progress=progress,
-    )
+    """As pairs if they can be, and else as documents."""
+    paths = paths_in(pairs)
+    if not are_documents(paths):
+        try:
+            return read_pairs(
+                pairs,
+                source_column=reading.source_column,
+                target_column=reading.target_column,
+                language=reading.language,
+                encoding=reading.encoding,
+                progress=progress,
+            )
+        except NotAligned:
+            if len(paths) != 2:
+                raise
+    found, paths = Pairs(), reading.in_order(paths)
+    found.headings = reading.language or language_of(paths[0]), language_of(paths[1])
+    rows = pair_documents(paths, reading.tokenizers(), encoding=reading.encoding, progress=progress)
+    for source, target, _ in rows:
+        if source.text and target.text:
+            found.append((source.text, target.text))
+            found.places.append((source.file, source.row or 1))
+    return found
 
 
 def _sides(
     pairs: Pairs, lexicon: Sequence[Pair], reading: Reading, theirs: Tokenizer | None
 ) -> tuple[Side, Side]:
     """The lexicon only helps to choose the tokenizers."""
-    sources, targets = ([pair[side] for pair in chain(pairs, lexicon)] for side in (0, 1))
-    ours = Tokenizer(reading.language, letters=reading.letters, words=reading.words)
-    ours = ours.suited_to(sources)
-    if theirs is None:
-        words = reading.words if needs_cutting(targets[:100]) else None
-        theirs = Tokenizer(words=words).suited_to(targets)
+    sources, targets = [source for source, _ in pairs], [target for _, target in pairs]
+    words, translations = [word for word, _ in lexicon], [other for _, other in lexicon]
+    ours, listed = reading.tokenizers()
+    theirs = theirs or (listed if needs_cutting(targets[:100]) else Tokenizer())
     name = (pairs.places[-1][0] if pairs else "") or "the pairs"
-    ours.check(sources, f"{name}, source side")
-    theirs.check(targets, f"{name}, target side")
-    return Side(sources[: len(pairs)], ours), Side(targets[: len(pairs)], theirs)
-
-
-def _fits(source: Sequence[str], target: Sequence[str]) -> bool:
-    return 0 < len(source) <= MOST_WORDS and 0 < len(target) <= MOST_WORDS
+    return (
+        Side.suited(sources, ours, f"{name}, source side", words),
+        Side.suited(targets, theirs, f"{name}, target side", translations),
+    )

@@ -32,7 +32,7 @@ _SMALLEST_SHARE = 0.09  # of a word's uses, for a partner to count
 _WELL_KNOWN = 50  # uses; no one pair can then give a word a partner, so none is left out
 _COMMONEST = 0.2  # a word in more than this share of the texts tells nothing
 _LEAST_MISS = 0.1  # the chance that even the steadiest word brings no partner
-_MOST_GAIN = 1.6  # for one word: a rare one is mostly a name, which the next sentence has too
+_MOST_GAIN = 1.0  # for one word: a rare one is mostly a name, which the next sentence has too
 _TWIN_LINKS = 1.0  # granted to words that are spelled alike
 _STEP = 0.2  # gains are whole numbers of these
 _DILUTION = 0.3  # the power of the other text's length, by which gains are divided
@@ -58,7 +58,6 @@ class Expected(NamedTuple):
         return reduce(or_, filter(None, map(self.bits.get, words)), 0)
 
 
-
 class Evidence:
     """All that is learned from some `pairs`, each given as its rows on both sides, and their links.
 
@@ -77,8 +76,8 @@ class Evidence:
         self.of_source = _Partners(source, target, pairs, links).expected
         backwards = [(theirs, ours) for ours, theirs in pairs], map(Links.reversed, links)
         self.of_target = _Partners(target, source, *backwards).expected
-        levels = [level(ratio * len(text)) for text in source.texts]
-        levels += map(level, map(len, target.texts))
+        levels = [level(ratio * len(text)) for text in source.texts[: source.size]]
+        levels += map(level, map(len, target.texts[: target.size]))
         self._usual = fmean(levels) / _LEVELS
         self._spread = fmean([(own / _LEVELS - self._usual) ** 2 for own in levels])
         self.of_lengths, self.worth = cache(self._of_lengths), cache(self._worth)
@@ -102,8 +101,8 @@ class _Partners:
         self, side: Side, other: Side, pairs: Sequence[tuple[Rows, Rows]], links: Iterable[Links]
     ) -> None:
         self._lines, self._twins = side.stem_lines, _twins(side, other)
-        having = Counter(chain.from_iterable(map(set, other.stem_lines)))
-        self._chances = {word: count / len(other.texts) for word, count in having.items()}
+        having = Counter(chain.from_iterable(map(set, other.stem_lines[: other.size])))
+        self._chances = {word: count / other.size for word, count in having.items()}
         self._links: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
         self._pair_of: dict[int, tuple[list[int], dict[tuple[int, int], float]]] = {}
         self._uses = Counter[int]()
@@ -148,7 +147,7 @@ class _Partners:
         chances, miss, shares = self._chances, 1.0, []
         for partner, number in links.items():
             share = (number - left_out.get((word, partner), 0)) / uses_in_all
-            if share > _SMALLEST_SHARE and chances[partner] < _COMMONEST:
+            if share > _SMALLEST_SHARE and chances.get(partner, 1) < _COMMONEST:
                 shares.append((partner, share))
                 miss -= share
         miss, gains, width = max(miss, _LEAST_MISS), [], 0

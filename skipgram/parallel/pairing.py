@@ -10,22 +10,30 @@ three terms from the groups of the pass before. Only a band of the table is fill
 the anchors: sentences that share a rare word. So time and memory grow linearly.
 """
 
+import warnings
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, count, pairwise, starmap
 from math import inf, log, sqrt
 from typing import Any, NamedTuple
 
-from skipgram.parallel.alignment import MOST_WORDS, link_words
+from skipgram.errors import SkipgramError
+from skipgram.parallel.alignment import link_words
 from skipgram.parallel.evidence import Evidence, Expected, Rows, level
-from skipgram.parallel.side import Side
-from skipgram.progress import Progress, Reporter, silent
+from skipgram.parallel.side import Side, fit, with_lexicon
+from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter, silent
+from skipgram.tables.lexicons import Lexicon, as_lexicon
+from skipgram.tables.pairs import Pair
+from skipgram.tokenize import Tokenizer
 
 Span = tuple[range, range]  # the rows of a document, and those of its translation
 _Point = tuple[int, int]  # a sentence of each document, or else how many a group has of each
 
+UNRELATED = "do not seem to be translations of each other; check that they belong together"
+
 _PASSES, _LINKING_ROUNDS = 3, 2
+_MEETINGS = 2  # of two words, for a link: one that is met once is no evidence for another pair
 _DOUBTFUL, _SURE = -1, 3  # the score that a group needs to be learned from, and to be an anchor
 _MOST_LEARNED = 8000  # groups; more would hardly help
 
@@ -38,9 +46,9 @@ _GAP_GOES_ON = log(0.4)  # so that a missing page costs less than as many scatte
 _PRIOR_BREAKS, _PRIOR_ENDINGS = 10, 2  # for each kind of punctuation
 _MOST_JOINED = 1.18  # at first, one side is thought to have at most this many sentences for one
 
-# Log odds for each pair: that need no control, and by which the control must be beaten, less a
-# constant, since a few sentences cannot show much.
-_PLAIN, _BETTER, _BENEFIT_OF_DOUBT = 3.5, 0.8, 12
+# Any two documents can be paired, and then seem to bear out what was learned from them. So each
+# sentence must bring these log odds. A few cannot show much, and get the benefit of the doubt.
+_FIT, _DOUBT_OF_ALL, _DOUBT_OF_EACH = 0.5, 8, 4
 
 _RAREST = 5  # sentences; a word in more of them makes no anchor
 _MARGIN, _SLACK, _WIDEST = 2, 8, 60  # the band's half width at an anchor, between two, and at most
@@ -56,13 +64,99 @@ class Group(NamedTuple):
     score: float  # the log odds that the two sides are translations; 0 if there is only one
 
 
+def pair_sentences(
+    documents: Iterable[tuple[Sequence[str], Sequence[str]]],
+    *,
+    lexicon: Lexicon | None = None,
+    language: str | None = None,
+    letters: str | None = None,
+    progress: ProgressOption = None,
+) -> list[list[Group]]:
+    """The groups of each (source sentences, target sentences), in order. Each sentence is in one.
+
+    Give all your documents at once, since each is evidence for the others. One that is no
+    translation gets a warning and no pairs, and if none is, that is an error.
+
+    >>> ours = ["Dumela.", "Thato o tsetswe ka 1990.", "O nna kwa Gaborone."]
+    >>> theirs = ["Hello.", "Thato was born in 1990 and lives in Gaborone."]
+    >>> [group[:2] for group in pair_sentences([(ours, theirs)])[0]]
+    [((0,), (0,)), ((1, 2), (1,))]
+    """
+    report, given = as_reporter(progress), list(map(_checked, count(1), documents))
+    if not any(chain(*given)):
+        return [[] for _ in given]
+    tokenizers = Tokenizer(language, letters=letters), Tokenizer()
+    entries = as_lexicon(lexicon, languages=(language, None), progress=report)
+    pairer = Pairer(
+        [ours for ours, _ in given], [theirs for _, theirs in given], tokenizers, entries
+    )
+    spans = list(zip(pairer.sources, pairer.targets))
+    paths = pairer.pair(spans, progress=report)
+    both = [n for n, span in enumerate(spans) if all(span)]
+    unrelated = [n for n, fits in zip(both, are_translations([paths[n] for n in both])) if not fits]
+    if unrelated and unrelated == both:
+        raise SkipgramError(f"the documents {UNRELATED}")
+    for n in unrelated:
+        paths[n] = unpaired(*spans[n])
+    if unrelated:
+        numbers = ", ".join(str(n + 1) for n in unrelated[:10]) + " and more" * (
+            len(unrelated) > 10
+        )
+        warnings.warn(f"the sides of document {numbers} {UNRELATED}", stacklevel=2)
+    return [
+        [Group(tuple(map(ours.index, a)), tuple(map(theirs.index, b)), x) for a, b, x in path]
+        for path, (ours, theirs) in zip(paths, spans)
+    ]
+
+
+def _checked(number: int, document: object) -> list[list[str]]:
+    sides = list(document) if isinstance(document, list | tuple) else []
+    lists = [list(own) for own in sides if isinstance(own, Iterable) and not isinstance(own, str)]
+    if not (len(sides) == len(lists) == 2 and all(isinstance(x, str) for x in chain(*lists))):
+        raise SkipgramError(
+            f"document {number}: give a list of sentences and a list of their translations, "
+            f"not {document!r:.60}"
+        )
+    return lists
+
+
+def are_translations(paths: Sequence[Sequence[Group]], known: int = 0) -> list[bool]:
+    """Whether each document's groups fit well enough, beside so many `known` from others."""
+    sizes = [min(sum(len(group[k]) for group in path) for k in (0, 1)) for path in paths]
+    doubt = _DOUBT_OF_ALL / (sum(sizes) + known)
+    return [_fit(path) > (_FIT - doubt) * n - _DOUBT_OF_EACH for path, n in zip(paths, sizes)]
+
+
+def _fit(path: Sequence[Group]) -> float:
+    """The log odds of a path, where a gap costs the same at any length."""
+    shapes = [(min(sizes), max(sizes)) for sizes in ((len(a), len(b)) for a, b, _ in path)]
+    counted = (own for last, own in pairwise([(1, 1), *shapes]) if all(own) or own != last)
+    return sum(log(_SHAPES[shape]) for shape in counted) + sum(group.score for group in path)
+
+
+def unpaired(rows: Rows, columns: Rows) -> list[Group]:
+    return [Group((n,), (), 0.0) for n in rows] + [Group((), (n,), 0.0) for n in columns]
+
+
 class Pairer:
-    """Each text of the two sides is a sentence. Those in the `entries` are a lexicon's."""
+    """Holds each language's documents as one side. `sources` and `targets` have the rows of each."""
 
     def __init__(
-        self, source: Side, target: Side, entries: Sequence[tuple[Rows, Rows]] = ()
+        self,
+        sources: Sequence[Sequence[str]],
+        targets: Sequence[Sequence[str]],
+        tokenizers: Sequence[Tokenizer],
+        lexicon: Sequence[Pair] = (),
     ) -> None:
-        self._sides, self._entries = (source, target), entries
+        self.sources, self.targets = (
+            list(starmap(range, pairwise([0, *accumulate(map(len, documents))])))
+            for documents in (sources, targets)
+        )
+        source = Side.suited([*chain(*sources)], tokenizers[0], "the source side")
+        target = Side.suited([*chain(*targets)], tokenizers[1], "the target side")
+        self.sides = with_lexicon(source, target, lexicon)
+        entries = (range(side.size, len(side.texts)) for side in self.sides)
+        self._entries = [Group((a,), (b,), 0) for a, b in zip(*entries)] * _MEETINGS
 
     def pair(
         self, spans: Sequence[Span], known: Sequence[Group] = (), progress: Reporter = silent
@@ -73,60 +167,33 @@ class Pairer:
         passes, done = 1 if len(known) > size else _PASSES, 0
         for _ in range(passes):
             groups = [*known, *chain(*paths)]
-            evidence, habits = self.evidence(groups, spans), _Habits(self._sides, groups)
+            evidence, habits = self.evidence(groups, spans), _Habits(self.sides, groups)
             for n, span in enumerate(spans):
                 progress(Progress("pairing sentences", done, passes * size))
-                paths[n] = _Table(self._sides, span, evidence, habits).best_path(paths[n])
+                paths[n] = _Table(self.sides, span, evidence, habits).best_path(paths[n])
                 done += len(span[0])
         progress(Progress("pairing sentences", done, done))
         return paths
 
-    def are_translations(
-        self, spans: Sequence[Span], paths: Sequence[Sequence[Group]], known: Sequence[Group] = ()
-    ) -> list[bool]:
-        """Any two documents can be paired, and then seem to bear out what was learned from them.
-
-        So unless its case is plain, a document must fit better than its translation read backwards.
-        """
-        fits = list(map(_fit, paths))
-        doubtful = [n for n, (odds, size) in enumerate(fits) if odds <= _PLAIN * size]
-        plain = chain(known, *(paths[n] for n in sorted({*range(len(paths))}.difference(doubtful))))
-        verdicts = [True] * len(paths)
-        backwards = [(spans[n][0], spans[n][1][::-1]) for n in doubtful]
-        for n, control in zip(doubtful, self.pair(backwards, list(plain)) if doubtful else ()):
-            odds, size = fits[n]
-            verdicts[n] = odds - max(_fit(control)[0], 0) > _BETTER * size - _BENEFIT_OF_DOUBT
-            self.dbg.append((n, odds, size, _fit(control)[0]))
-        return verdicts
-    dbg = []
-
     def evidence(self, groups: Sequence[Group], spans: Sequence[Span] = ()) -> Evidence:
         """What these groups teach. With none, the ratio of lengths is that of the `spans`."""
-        source, target = self._sides
+        source, target = self.sides
         good = _worth_learning(groups)
         pairs = [
             (ours, theirs)
             for ours, theirs, *_ in [*good[:: 1 + len(good) // _MOST_LEARNED], *self._entries]
-            if max(len(source.joined(ours)), len(target.joined(theirs))) <= MOST_WORDS
+            if fit(source.joined(ours), target.joined(theirs))
         ]
-        lines = ([side.joined(pair[k]) for pair in pairs] for k, side in enumerate(self._sides))
-        links = link_words(*lines, rounds=_LINKING_ROUNDS, meetings=2)
+        lines = ([side.joined(pair[k]) for pair in pairs] for k, side in enumerate(self.sides))
+        links = link_words(*lines, rounds=_LINKING_ROUNDS, meetings=_MEETINGS)
         ours, theirs = (
             [len(side.texts[row]) + 1 for both in good or spans for row in both[k]] or [1]
-            for k, side in enumerate(self._sides)
+            for k, side in enumerate(self.sides)
         )
         ratio, more = sum(theirs) / sum(ours), len(theirs) / len(ours)
         if not good:  # sentences beyond what joining explains are missing from the other side
             ratio *= min(max(more, 1 / _MOST_JOINED), _MOST_JOINED) / more
         return Evidence(source, target, pairs, links, ratio)
-
-
-def _fit(path: Sequence[Group]) -> tuple[float, int]:
-    """The log odds of a path, where a gap costs the same at any length, and its number of pairs."""
-    shapes = [tuple(sorted(map(len, group[:2]))) for group in path]
-    counted = (own for last, own in pairwise([None, *shapes]) if all(own) or own != last)
-    odds = sum(log(_SHAPES[shape]) for shape in counted) + sum(group.score for group in path)
-    return odds, sum(map(all, shapes))
 
 
 def _worth_learning(groups: Iterable[Group]) -> list[Group]:
@@ -309,11 +376,9 @@ def _longest_chain(points: Iterable[_Point]) -> list[_Point]:
     while rest:
         point, rest = rest
         backwards.append(point)
-    steps = pairwise(reversed(backwards))
-    level_steps = [
-        ((a, b), (c, d)) for (a, b), (c, d) in steps if c > a and abs(c - a - d + b) <= 1 + sqrt(c - a)
-    ]
-    return sorted(set(chain(*level_steps)))
+    steps = ((p, q, q[0] - p[0], q[1] - p[1]) for q, p in pairwise(backwards))
+    even = [(p, q) for p, q, down, across in steps if down and abs(down - across) <= 1 + sqrt(down)]
+    return sorted(set(chain(*even)))
 
 
 def _band(anchors: Sequence[_Point], height: int, width: int) -> list[range]:

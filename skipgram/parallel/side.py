@@ -9,7 +9,7 @@ Each text is tokenised once. A part of a side shares its tokens, and numbers the
 
 import warnings
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from functools import cached_property
 from itertools import chain
 from math import inf
@@ -17,6 +17,8 @@ from math import inf
 from skipgram.languages.scripts import strip_diacritics
 from skipgram.languages.spelling import tidy
 from skipgram.languages.stems import find_stems
+from skipgram.parallel.alignment import MOST_WORDS
+from skipgram.tables.pairs import Pair
 from skipgram.tokenize import Tokenizer
 
 Sentences = list[list[str]]  # those of one text, each as its words
@@ -30,21 +32,41 @@ _PLAIN_CASE = 0.2  # a word is no name if this share of its uses are in lower ca
 class Side:
     """One language's texts. A word's number is its place in `keys`, commonest first.
 
-    `sentences` has the words of each text as they were typed.
+    `sentences` has the words of each text as they were typed. The last `entries` are a lexicon's.
     """
 
     def __init__(
-        self, texts: Sequence[str], tokenizer: Tokenizer, sentences: list[Sentences] | None = None
+        self,
+        texts: Sequence[str],
+        tokenizer: Tokenizer,
+        sentences: list[Sentences] | None = None,
+        entries: int = 0,
     ) -> None:
-        self.texts, self.tokenizer = texts, tokenizer
+        self.texts, self.tokenizer, self.entries = texts, tokenizer, entries
         self.sentences = _cut(texts, tokenizer) if sentences is None else sentences
 
-    def __add__(self, other: "Side") -> "Side":
-        return Side([*self.texts, *other.texts], self.tokenizer, self.sentences + other.sentences)
+    @classmethod
+    def suited(
+        cls, texts: Sequence[str], tokenizer: Tokenizer, name: str, others: Sequence[str] = ()
+    ) -> "Side":
+        """If these texts and the `others` have no spaces, words are learned from them first."""
+        tokenizer = tokenizer.suited_to([*texts, *others])
+        tokenizer.check([*texts, *others], name)
+        return cls(texts, tokenizer)
+
+    def extended(self, texts: Sequence[str]) -> "Side":
+        sentences = self.sentences + _cut(texts, self.tokenizer)
+        return Side([*self.texts, *texts], self.tokenizer, sentences)
 
     def select(self, rows: Sequence[int]) -> "Side":
-        texts, sentences = self.texts, self.sentences
-        return Side([texts[n] for n in rows], self.tokenizer, [sentences[n] for n in rows])
+        """Any entries must still come last."""
+        texts, sentences = [self.texts[n] for n in rows], [self.sentences[n] for n in rows]
+        return Side(texts, self.tokenizer, sentences, sum(n >= self.size for n in rows))
+
+    @property
+    def size(self) -> int:
+        """How many texts there are, less the entries."""
+        return len(self.texts) - self.entries
 
     @cached_property
     def typed(self) -> list[list[str]]:
@@ -131,6 +153,24 @@ class Side:
         for spelling, _ in reversed(self.spellings.most_common()):
             spellings[self.numbers[spelling]] = spelling
         return spellings
+
+
+def with_lexicon(source: Side, target: Side, entries: Sequence[Pair]) -> tuple[Side, Side]:
+    """Both sides, with those entries added that `fit`."""
+    words = _cut([word for word, _ in entries], source.tokenizer)
+    translations = _cut([translation for _, translation in entries], target.tokenizer)
+    rows = [n for n in range(len(entries)) if fit([*chain(*words[n])], [*chain(*translations[n])])]
+
+    def extended(side: Side, k: int, cut: list[Sentences]) -> Side:
+        texts, sentences = [entries[n][k] for n in rows], side.sentences + [cut[n] for n in rows]
+        return Side([*side.texts, *texts], side.tokenizer, sentences, side.entries + len(rows))
+
+    return extended(source, 0, words), extended(target, 1, translations)
+
+
+def fit(*lines: Sized) -> bool:
+    """Whether the aligner can take these."""
+    return all(0 < len(line) <= MOST_WORDS for line in lines)
 
 
 def word_keys(spellings: Mapping[str, int], tokenizer: Tokenizer) -> dict[str, str]:
