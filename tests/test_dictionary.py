@@ -73,7 +73,7 @@ class FromPairs(unittest.TestCase):
         """Three uses link the words as a group. In the rest they go one to one, or not at all."""
         grouped, apart = Links([0, 1], [0, 0], [0.6, 0.6]), Links([0, 1], [0, 1], [0.9, 0.9])
         links = [grouped] * 3 + [apart] * 5 + [Links([], [], [])]
-        with mock.patch("skipgram.parallel.corpus.link_words", return_value=links):
+        with mock.patch("skipgram.parallel.corpus.linked", return_value=links):
             dictionary = build_dictionary([("hburat mengistat", "United Nations")] * 9)
         first = next(entry for entry in dictionary.entries if " " in entry.word)
         self.assertEqual(first[1:4], ("United Nations", round(5 / 11, 3), 9))

@@ -199,9 +199,11 @@ class ParallelCorpus:
         cut = ([side.tokenizer.sentence_texts(side.texts[n]) for n in overlong] for side in sides)
         pairer = Pairer(next(cut), next(cut), [side.tokenizer for side in sides])
         paths = dict(zip(overlong, pairer.pair([*zip(pairer.sources, pairer.targets)])))
-        groups = [(n, group) for n in overlong for group in paths[n] if group[0] and group[1]]
+        groups = [(n, group) for n in overlong for group in paths[n] if all(group.sides)]
         ours, theirs = (
-            side.extended([" ".join(own.texts[row] for row in group[k]) for _, group in groups])
+            side.extended(
+                [" ".join(own.texts[row] for row in group.sides[k]) for _, group in groups]
+            )
             for k, (side, own) in enumerate(zip(sides, pairer.sides))
         )
         origins = [*range(len(self)), *(n for n, _ in groups)]
@@ -235,7 +237,7 @@ class Aligned(NamedTuple):
     links: list[Links]
     scores: list[float]  # of the sentence pairs
 
-    def strengths(self) -> list[Mapping[int, float]]:
+    def strengths(self) -> list[dict[int, float]]:
         """For each source word, the weighted sum of its links to each target word."""
         source, target = self.corpus.source, self.corpus.target
         tally = tally_links(source.lines, target.lines, self.links, self.corpus.weights)
@@ -259,17 +261,16 @@ def align_words(corpus: ParallelCorpus, progress: Reporter = silent) -> Aligned:
 
 def describe_faults(faults: Sequence[str], places: Sequence[Place]) -> str:
     """How many pairs have each fault, and where the first is, or where each run of them starts."""
-    starts = [places[n] for n, two in enumerate(pairwise(["", *faults])) if _starts_run(*two)]
-    more = f" and {len(starts) - _RUNS_NAMED:,} more" if len(starts) > _RUNS_NAMED else ""
-    runs = f"from {'; '.join(map(str, starts[:_RUNS_NAMED]))}{more}"
-    return ", ".join(
-        f"{count:,} {fault} ({runs if fault == IN_A_RUN else f'first {places[faults.index(fault)]}'})"
-        for fault, count in Counter(filter(None, faults)).most_common()
-    )
-
-
-def _starts_run(before: str, fault: str) -> bool:
-    return fault == IN_A_RUN != before
+    counted = []
+    for fault, count in Counter(filter(None, faults)).most_common():
+        where = f"first at {places[faults.index(fault)]}"
+        if fault == IN_A_RUN:
+            steps = enumerate(pairwise(["", *faults]))
+            starts = [str(places[n]) for n, (last, own) in steps if own == fault != last]
+            more = f" and {len(starts) - _RUNS_NAMED:,} more" if len(starts) > _RUNS_NAMED else ""
+            where = f"from {'; '.join(starts[:_RUNS_NAMED])}{more}"
+        counted.append(f"{count:,} {fault} ({where})")
+    return ", ".join(counted)
 
 
 def _report(judgement: Judgement, places: Sequence[Place]) -> None:
@@ -294,7 +295,7 @@ def _fetched(name: str, commercial: bool, progress: Reporter) -> "Dataset":
 
 def _read(pairs: PairSource, reading: Reading, progress: Reporter) -> Pairs:
     """As pairs if they can be, and else as documents."""
-    paths = paths_in(pairs)
+    paths: Sequence[str] = paths_in(pairs)
     if not are_documents(paths):
         try:
             return read_pairs(

@@ -63,6 +63,10 @@ class Group(NamedTuple):
     target: tuple[int, ...]
     score: float  # the log odds that the two sides are translations; 0 if there is only one
 
+    @property
+    def sides(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        return self.source, self.target
+
 
 def pair_sentences(
     documents: Iterable[tuple[Sequence[str], Sequence[str]]],
@@ -122,7 +126,7 @@ def _checked(number: int, document: object) -> list[list[str]]:
 
 def are_translations(paths: Sequence[Sequence[Group]], known: int = 0) -> list[bool]:
     """Whether each document's groups fit well enough, beside so many `known` from others."""
-    sizes = [min(sum(len(group[k]) for group in path) for k in (0, 1)) for path in paths]
+    sizes = [min(sum(len(group.sides[k]) for group in path) for k in (0, 1)) for path in paths]
     doubt = _DOUBT_OF_ALL / (sum(sizes) + known)
     return [_fit(path) > (_FIT - doubt) * n - _DOUBT_OF_EACH for path, n in zip(paths, sizes)]
 
@@ -139,7 +143,7 @@ def unpaired(rows: Rows, columns: Rows) -> list[Group]:
 
 
 class Pairer:
-    """Holds each language's documents as one side. `sources` and `targets` have the rows of each."""
+    """Each language's documents as one side. `sources` and `targets` have the rows of each."""
 
     def __init__(
         self,
@@ -179,15 +183,13 @@ class Pairer:
         """What these groups teach. With none, the ratio of lengths is that of the `spans`."""
         source, target = self.sides
         good = _worth_learning(groups)
-        pairs = [
-            (ours, theirs)
-            for ours, theirs, *_ in [*good[:: 1 + len(good) // _MOST_LEARNED], *self._entries]
-            if fit(source.joined(ours), target.joined(theirs))
-        ]
-        lines = ([side.joined(pair[k]) for pair in pairs] for k, side in enumerate(self.sides))
+        learned = [*good[:: 1 + len(good) // _MOST_LEARNED], *self._entries]
+        pairs = [(a, b) for a, b, _ in learned if fit(source.joined(a), target.joined(b))]
+        lines = [source.joined(a) for a, _ in pairs], [target.joined(b) for _, b in pairs]
         links = link_words(*lines, rounds=_LINKING_ROUNDS, meetings=_MEETINGS)
+        measured: Sequence[tuple[Rows, Rows]] = [group.sides for group in good] or spans
         ours, theirs = (
-            [len(side.texts[row]) + 1 for both in good or spans for row in both[k]] or [1]
+            [len(side.texts[row]) + 1 for both in measured for row in both[k]] or [1]
             for k, side in enumerate(self.sides)
         )
         ratio, more = sum(theirs) / sum(ours), len(theirs) / len(ours)
