@@ -12,11 +12,11 @@ from skipgram.dictionary.entries import KIND
 from skipgram.files.saving import save_or_keep
 from skipgram.files.text import suffix_of
 from skipgram.parallel.corpus import ParallelCorpus, Reading, describe_faults
-from skipgram.parallel.documents import are_documents, language_of, pair_documents
+from skipgram.parallel.documents import are_documents, holds_pairs, language_of, pair_documents
 from skipgram.parallel.scoring import judge, linked
 from skipgram.progress import Meter
 from skipgram.tables.lexicons import Entries, as_lexicon
-from skipgram.tables.pairs import holds_pairs, paths_in
+from skipgram.tables.pairs import paths_in
 from skipgram.tables.tmx import check_tmx, write_tmx
 from skipgram.tables.writing import check_table, table_kind, table_line, write_table
 

@@ -19,10 +19,12 @@ from skipgram.corpus.formats import format_named
 from skipgram.corpus.reader import Document, read_passages
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
-from skipgram.files.text import TextFile
+from skipgram.files.text import TextFile, files_in
 from skipgram.languages.names import language_of_heading
 from skipgram.parallel.pairing import UNRELATED, Group, Pairer, are_translations
 from skipgram.progress import Progress, Reporter, silent
+from skipgram.tables.cells import first_lines
+from skipgram.tables.header import is_table
 from skipgram.tables.pairs import Pair
 from skipgram.tokenize import Tokenizer
 
@@ -47,6 +49,15 @@ def are_documents(paths: Sequence[str]) -> bool:
         os.path.isdir(path) or (os.path.isfile(path) and format_named(TextFile(path)))
         for path in paths
     )
+
+
+def holds_pairs(path: str, encoding: str) -> bool:
+    """Whether a file has both sides by itself, as a table or TMX has."""
+    for file in files_in(path, encoding):
+        tabbed = ["\t" in line.strip() for _, line in first_lines(file)]
+        if file.suffix == ".tmx" or 2 * sum(tabbed) > len(tabbed) or is_table(file):
+            return True
+    return False
 
 
 def language_of(path: str) -> str:

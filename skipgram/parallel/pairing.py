@@ -48,7 +48,7 @@ _MOST_JOINED = 1.18  # at first, one side is thought to have at most this many s
 
 # Any two documents can be paired, and then seem to bear out what was learned from them. So each
 # sentence must bring these log odds. A few cannot show much, and get the benefit of the doubt.
-_FIT, _DOUBT_OF_ALL, _DOUBT_OF_EACH = 0.5, 8, 4
+_FIT, _DOUBT_OF_ALL, _DOUBT_OF_EACH = 0.65, 5, 3.5
 
 _RAREST = 5  # sentences; a word in more of them makes no anchor
 _MARGIN, _SLACK, _WIDEST = 2, 8, 60  # the band's half width at an anchor, between two, and at most

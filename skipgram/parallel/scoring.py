@@ -28,6 +28,7 @@ _PLAINLY_BAD = -20.0  # the score of a pair with one of the last three faults
 _FEWEST_WORDS = 4  # a shorter pair may be a name or an entry, and gives too little to judge
 _COMMONER = 2  # times, on one side than on the other, for a word to show its language
 _SHORT = 11  # levels; a side that is this much too short, but fits as far as it goes, is cut off
+_CUT_SCORE = -1  # or lower, with those signs, needs no other bad pairs to be believed
 _RUN_COST = 8.0  # the log odds against a run's starting, and against its ending
 _MOST_SAY = 3.0  # of one pair about a run
 _PRIOR_PAIRS = 20  # good ones, in estimating the share of bad
@@ -101,8 +102,9 @@ def judge(source: Side, target: Side, links: Sequence[Links]) -> Judgement:
     judged = [row for row in judged if not faults[row]]
     least = _least_score([scores[row] for row in judged])
     for row in judged:
-        if scores[row] < least:
-            faults[row] = weighed[firsts[row]][1]
+        score, fault = weighed[firsts[row]]
+        if score < (max(least, _CUT_SCORE) if fault == CUT_OFF else least):
+            faults[row] = fault
     return Judgement(scores, faults)
 
 
