@@ -15,7 +15,7 @@ from math import log, sqrt
 from operator import attrgetter
 from typing import NamedTuple
 
-from skipgram.corpus.formats import format_named
+from skipgram.corpus.formats import read_format
 from skipgram.corpus.reader import Document, read_passages
 from skipgram.errors import SkipgramError
 from skipgram.files.saving import FilePath
@@ -46,7 +46,8 @@ class Row(NamedTuple):
 def are_documents(paths: Sequence[str]) -> bool:
     """Whether these are two that plainly cannot be read line for line."""
     return len(paths) == 2 and any(
-        os.path.isdir(path) or (os.path.isfile(path) and format_named(TextFile(path)))
+        os.path.isdir(path)
+        or (os.path.isfile(path) and read_format(TextFile(path), Counter(), by_name_alone=True))
         for path in paths
     )
 
