@@ -200,8 +200,8 @@ class Index:
         models = [model.record for model in self._languages.models]
         tokenizer = None if models else self._languages.tokenizers[0].settings()
         with self._lock:
-            fields = {"key": self._postings.key.hex(), "tokenizer": tokenizer}
-            fields |= {"texts": self.texts, "places": self.places}  # type: ignore[dict-item]
+            key, texts, places = self._postings.key.hex(), self.texts, self.places
+            fields = {"key": key, "tokenizer": tokenizer, "texts": texts, "places": places}
             storage.write(path, fields, self._arrays(), models)
 
     def _open(
