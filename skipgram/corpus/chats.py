@@ -49,6 +49,7 @@ _SHARED_HEADS = {
     "name first": rf"{_NAME}\s[\[(]{_STAMP}[\])]:\s",
     "name above": rf"{_NAME}\s—\s(?:{_STAMP}|\w+\sat\s{_TIME})$",  # copied from Discord
 }
+_WHATSAPP = ("dash", "brackets", "colon")
 # Discord's export says what it is. Without that, this would be any short line of a log.
 _DISCORD_START, _DISCORD_HEAD = r"=+\nGuild: ", rf"\[{_STAMP}\]\s(?P<sender>.{{1,60}})$"
 _MAY_BE_HEAD = r"(?m)(?:^|[\[(—]).{,35}\d[:.h]\d\d"
@@ -177,7 +178,7 @@ class _Log:
         """Whether a program has left its mark on the heads, or on the file's name."""
         if self._layout not in _SHARED_HEADS:
             return self._layout == "Discord" or not self.has_preface or len(self.senders) > 2
-        return bool(
+        return self._layout in _WHATSAPP and bool(
             re.search(r"WhatsApp|^_chat\.txt", os.path.basename(self._file.name))
             or re.search(_FIRST_NOTICE, "" if self._heads[0]["sender"] else self._heads[0].string)
             or re.search("(?m)^\u200e\\[|: \u200e", self._start)

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from skipgram.errors import SkipgramError
-from skipgram.files.text import PackedFile
+from skipgram.files.text import TextFile
 
 DEEPEST = 200  # elements within one another
 LARGEST_ELEMENT = 1 << 24  # bytes in one paragraph, row or entry, or in one tag
@@ -80,13 +80,13 @@ def _gap(tag: re.Match[str]) -> str:
     return "\n" if re.match(_ENDS_LINE, tag[0]) else " "
 
 
-def elements(file: PackedFile, *tags: str) -> Iterator[tuple[int, Element]]:
+def elements(file: TextFile, *tags: str) -> Iterator[tuple[int, Element]]:
     """Each outermost element that has one of the `tags`, with the line on which it starts.
 
     Names lose their prefixes: `w:p` is `p`. The encoding is the one that the XML declares.
 
     >>> from io import BytesIO
-    >>> file = PackedFile(BytesIO(b'<a>\\n<w:b xml:lang="ti">x &amp; <i>y</i></w:b></a>'))
+    >>> file = TextFile(BytesIO(b'<a>\\n<w:b xml:lang="ti">x &amp; <i>y</i></w:b></a>'))
     >>> [(line, b.get("lang"), "".join(b.itertext())) for line, b in elements(file, "b")]
     [(2, 'ti', 'x & y')]
     """

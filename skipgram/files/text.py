@@ -1,7 +1,7 @@
 """Users' files as text: the one place where bytes are unpacked and decoded.
 
-A `PackedFile` gives a file's bytes from inside gzip, bzip2, xz or zip, and a `TextFile` their text.
-Both give it in blocks, so a file of any size needs little memory. A file is open only while a block
+A `TextFile` gives a file's text, from inside gzip, bzip2, xz or zip too, with \\n ending each line.
+It comes in blocks, so a file of any size needs little memory. A file is open only while a block
 is read, since Windows cannot replace an open file, and a reader may stop half way.
 """
 
@@ -56,11 +56,20 @@ FileSource = str | os.PathLike[str] | IO[Any] | Member
 Passage = tuple[int, str]  # a line, row or paragraph, after the number of its first line
 
 
-class PackedFile:
-    """A path, "-", an open file or a member of a zip file."""
+class TextFile:
+    """A path, "-", an open file or a member of a zip file. Iterating gives blocks of its text."""
 
-    def __init__(self, source: FileSource, *, prompt: bool = False) -> None:
-        self._source = source
+    def __init__(
+        self, source: FileSource, encoding: str = "utf-8", *, prompt: bool = False
+    ) -> None:
+        try:
+            "".encode(encoding)
+        except (LookupError, TypeError, ValueError):
+            raise SkipgramError(
+                f"unknown encoding {encoding!r}; give one such as utf-8, utf-16 or cp1252"
+            ) from None
+        self._source, self.encoding = source, encoding
+        self.among_others = False  # which another `encoding` would garble
         self._prompt = prompt  # give what has come, rather than wait for a whole block
         self._begun: tuple[bytes | str, Iterator[bytes | str]] | None = None
         self.bytes_read = 0  # before unpacking
@@ -76,6 +85,37 @@ class PackedFile:
     def suffix(self) -> str:
         """That of what is inside: ".csv" for news.CSV.gz, or for a zip file with one table."""
         return self._only_member().suffix if self.is_zip else self._own_suffix
+
+    def __iter__(self) -> Iterator[str]:
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        line, first = 1, True
+        try:
+            for data in self.blocks():
+                text = data if isinstance(data, str) else decoder.decode(data, not data)
+                text = newlines.decode(text, not data)
+                if first and text:
+                    text, first = text.removeprefix("\ufeff"), False
+                    if text.count("\0", 0, 1000) > 2:  # UTF-16, or no text at all
+                        raise UnicodeError
+                line += text.count("\n")
+                yield text
+        except UnicodeError as error:
+            raise self._not_text(error, line) from None
+
+    def peek(self) -> str:
+        """The start of the text, by which to tell its kind. Iterating will still give it."""
+        try:
+            start = self.start()
+            text = start if isinstance(start, str) else start.decode(self.encoding, "replace")
+        except UnicodeError as error:
+            raise self._not_text(error, 1) from None
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    def parts(self) -> dict[str, "TextFile"]:
+        """The files of which a .docx or an .xlsx is made, by their names inside it."""
+        whole = self._only_member() if self.is_zip else self
+        return {member.entry.filename: TextFile(member) for member in whole.members()}
 
     def start(self) -> bytes | str:
         """The first of the `blocks`, which will still give it."""
@@ -116,7 +156,7 @@ class PackedFile:
             if not entry.is_dir() and not any(map(is_hidden, entry.filename.split("/")))
         ]
 
-    def _only_member(self) -> "PackedFile":
+    def _only_member(self) -> "TextFile":
         members = self.members()
         if len(members) > 1:
             members = [member for member in members if not is_note(member.name)]
@@ -124,7 +164,7 @@ class PackedFile:
             raise SkipgramError(
                 f"{self.name} holds {len(members)} files; unpack it, and name the one to read"
             )
-        return PackedFile(members[0])
+        return TextFile(members[0])
 
     def _unpacked(self) -> Iterator[bytes | str]:
         with self._explained(), ExitStack() as stack:
@@ -179,11 +219,25 @@ class PackedFile:
             "which real text does not; if you trust it, unpack it first"
         )
 
+    def _not_text(self, error: UnicodeError, line: int) -> SkipgramError:
+        if self.suffix in _CURES:
+            return SkipgramError(f"{self.name} {_CURES[self.suffix]}")
+        found, encoding = "", self.encoding
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].decode(encoding, "ignore").count("\n")
+            found = f" (byte 0x{error.object[error.start]:02x})"
+        cure = "save it as plain text in UTF-8, or give its `encoding`, such as utf-16 or cp1252"
+        if self.among_others:
+            cure = f"save this file again as {encoding.upper()}, like the others"
+        return SkipgramError(
+            f"{self.name}, line {line}: this is not {encoding.upper()} text{found}; {cure}"
+        )
+
 
 class _Counted(io.RawIOBase):
     """A stream that adds what is read from it to its owner's `bytes_read`."""
 
-    def __init__(self, file: Any, owner: PackedFile) -> None:
+    def __init__(self, file: Any, owner: TextFile) -> None:
         self._read, self._owner = getattr(file, "read1", file.read), owner
 
     def readable(self) -> bool:
@@ -221,68 +275,6 @@ class _Reopened(io.RawIOBase):
         return data
 
 
-class TextFile(PackedFile):
-    """A path, "-" or an open file. Iterating gives blocks of its text, with \\n ending lines."""
-
-    def __init__(
-        self, source: FileSource, encoding: str = "utf-8", *, prompt: bool = False
-    ) -> None:
-        try:
-            "".encode(encoding)
-        except (LookupError, TypeError, ValueError):
-            raise SkipgramError(
-                f"unknown encoding {encoding!r}; give one such as utf-8, utf-16 or cp1252"
-            ) from None
-        super().__init__(source, prompt=prompt)
-        self.encoding = encoding
-        self.among_others = False  # which another `encoding` would garble
-
-    def __iter__(self) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(self.encoding)()
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        line, first = 1, True
-        try:
-            for data in self.blocks():
-                text = data if isinstance(data, str) else decoder.decode(data, not data)
-                text = newlines.decode(text, not data)
-                if first and text:
-                    text, first = text.removeprefix("\ufeff"), False
-                    if text.count("\0", 0, 1000) > 2:  # UTF-16, or no text at all
-                        raise UnicodeError
-                line += text.count("\n")
-                yield text
-        except UnicodeError as error:
-            raise self._not_text(error, line) from None
-
-    def peek(self) -> str:
-        """The start of the text, by which to tell its kind. Iterating will still give it."""
-        try:
-            start = self.start()
-            text = start if isinstance(start, str) else start.decode(self.encoding, "replace")
-        except UnicodeError as error:
-            raise self._not_text(error, 1) from None
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-    def parts(self) -> dict[str, "TextFile"]:
-        """The files of which a .docx or an .xlsx is made, by their names inside it."""
-        whole = self._only_member() if self.is_zip else self
-        return {member.entry.filename: TextFile(member) for member in whole.members()}
-
-    def _not_text(self, error: UnicodeError, line: int) -> SkipgramError:
-        if self.suffix in _CURES:
-            return SkipgramError(f"{self.name} {_CURES[self.suffix]}")
-        found, encoding = "", self.encoding
-        if isinstance(error, UnicodeDecodeError):
-            line += error.object[: error.start].decode(encoding, "ignore").count("\n")
-            found = f" (byte 0x{error.object[error.start]:02x})"
-        cure = "save it as plain text in UTF-8, or give its `encoding`, such as utf-16 or cp1252"
-        if self.among_others:
-            cure = f"save this file again as {encoding.upper()}, like the others"
-        return SkipgramError(
-            f"{self.name}, line {line}: this is not {encoding.upper()} text{found}; {cure}"
-        )
-
-
 def files_in(source: FileSource, encoding: str = "utf-8") -> list[TextFile]:
     """The files in a zip file, or else the file itself."""
     file = TextFile(source, encoding)
@@ -308,12 +300,7 @@ def typed_lines() -> Iterator[str]:
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:
-    """
-    >>> suffix_of("News.CSV.gz")
-    '.csv'
-    >>> suffix_of("cc.ti.300.VEC.gz")
-    '.vec'
-    """
+    """That of a file to be written: ".csv" for News.CSV.gz."""
     return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
 
 

@@ -87,9 +87,8 @@ class Rules:
     def settings(self) -> dict[str, Any]:
         if self.words is None:
             return {}
-        return {"words": dict(self.words.counts)} | (
-            {"learned": True} if self.words.learned else {}
-        )
+        learned = {"learned": True} if self.words.learned else {}
+        return {"words": dict(self.words.counts), **learned}
 
     def fold(self, word: str) -> str:
         return self.orthography.fold(word)
@@ -171,10 +170,8 @@ class Rules:
             if kind == "word":
                 has_letters = has_letters or any(map(str.isalpha, line[start:end]))
             elif kind == "end" and has_letters and (closing := _CLOSING.match(line, end)):
-                goes_on = (
-                    closing["quote"] and line[closing.end() : closing.end() + 1].islower()
-                )  # “Why?” he said
-                if not goes_on:
+                following = line[closing.end() : closing.end() + 1]
+                if not (closing["quote"] and following.islower()):  # as in: “Why?” he said
                     cuts.append(closing.end())
                     has_letters = False
         if not has_letters and len(cuts) > 1:
@@ -240,9 +237,8 @@ class _Survey:
         for chunk in filter(pattern.search, chunks if pattern.search(text) else ()):
             signs = self._rules.shape(chunk)  # which shows the addresses and the declared letters
             places = (found.start() for found in pattern.finditer(chunk))
-            for symbol in {
-                chunk[at] for at in places if signs[at] in "$!: " and chunk[at + 1].islower()
-            }:
+            inner = (at for at in places if signs[at] in "$!: " and chunk[at + 1].islower())
+            for symbol in {chunk[at] for at in inner}:
                 self._words_with[symbol][chunk] += 1
 
     def judge(self, name: str) -> None:

@@ -78,8 +78,8 @@ class Table:
         named = [str(column) for column in given if column is not None]
         if is_json(file):
             self.form = "JSON"
-            first, self._rows = _first_rows(json_rows(file, self.header, holds))
-            self.sample, self._width = first, _widest(first)
+            self.sample, self._rows = _first_rows(json_rows(file, self.header, holds))
+            self._width = max((len(cells) for _, cells in self.sample), default=0)
         else:
             self._read_grid(file, named, list(filter(None, languages)))
         unnamed = [""] * (self._width - len(self.header))
@@ -128,9 +128,14 @@ class Table:
 
     def _read_grid(self, file: TextFile, given: list[str], languages: list[str]) -> None:
         """Find the titles and the header, which stand among the rows."""
-        rows, width = self._sheet(file) if file.suffix == ".xlsx" else self._cut(file, given)
+        if file.suffix == ".xlsx":
+            from skipgram.tables.xlsx import sheet_rows  # XML is slow to import
+
+            self.form, rows, width = "a workbook", sheet_rows(file), 0
+        else:
+            rows, width = self._cut(file, given)
         first, rows = _first_rows(rows)
-        self._width = width or _widest(first)
+        self._width = width or max((len(cells) for _, cells in first), default=0)
         of_words, names = self.holds == "words", [name for name in given if not name.isdecimal()]
         top = find_header(first, self._width, names, languages, of_words=of_words)
         self.titles, self.header = top.titles, top.header
@@ -165,12 +170,6 @@ class Table:
                 comment = None if line.strip() and comment is _PREAMBLE else comment
                 yield number, line
 
-    def _sheet(self, file: TextFile) -> tuple[Iterator[Row], int]:
-        from skipgram.tables.xlsx import sheet_rows  # XML is slow to import
-
-        self.form = "a workbook"
-        return sheet_rows(file), 0
-
     def _check_width(self, line: int, cells: list[str]) -> None:
         width = max(self._width, len(self.header))
         if any(cells[width:]):
@@ -200,10 +199,6 @@ def _less_empty_lines(rows: Iterable[Row], everywhere: bool) -> Iterator[Row]:
             empty.clear()
         elif not everywhere:
             empty.append(row)
-
-
-def _widest(rows: Iterable[Row]) -> int:
-    return max((len(cells) for _, cells in rows), default=0)
 
 
 def _name_row_numbers(top: Top, width: int) -> None:
