@@ -116,6 +116,10 @@ class Chats(FileTestCase):
         ):
             self.check("a.txt", f"{head}{A}\n{head}{B}\n")
 
+    def test_a_remark_on_a_file_is_no_attachment(self):
+        chat = timed("Asha: a.pdf (file attached)", "Ali: b.pdf (do read it today)")
+        self.check("a.txt", chat, ["b", "pdf do read it today"])
+
     def test_discord_as_text(self):
         said = (f"[21/03/2024 18:04] Asha Ali\n{text}\n{{Attachments}}\n\n" for text in TWO)
         self.check("a.txt", "====\nGuild: Us\n====\n\n" + "".join(said), ["guild us", A, B])
@@ -202,6 +206,11 @@ class Minutes(FileTestCase):
     def test_a_remark_that_mentions_a_heading_is_no_notice(self):
         log = timed(*["Police: a", "Clinic: b"] * 6, "They called the Police")
         self.assertEqual(sentences(self.write("a.txt", log))[-1], "they called the police")
+
+    def test_a_colon_makes_no_chat_of_a_table_and_no_speaker_of_a_clause(self):
+        self.check("a.tsv", f"10:03:11\tNews: {A}\tpos\n" * 3, [f"news {A}"] * 3)
+        cue = "1\n00:00:01,000 --> 00:00:02,000\nHe said: go.\n\n"
+        self.check("a.srt", cue * 2, ["he said go"] * 2)
 
     def test_a_near_miss_says_that_names_were_kept(self):
         path = self.write("a.txt", timed("Asha: a", "Ali: b", "Neema: c", start=0, step=5))

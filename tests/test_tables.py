@@ -135,6 +135,13 @@ class Forms(FolderTestCase):
         with self.assertRaisesRegex(SkipgramError, "t.xlsx"):
             texts(workbook(first)[:-30], "t.xlsx")
 
+    def test_sheets_are_matched_by_their_headings_and_not_by_having_titles(self):
+        first = [["May"], ["id", "text"], *enumerate(LINES)]
+        private = [["Rejected"], ["who", "why"], ["Asha", "It was too long."]]
+        with self.assertWarnsRegex(UserWarning, "left out sheet 'Tab 2'"):
+            found = texts(workbook(first, private, [["ID", "Text"], [9, LATE]]), "t.xlsx")
+        self.assertEqual(found, [*LINES, LATE])
+
     def test_a_workbook_that_openpyxl_wrote(self):
         book = peer("openpyxl").Workbook()
         for row in [["My corpus"], [], ["id", None, "text"], *([7.5, None, n] for n in LINES)]:

@@ -29,6 +29,7 @@ _HALF_DAY = r"(?:[^\s\d\]):-]{1,12}(?![^\s\d\]):-])\s?){0,3}"  # PM, p. m., ከ�
 _TIME = rf"{_HALF_DAY}\d\d?[:.h]\d\d(?:[:.]\d\d)?\s?{_HALF_DAY}"
 _GAP = r'[\s,،፣;"]{1,4}'  # a spreadsheet that saves a chat again may quote its halves
 _STAMP = rf"(?:{_DATE}{_GAP}{_TIME}|{_TIME}{_GAP}{_DATE})"
+_SECONDS = rf"(?:{_DATE}{_GAP})?\d\d?:\d\d:\d\d(?:\s[AP]M)?"
 # Its quotation marks are paired, unlike those of: Asha changed the subject to "Us: all"
 _SENDER = r'(?:(?P<sender>(?:[^:"“„«]|["“„«][^:"“”»]{,30}["“”»]){1,60}):(?:\s|$))?'
 _NAME = r"(?P<sender>[^\[\]():\t]{1,60})"
@@ -43,9 +44,10 @@ _PROGRAMS_HEADS = {
 # A person might type these too.
 _SHARED_HEADS = {
     "dash": rf"{_STAMP}\s?[-–]\s{_SENDER}",  # WhatsApp on Android
-    "brackets": rf"[\[(](?:{_STAMP}|{_TIME})[\])]\s(?!<){_SENDER}",  # on an iPhone; Signal, Pidgin
+    "brackets": rf"\[(?:{_STAMP}|{_TIME})\]\s(?!<){_SENDER}",  # on an iPhone; Signal, and others
     "colon": rf"{_DATE}{_GAP}{_TIME}:\s{_SENDER}",  # on an older iPhone
-    "seconds": rf"(?:{_DATE}{_GAP})?\d\d?:\d\d:\d\d\s(?![^:]*[-–]\s)(?:{_NAME}:\s)?",  # transcripts
+    # Transcripts, and Pidgin. A further tab would make it a table's row.
+    "seconds": rf"\(?{_SECONDS}\)?\s(?![^:]*[-–]\s)(?:{_NAME}:\s(?!.*\t))?",
     "name first": rf"{_NAME}\s[\[(]{_STAMP}[\])]:\s",
     "name above": rf"{_NAME}\s—\s(?:{_STAMP}|\w+\sat\s{_TIME})$",  # copied from Discord
 }
@@ -62,7 +64,7 @@ _STOPS = tuple(".!?።។।؟。")
 
 # What a program puts in the place of a message, or beside one.
 _NOTICE = r"""(?x) (?: <[^<>]*> | null | location:\ http\S+ | Missed\ \w+\ call
-    | \S+\.\w{3,4} \s \([^()]*\) | .*\.vcf \s \([^()]*\) | .*\.\w{3,4} \s •
+    | (?:\S+\.\w{3,4} | .*\.vcf) \s \( [^()\s]+ (?:\s[^()\s]+){,2} \) | .*\.\w{3,4} \s •
     | \(? (?:This\ message\ was|You)\ deleted (?:\ this\ message)? [.)]?
     | (?:image|video|audio|sticker|GIF|document|Contact\ card)\ omitted
     | \{(?:Attachments|Reactions|Embed|Stickers)\} | .{1,60} \ sent\ an\ attachment\.

@@ -49,7 +49,7 @@ _USFM_MARKER = r"""(?x) \| \s* [\w-]+ \s? = \s? " [^\\]{,1000} (?=\\)
 _CUE_TIMES = re.compile(r"\s*[\d:,.]+\s*-->\s*\d")
 _WORD_TIME = r"<\d[\d:.]+>"
 _CUE_TAG = rf"</?[a-zA-Z][^<>]*>|{_WORD_TIME}|\{{\\[^{{}}]*\}}"
-_SPEAKER = r"[^:\n<]{1,60}:[ ]"
+_SPEAKER = r"[^\sa-z:<][^\s:]{,30}(?:[ ][^\sa-z:][^\s:]{,30}){,4}:[ ]"
 # [Sounds], and a SPEAKER: unless what follows is in capitals too.
 _NOT_SAID = r"""(?mx) \[[^][]*\] | \([A-Z ]{3,}\) | ^\([^()]*\)$
     | (?:^|(?<=^-\ )|(?<=^-)) [A-Z][A-Z\d .]+: (?!\ [A-Z]{2}[^a-z\n]*$)"""
@@ -236,7 +236,7 @@ def _read_subtitles(file: TextFile, dropped: Counter[str]) -> Iterator[Passage]:
     """What is said in SRT or WebVTT, without numbers, times, speakers or sounds."""
     # Captions that appear word by word show each line again as it scrolls up.
     scrolls = re.search(_WORD_TIME + "<c>", file.peek()) is not None
-    # A meeting's transcript has the speaker's name, in any case, at the head of every cue.
+    # A meeting's transcript has the speaker's name, not in capitals, at the head of every cue.
     heads = re.findall(rf"-->.*\n({_SPEAKER})?", file.peek())
     is_transcript = len(heads) > 1 and sum(map(bool, heads)) > 0.9 * len(heads)
     not_said = _NOT_SAID + rf"| \A{_SPEAKER}" * is_transcript

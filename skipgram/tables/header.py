@@ -35,7 +35,7 @@ from skipgram.tables.columns import (
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", *JSON_SUFFIXES)
 WHOLE_LINE = "\0"  # the delimiter of a table that has one column
 PUNCTUATION = (";", ",", "|")  # delimiters that prose has too
-_MOST_TITLES = 20
+MOST_TITLES = 20
 
 # A few words that end no sentence, or a JSON key such as translation.ti.
 _NAME = re.compile(r"#|(?!\d)[^.!?።។]{1,40}|\w+(\.\w+)*\.?")
@@ -109,7 +109,7 @@ def find_header(
     of_words: bool,
 ) -> Top:
     """The row with the names that the user gave, or else the first full row if it is a header."""
-    for index, (_, cells) in enumerate(rows[:_MOST_TITLES]):
+    for index, (_, cells) in enumerate(rows[:MOST_TITLES]):
         has_names = all(any(answers_to(cell, name) for cell in cells) for name in named)
         if named and has_names and (len(cells) > 1 or width == 1):
             return Top(rows[:index], cells, rows[index + 1 :])
@@ -133,7 +133,7 @@ def find_header(
             or (len(cells) >= width and _is_unlike(cells, below, of_words))
         )
 
-    for index, (line, cells) in enumerate(rows[:_MOST_TITLES]):
+    for index, (line, cells) in enumerate(rows[:MOST_TITLES]):
         if of_words and cells[0].startswith(":"):  # it opens a section of analogies
             return Top(rows[:index], [], rows[index:])
         if index + 1 < len(rows):
@@ -147,7 +147,7 @@ def find_header(
             return Top(rows[:index], cells, rows[index + 1 :])
         if width == 1 or (_filled(cells) > 1 and len(cells) >= width):
             break
-    titles = list(takewhile(lambda row: not any(row[1][1:]) and width > 1, rows[:_MOST_TITLES]))
+    titles = list(takewhile(lambda row: not any(row[1][1:]) and width > 1, rows[:MOST_TITLES]))
     return Top(titles, [], rows[len(titles) :])
 
 

@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -19,6 +20,7 @@ from skipgram.files.markup import elements
 from skipgram.files.text import TextFile
 from skipgram.tables.cells import MOST_COLUMNS, Row
 from skipgram.tables.columns import plain_name
+from skipgram.tables.header import MOST_TITLES
 
 Cells = dict[int, str]  # those of a row that are not empty, by their place
 
@@ -42,7 +44,7 @@ class _Merge(NamedTuple):
 
 
 def sheet_rows(file: TextFile) -> Iterator[Row]:
-    """The rows of the first sheet that has any, and of each later one that starts as it does."""
+    """The rows of the first sheet that has any, and of each later one that has its headings."""
     try:
         yield from _Workbook(file).rows()
     except (ValueError, LookupError):
@@ -78,19 +80,19 @@ class _Workbook:
                 shown.append((tab.get("name", ""), self._parts[part]))
         if hidden:
             self._warn(f"hidden sheet {', '.join(hidden)}", "show a sheet to have it read")
-        first: list[str] = []
+        first: set[str] | None = None
         # Notes come last, so that they are read only if there is nothing else.
         for title, sheet in sorted(shown, key=lambda each: _is_notes(each[0])):
             cure = "save a sheet as a file of its own to have it read"
-            if first and _is_notes(title):
+            if first is not None and _is_notes(title):
                 self._warn(f"sheet {title!r}, which is named as notes are", cure)
                 continue
-            rows = self._shown_rows(sheet, title)
-            if top := next((row for row in rows if any(row[1])), None):
-                first = first or top[1]
-                if set(top[1]) == set(first) or len(top[1]) == len(first) == 1:
-                    yield top
-                    yield from rows
+            rows = dropwhile(lambda row: not any(row[1]), self._shown_rows(sheet, title))
+            if top := list(islice(rows, MOST_TITLES)):
+                headings = _headings(top)
+                first = headings if first is None else first
+                if headings == first:
+                    yield from chain(top, rows)
                 else:
                     self._warn(f"sheet {title!r}, whose columns are not the first sheet's", cure)
 
@@ -202,6 +204,12 @@ def _part_name(target: str, folder: str = "") -> str:
     """
     path = posixpath.join("/", folder, unquote(target).replace("\\", "/"))
     return posixpath.normpath(path).lstrip("/").lower()
+
+
+def _headings(rows: list[Row]) -> set[str]:
+    """Those of the first row with several cells, below any titles. A single column has none."""
+    full = (cells for _, cells in rows if sum(map(bool, cells)) > 1)
+    return {cell.casefold() for cell in next(full, ()) if cell}
 
 
 def _is_notes(title: str) -> bool:
