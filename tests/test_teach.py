@@ -9,7 +9,7 @@ from array import array
 from contextlib import contextmanager
 from functools import cache, partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from math import dist, hypot
+from math import hypot
 from random import Random
 from statistics import fmean
 from threading import Thread
@@ -140,12 +140,12 @@ class Teaching(FolderTestCase):
         self.assertGreater(double, 1.1 * single)
 
     def test_among_many_words_one_seen_once_keeps_its_vector_but_has_no_row(self):
-        pairs = [*PAIRS, (f"{PAIRS[0][0]} фыва", f"{PAIRS[0][1]} {THEIRS[1]}")]
+        pairs = [*PAIRS, (f"{STEMS[0]}ам фыва", f"{THEIRS[0]} 1987")]
         whole = teach(pairs, teacher=TEACHER, held_out=0).source
         with mock.patch("skipgram.teaching.untranslated._FEW_WORDS", 9):
             cut_down = teach(pairs, teacher=TEACHER, held_out=0).source
         self.assertEqual(("фыва" in whole, "фыва" in cut_down), (True, False))
-        self.assertLess(dist(whole["фыва"], cut_down["фыва"]), hypot(*whole["фыва"]) / 2)
+        self.assertGreater(cosine(whole["фыва"], cut_down["фыва"]), 0.95)
 
     def test_a_correction_outranks_the_other_entries_of_its_word(self):
         word = f"{STEMS[0]}ам"

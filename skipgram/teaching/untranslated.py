@@ -29,6 +29,7 @@ from skipgram.workers import Workers
 _FEW_WORDS = 20_000
 _WEIGHT = 0.25  # of the trained part beside a word of full weight, were all the text translated
 _LEAST_WEIGHT = 0.35  # below this, the part does not repay its time and room
+_MOST_WEIGHT = 1.2  # and above this it gains nothing
 _UNSEEN_GAIN = 4.0  # as for the taught part
 _HALF_WEIGHT = 1e-3  # a word with this share of the text counts half as much as a rare one
 
@@ -89,7 +90,7 @@ def with_own_text(
         report(Progress("the text is too slight to train on, so only the pairs teach"))
         return source, target
     ours, parts = source.record, cast(Parts, source.record.parts)
-    own = _weighted_rows(text, trained, weight * USUAL_SIZE * sqrt(source.dim))
+    own = _weighted_rows(text, trained, min(weight, _MOST_WEIGHT) * USUAL_SIZE * sqrt(source.dim))
     with Workers(1) as alone:  # so few columns are one task
         rows = map(
             str.__add__,
