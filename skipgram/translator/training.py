@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from skipgram.errors import SkipgramError, real_number, whole_number
 from skipgram.files.saving import (
@@ -13,7 +14,6 @@ from skipgram.files.saving import (
     check_outputs,
     save_or_keep,
 )
-from skipgram.parallel.corpus import ParallelCorpus, Reading, align_words
 from skipgram.progress import Progress, ProgressOption, Reporter, as_reporter, silent
 from skipgram.tables.lexicons import Lexicon, as_lexicon, facing
 from skipgram.tables.pairs import Pair, PairSource, paths_in
@@ -39,6 +39,9 @@ from skipgram.translator.network import initial_weights
 from skipgram.translator.pipeline import FORMAT, Translator, save_translator
 from skipgram.translator.scoring import chrf
 from skipgram.workers import Workers, worker_count
+
+if TYPE_CHECKING:
+    from skipgram.parallel.corpus import ParallelCorpus
 
 LARGEST_SIZE = 1024
 _PAIRS_PER_WORKER = 100  # fewer are done sooner than a process starts
@@ -77,6 +80,9 @@ def train_translator(
     same call goes on from the last whole epoch. The folder holds the pairs themselves only with
     `store_pairs`. The result is the same for any number of `workers`.
     """
+    # Translating alone starts sooner without the readers of documents.
+    from skipgram.parallel.corpus import ParallelCorpus, Reading, align_words
+
     progress = as_reporter(progress)
     if pairs is None and dataset is None:
         raise SkipgramError("there is nothing to learn from; give sentence pairs, or `dataset`")
@@ -166,7 +172,7 @@ def _resume(
     job: str,
     units: Units,
     settings: Settings,
-    read: ParallelCorpus,
+    read: "ParallelCorpus",
     dictionary: Sequence[Pair],
     validation: float,
 ) -> Run:
