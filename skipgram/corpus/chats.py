@@ -18,7 +18,7 @@ from unicodedata import normalize
 
 from skipgram.errors import SkipgramError
 from skipgram.files.text import Passage, TextFile, numbered_lines
-from skipgram.languages.scripts import shape
+from skipgram.languages.scripts import STOPS, shape
 from skipgram.tables.cells import json_values
 
 LARGEST_JSON = 1 << 28  # characters; such an export is read whole
@@ -60,7 +60,6 @@ _DIRECTION_MARKS = "[\u200e\u200f\u202a-\u202e]"
 _BY_A_PROGRAM = r"\d\u202f[AaPp]|: <[^<>]+>$|[]-] \+\d[\d\s()‑-]{6,}"
 _PROGRAMS_TIME = r"\d[,،፣]|\d:\d\d:\d\d|\s\d+\.\d\d\.\d\d"  # after a comma, or with seconds
 _FIRST_NOTICE = "end-to-end|WhatsApp"
-_STOPS = tuple(".!?።។।؟。")
 
 # What a program puts in the place of a message, or beside one.
 _NOTICE = r"""(?x) (?: <[^<>]*> | null | location:\ http\S+ | Missed\ \w+\ call
@@ -207,7 +206,7 @@ class _Log:
         """Whether the heads are no full names, and the times or the stops are as a person types."""
         full_names = sum(" " in name and name == name.title() for name in self.senders)
         has_bare_times = not any(re.search(_PROGRAMS_TIME, h[0]) for h in self._heads)
-        has_stops = all(head.string.rstrip().endswith(_STOPS) for head in self._heads)
+        has_stops = all(head.string.rstrip().endswith(STOPS) for head in self._heads)
         are_items = has_stops and len(set(self.senders)) == len(self.senders)
         return 2 * full_names < len(self.senders) and (has_bare_times or are_items)
 
@@ -237,7 +236,7 @@ class _Log:
         is_named = (
             line.startswith(name) or (" " in name and name in line) for name in self.senders
         )
-        return not line.rstrip().endswith(_STOPS) and any(is_named)
+        return not line.rstrip().endswith(STOPS) and any(is_named)
 
 
 def _json_messages(file: TextFile) -> Iterator[tuple[int, str, list[str]]]:

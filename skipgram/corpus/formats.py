@@ -16,7 +16,7 @@ from skipgram.corpus.chats import is_chat, read_chat
 from skipgram.corpus.pages import read_html, read_word
 from skipgram.errors import SkipgramError
 from skipgram.files.text import Passage, TextFile, numbered_lines
-from skipgram.languages.scripts import is_unspaced
+from skipgram.languages.scripts import STOPS, is_unspaced
 from skipgram.tables.cells import SAMPLE
 from skipgram.tables.texts import TextRows
 
@@ -33,7 +33,6 @@ _NO_WORD = re.compile(
     r"|(?i:(word|token|form)\s+(tag|pos|label|ner)\b)"
 )
 _PHRASE = r" |[^\0-~]{25}"
-_STOPS = {*".!?።፧។।؟。", "፡፡"}
 
 # USFM's paragraphs: those of verses, and the names, titles, headings and introductions.
 _USFM_BODY = r"(?:v|p|m|po|pr|pc|pm[ocr]?|pi|ph|mi|nb|cls|b|q[rcmd]?|l[hfi]|lim|tr|esbe)"
@@ -160,7 +159,7 @@ def _is_tagged(start: str) -> bool:
     place = _word_place(rows)
     words, *others = list(zip(*(row for row in rows if len(row) == width)))[place:]
     breaks = len(re.findall(r"\n(?<=[^\n]\n)\s*\n", "\n".join(map(str.strip, lines)) + "\n"))
-    if not (0 < 2 * breaks <= len(rows) or _STOPS.intersection(words)):  # it has no sentences
+    if not (0 < 2 * breaks <= len(rows) or set(STOPS) & set(words)):  # it has no sentences
         return False
     phrases = sum(bool(re.search(_PHRASE, "\t".join(row))) for row in rows)
     if 10 * phrases > len(rows) or all(map(str.isdecimal, words)):

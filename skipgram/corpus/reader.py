@@ -95,11 +95,10 @@ class Corpus:
         self.dropped.clear()
         self.read_as.clear()
         if self._max_rows is None:
-            yield from self._tokenize(chain.from_iterable(map(self._blocks, self._inputs)))
+            blocks: Iterable[str] = chain.from_iterable(map(self._blocks, self._inputs))
         else:
-            yield from self._tokenize(
-                as_blocks(islice(filter(str.strip, self.rows()), self._max_rows))
-            )
+            blocks = as_blocks(islice(filter(str.strip, self.rows()), self._max_rows))
+        yield from self._tokenize(blocks)
         items = islice(self._count_items(), self._max_rows)
         for is_text, group in groupby(items, lambda item: isinstance(item, str)):
             if is_text:

@@ -13,7 +13,7 @@ from math import sqrt
 from operator import gt, itemgetter, lt
 from typing import Any
 
-from skipgram.languages.scripts import is_unspaced
+from skipgram.languages.scripts import STOPS, is_unspaced
 
 NARROWEST, WIDEST = 20, 132  # columns
 _STRETCH = 4000  # characters that are judged together, since a file may join many documents
@@ -24,10 +24,9 @@ _LONGEST_WORD = 20
 _DEVIATIONS = 2.5  # above the expected count of a chance event; wrapped prose reaches about 2
 _FEWEST_SORTED = 12  # lines; fewer may be in order by chance
 
-_STOPS = (*".!?…።፧។៕।॥؟۔。！？။", "፡፡", "::")
 _CLOSERS = "\"'”’»)]"
 # One of those, but not after a digit. A pattern that starts with a set is searched for much faster.
-_STOP = f"[{''.join(_STOPS)}](?<=\\D.)(?:(?<![:፡])|[:፡])[{re.escape(_CLOSERS)}]*"
+_STOP = f"[{''.join(STOPS)}](?<=\\D.)(?:(?<![:፡])|[:፡])[{re.escape(_CLOSERS)}]*"
 _ITEM = re.compile(r"\s*([-*•–·▪●■]|\d{1,2}[.)]) ")
 _HYPHENS = ("-", "\u2010", "\xad")
 
@@ -109,7 +108,7 @@ def _wrapped_lines(lines: list[str], text: str) -> set[int]:
     width = lengths[len(lengths) * 9 // 10] if lengths else 0  # a few lines may stick out
     if not NARROWEST <= width <= WIDEST:
         return set()
-    ends_sentence = [line.rstrip(f"{_CLOSERS} ").endswith(_STOPS) for line in lines]
+    ends_sentence = [line.rstrip(f"{_CLOSERS} ").endswith(STOPS) for line in lines]
     if sum(ends_sentence) > 0.9 * len(lengths):  # the usual corpus, found quickly
         return set()
 

@@ -27,6 +27,7 @@ _UNSPACED_RANGES = [(group[0], group[-1]) for group in re.findall(".-.|.", UNSPA
 # For use between the brackets of a regular expression: Unicode's Combining Diacritical Marks.
 ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f"
 
+STOPS = (*".!?…።፧។៕।॥؟۔。！？။", "፡፡", "::")  # the usual ends of a sentence
 APOSTROPHES = "'’‘`´′＇"
 GLOTTAL_LETTERS = "\u02bc\u02bb\ua78c\ua78b"  # ʼ ʻ ꞌ Ꞌ look like apostrophes, but are letters
 HYPHENS = "-\u2010\u2011"

@@ -16,6 +16,7 @@ from xml.etree.ElementTree import Element
 
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import elements, plain_text
+from skipgram.files.saving import FilePath
 from skipgram.files.text import TextFile, numbered_lines
 from skipgram.languages.names import find_language
 from skipgram.progress import Progress, ProgressOption, as_reporter
@@ -32,8 +33,6 @@ from skipgram.tables.table import (
     WORDS,
     ColumnName,
     Content,
-    FilePath,
-    LeftOut,
     Pair,
     Role,
     Table,
@@ -78,6 +77,14 @@ class Entries(list[Pair]):
         self.is_headed = False  # by the languages asked for, so that it surely runs the right way
 
 
+class _Asked(NamedTuple):
+    """What the user said of the two sides."""
+
+    word: ColumnName | None
+    translation: ColumnName | None
+    languages: Sequence[str | None]
+
+
 class _Entry(NamedTuple):
     """Of Toolbox or LIFT."""
 
@@ -106,13 +113,15 @@ def as_lexicon(
     if lexicon is None or isinstance(lexicon, Entries):
         return Entries() if lexicon is None else lexicon
     if not isinstance(lexicon, str | os.PathLike):
-        entries = _usable(TwoSided("the lexicon", "", given_pairs(_items(lexicon), "the lexicon")))
+        entries = _distinct(TwoSided("the lexicon", "", given_pairs(_items(lexicon), "the lexicon")))
         entries.guesses = {_tidy(each[:2]): each[2] for each in getattr(lexicon, "entries", ())}
         return entries
     # "source" and "text" name no language.
     wanted = [name if name and not _is_plain_heading(name) else None for name in languages]
-    found, guesses = _read(TextFile(lexicon, encoding), word_column, translation_column, wanted)
-    entries = _usable(found)
+    found, guesses = _read(
+        TextFile(lexicon, encoding), _Asked(word_column, translation_column, wanted)
+    )
+    entries = _distinct(found)
     if not entries:
         raise SkipgramError(
             f"{lexicon} has no pairs; each row needs a word, a tab and the word's translation"
@@ -166,33 +175,22 @@ def _items(lexicon: object) -> Iterator[object]:
         yield from ((word, translation) for translation in translations)
 
 
-def _read(
-    file: TextFile,
-    word: ColumnName | None,
-    translation: ColumnName | None,
-    languages: Sequence[str | None],
-) -> tuple[TwoSided, Guesses]:
+def _read(file: TextFile, asked: _Asked) -> tuple[TwoSided, Guesses]:
     """Its entries and, if it is a dictionary's table, the confidence of each."""
     start = text_start(file)
     if file.suffix == ".lift" or "<lift" in start[:500]:
-        found = _lift(file, word, translation, languages)
+        found = _lift(file, asked)
     elif file.suffix == ".sfm" or re.search(r"(?m)^\s{0,9}\\(lx|_sh)\b", start):
-        found = _toolbox(file, word, translation)
+        found = _toolbox(file, asked.word, asked.translation)
     else:
-        return _table(file, word, translation, languages)
-    return found.facing(languages) if word is None and translation is None else found, {}
+        return _table(file, asked)
+    is_free = asked.word is None and asked.translation is None
+    return found.facing(asked.languages) if is_free else found, {}
 
 
-def _usable(found: TwoSided) -> Entries:
-    left_out = LeftOut(found.name, "line" if found.how else "number")
-    entries: dict[Pair, None] = {}
-    for number, cells in found.rows:
-        if all(entry := _tidy(cells)):
-            entries[entry] = None
-        else:
-            left_out.add(number, "an entry needs a word and its translation")
-    left_out.report(of_all="" if entries else "no pairs")
-    return Entries(entries)
+def _distinct(found: TwoSided) -> Entries:
+    pairs = ((normalize("NFC", a), normalize("NFC", b)) for _, (a, b) in found.usable())
+    return Entries(dict.fromkeys(pairs))
 
 
 def _tidy(cells: Sequence[str]) -> Pair:
@@ -204,14 +202,10 @@ def _is_plain_heading(name: str) -> bool:
     return is_known(name) and not find_language(language_key(name))
 
 
-def _table(
-    file: TextFile,
-    word: ColumnName | None,
-    translation: ColumnName | None,
-    languages: Sequence[str | None],
-) -> tuple[TwoSided, Guesses]:
+def _table(file: TextFile, asked: _Asked) -> tuple[TwoSided, Guesses]:
+    word, translation, languages = asked
     table = Table(file, "words", [word, translation], languages)
-    if not table.sample or len(table.columns) < 2:
+    if len(table.columns) < 2:
         return TwoSided(file.name, "", ()), {}
     roles = [
         Role("word_column", word, _WORD_NAMES, WORDS),
@@ -286,12 +280,8 @@ def _fields(file: TextFile) -> list[tuple[int, str, str]]:
     return [(number, marker, " ".join(lines).strip()) for number, marker, lines in fields]
 
 
-def _lift(
-    file: TextFile,
-    word: ColumnName | None,
-    translation: ColumnName | None,
-    languages: Sequence[str | None],
-) -> TwoSided:
+def _lift(file: TextFile, asked: _Asked) -> TwoSided:
+    word, translation, languages = asked
     entries = [_entry(*each) for each in elements(file, "entry") if not each[1].get("dateDeleted")]
     spelled = (code for entry in entries for code in entry.forms)
     glossed = (code for entry in entries for sense in entry.senses for code in sense)
@@ -350,7 +340,17 @@ def read_word_counts(
     counts: Counter[str] = Counter()
     if not table.sample:
         return counts
-    words, numbers = _places(table, given, has_options=columns is not None)
+    roles = [
+        Role("word_column", given[0], ["words?|headword|token", "form|term|lemma"], WORDS),
+        Role("count_column", given[1], _COUNT_NAMES, _COUNTS, required=False),
+    ]
+    try:
+        words, numbers = (column and column.place for column in choose(table, roles))
+    except SkipgramError as error:
+        if columns is not None:
+            raise
+        cause = str(error).rpartition("; ")[0]  # its cure is an option that this user lacks
+        raise SkipgramError(f"{cause}; give just a word and its count on each line") from None
     for line, cells in table.rows(ragged=table.delimiter == " "):
         word, cell = cell_at(cells, words), cell_at(cells, numbers)
         if table.delimiter == " " and len(cells) > len(table.columns):  # a phrase
@@ -365,22 +365,6 @@ def read_word_counts(
         if word.lstrip("'’")[:1].isalpha():  # lists have numbers and punctuation too
             counts[word] += count
     return counts
-
-
-def _places(
-    table: Table, given: Sequence[ColumnName | None], *, has_options: bool
-) -> list[int | None]:
-    roles = [
-        Role("word_column", given[0], ["words?|headword|token", "form|term|lemma"], WORDS),
-        Role("count_column", given[1], _COUNT_NAMES, _COUNTS, required=False),
-    ]
-    try:
-        return [column and column.place for column in choose(table, roles)]
-    except SkipgramError as error:
-        if has_options:
-            raise
-        cause = str(error).rpartition("; ")[0]
-        raise SkipgramError(f"{cause}; give just a word and its count on each line") from None
 
 
 def _count(cell: str) -> int | None:

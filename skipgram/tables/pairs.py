@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
-from skipgram.files.markup import plain_text
+from skipgram.files.saving import FilePath
 from skipgram.files.text import TextFile, files_in, is_note, numbered_lines
 from skipgram.languages.names import find_language
 from skipgram.progress import Progress, ProgressOption, as_reporter
@@ -20,8 +20,6 @@ from skipgram.tables.header import is_table
 from skipgram.tables.table import (
     SENTENCES,
     ColumnName,
-    FilePath,
-    LeftOut,
     Pair,
     Role,
     Table,
@@ -37,6 +35,7 @@ PairSource = FilePath | Iterable[FilePath] | Iterable[Sequence[str]]
 _FORMS = "give a sentence, a tab and its translation on each line, or a file for each language"
 _TARGET_NAMES = [r"(\w+ )?translat(ion|ed)( text)?"]
 _PAIRED = ["source", "target", "score"]  # the header of what `pair` writes
+_PACKING = re.compile(r"(?i)(\.txt)?(\.gz|\.bz2|\.xz)?$")
 _BESIDE_PAIRS = (".ids", ".xml", ".scores")  # what OPUS packs with two aligned files
 
 
@@ -78,10 +77,11 @@ def read_pairs(
     pairs = Pairs()
     for each in _inputs(source, sides, encoding):
         markup: Counter[str] = Counter()
-        lines, usable = _usable(each, markup)
+        rows = each.usable(markup)
+        usable = [pair for _, pair in rows]
         _check_sides(usable, each.name)
         pairs += usable
-        pairs.places += [(each.name if each.how else "", line) for line in lines]
+        pairs.places += [(each.name if each.how else "", line) for line, _ in rows]
         pairs.headings = pairs.headings if all(pairs.headings) else tuple(each.languages)
         if each.how or markup:
             dropped = "".join(f"; left out {kind}: {count:,}" for kind, count in markup.items())
@@ -109,21 +109,6 @@ def _inputs(source: PairSource, sides: _Sides, encoding: str) -> Iterable[TwoSid
     if paths and len(paths) == len(items):
         return _facing_one_way(paths, sides, encoding)
     return [TwoSided("the pairs", "", given_pairs(items, "the pairs"))]
-
-
-def _usable(found: TwoSided, markup: Counter[str]) -> tuple[list[int], list[Pair]]:
-    """The lines that have both sides, and their pairs."""
-    lines, usable = [], []
-    left_out = LeftOut(found.name, "line" if found.how else "number")
-    for line, cells in found.rows:
-        source, target = (" ".join(plain_text(cell, markup).split()) for cell in cells)
-        if source and target:
-            lines.append(line)
-            usable.append((source, target))
-        else:
-            left_out.add(line, "a side has no words")
-    left_out.report(of_all="" if usable else "no pair is usable")
-    return lines, usable
 
 
 def _check_sides(pairs: Sequence[Pair], name: str) -> None:
@@ -155,7 +140,9 @@ def _as_they_are(paths: Sequence[str], sides: _Sides, encoding: str) -> Iterator
     plain: list[TextFile] = []
     for file in files:
         if _is_tmx(file):
-            yield _from_tmx(file, sides)
+            from skipgram.tables.tmx import read_tmx  # XML is slow to import
+
+            yield read_tmx(file, *sides)
         elif _has_columns(file):
             yield _from_table(file, sides)
         else:
@@ -187,8 +174,6 @@ def _has_columns(file: TextFile) -> bool:
 
 def _from_table(file: TextFile, sides: _Sides) -> TwoSided:
     table = Table(file, "sentences", [sides.source, sides.target], [sides.language])
-    if not table.sample:
-        return TwoSided(file.name, "", ())
     roles = [
         Role("source_column", sides.source, (), SENTENCES),
         Role("target_column", sides.target, _TARGET_NAMES, SENTENCES),
@@ -200,13 +185,6 @@ def _from_table(file: TextFile, sides: _Sides) -> TwoSided:
     paired = [row for row in rows if all(row[1])]
     how = f", less {len(rows) - len(paired):,} with no partner" if len(paired) < len(rows) else ""
     return found._replace(how=found.how + how, rows=paired)
-
-
-def _from_tmx(file: TextFile, sides: _Sides) -> TwoSided:
-    from skipgram.tables.tmx import read_tmx  # XML is slow to import
-
-    languages, rows = read_tmx(file, *sides)
-    return TwoSided(file.name, "TMX, {} to {}".format(*languages), rows, languages)
 
 
 def _from_aligned(first: TextFile, second: TextFile, sides: _Sides, *, alone: bool) -> TwoSided:
@@ -240,14 +218,10 @@ def _from_aligned(first: TextFile, second: TextFile, sides: _Sides, *, alone: bo
     return TwoSided(f"{first.name} and {second.name}", "aligned lines", rows, languages)
 
 
-def _bare_name(file: TextFile) -> str:
-    return re.sub(r"(?i)(\.txt)?(\.gz|\.bz2|\.xz)?$", "", file.name)
-
-
 def _stem(file: TextFile) -> str:
-    return os.path.splitext(_bare_name(file))[0]
+    return os.path.splitext(_PACKING.sub("", file.name))[0]
 
 
 def _ending(file: TextFile) -> str:
     """The last word of its name, which is its language in train.tn and in news_tsn.txt."""
-    return plain_name(_bare_name(file)[-100:]).rpartition(" ")[2]
+    return plain_name(_PACKING.sub("", file.name)[-100:]).rpartition(" ")[2]

@@ -5,14 +5,15 @@
 3. Then the only reading that fits. If several do, the user is asked.
 """
 
-import os
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, pairwise, tee
 from typing import NamedTuple
 
 from skipgram.errors import SkipgramError
+from skipgram.files.markup import plain_text
 from skipgram.files.text import TextFile, numbered_lines
 from skipgram.languages.names import find_language, language_of_heading
 from skipgram.tables.cells import (
@@ -50,7 +51,6 @@ from skipgram.tables.header import (
 ColumnName = str | int  # a heading, or a number from 1
 Test = Callable[[Column], bool]
 Pair = tuple[str, str]
-FilePath = str | os.PathLike[str]
 
 _TARGET = r"(target|tgt|trg)s?( .*)?"
 _PREAMBLE = re.compile(r"# |sep=.$")
@@ -230,7 +230,14 @@ class Role(NamedTuple):
 def choose(table: Table, roles: Sequence[Role]) -> list[Column | None]:
     """A column for each role. Roles that hold the same content take their columns in order."""
     chosen = [None if role.given is None else find(table, role.given) for role in roles]
-    _check_distinct(table, roles, chosen)
+    for column in filter(None, chosen):
+        if chosen.count(column) > 1:
+            options = " and ".join(
+                f"`{r.option}`" for r, own in zip(roles, chosen) if own == column
+            )
+            raise SkipgramError(
+                f"{table.name}: {options} name the same column, {column}; choose two"
+            )
 
     def free() -> list[Column]:
         return [column for column in table.columns if column not in chosen]
@@ -315,16 +322,6 @@ def _only_reading(table: Table, free: list[Column], roles: list[Role]) -> list[C
     )
 
 
-def _check_distinct(table: Table, roles: Sequence[Role], chosen: Sequence[Column | None]) -> None:
-    for column in filter(None, chosen):
-        options = [f"`{role.option}`" for role, own in zip(roles, chosen) if own == column]
-        if len(options) > 1:
-            raise SkipgramError(
-                f"{table.name}: {' and '.join(options)} name the same column, {column}; "
-                f"choose from {listed(table.columns)}"
-            )
-
-
 def _is_no_note(column: Column) -> bool:
     """A cell beside a few rows, with no heading, is a note."""
     return bool(column.heading) or not column.is_sparse()
@@ -365,9 +362,23 @@ class TwoSided(NamedTuple):
         how = f"{self.how}, turned round so that {self.languages[1] or 'the second'} is the source"
         return TwoSided(self.name, how, rows, self.languages[::-1])
 
+    def usable(self, dropped: Counter[str] | None = None) -> list[tuple[int, Pair]]:
+        """The rows that have both sides, less their markup. A warning counts the others."""
+        rows, left_out = [], LeftOut(self.name, "line" if self.how else "number")
+        for line, cells in self.rows:
+            source, target = (" ".join(plain_text(cell, dropped).split()) for cell in cells)
+            if source and target:
+                rows.append((line, (source, target)))
+            else:
+                left_out.add(line, "a side has no words")
+        left_out.report(of_all="" if rows else "no pairs")
+        return rows
+
 
 def two_sides(table: Table, roles: Sequence[Role], languages: Sequence[str | None]) -> TwoSided:
     """A source and a target column. One that the user did not name may be known by its language."""
+    if not table.sample:
+        return TwoSided(table.name, "", ())
     taken = [find(table, role.given) for role in roles if role.given is not None]
     has_target = any(re.fullmatch(_TARGET, column.name) for column in table.columns)
     # Among several columns of words and no "target", "source" may say where a row was found.

@@ -10,14 +10,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from skipgram.errors import SkipgramError
 from skipgram.files.markup import plain_text
+from skipgram.files.saving import FilePath
 from skipgram.files.text import TextFile, files_in, numbered_lines
+from skipgram.languages.scripts import STOPS
 from skipgram.progress import Progress, ProgressOption, as_reporter
 from skipgram.tables.cells import Row, as_written, cell_at, text_start
 from skipgram.tables.columns import Column, is_phrase, is_words, plain_name
 from skipgram.tables.table import (
     ColumnName,
     Content,
-    FilePath,
     LeftOut,
     Role,
     Table,
@@ -30,7 +31,6 @@ from skipgram.tables.table import (
 _TEXT_NAME = re.compile(
     r"(.* )?(text|sentence|content|body|tweet|message|review|article|paragraph)s?|comments?"
 )
-_STOPS = tuple(".!?።។。")
 _SHORTEST_SENTENCE = 3  # words; a stray cell with fewer is a name or a label
 
 _MARKED = re.compile(r"(?<!\S)__label__(\S+?)[,;|]?(?!\S)")  # as fastText marks labels
@@ -51,7 +51,7 @@ def _text_columns(table: Table, free: Sequence[Column]) -> list[Column]:
     others = [c for c in free if c not in named and c.has_words() and not c.is_aside()]
     if named:
         rivals = [column for column in others if _is_running_text(column)]
-        found = sorted([column for column in named if not _has_no_words(column)] + rivals) or named
+        found = sorted([c for c in named if c.has_words() or not c.values] + rivals) or named
     else:
         found = narrowed(
             others, [_is_running_text, Column.has_phrases, lambda c: not c.is_category()], 1
@@ -97,7 +97,7 @@ class TextRows:
     def __iter__(self) -> Iterator[Row]:
         table = self._table
         for line, cells in table.titles:
-            if not (table.header or self._is_given) and cells[0].endswith(_STOPS):
+            if not (table.header or self._is_given) and cells[0].endswith(STOPS):
                 yield line, cells[:1]  # prose above a table
             else:
                 self._dropped["titles above a table"] += 1
@@ -161,10 +161,6 @@ def _describes(column: Column) -> bool:
 
 def _is_running_text(column: Column) -> bool:
     return column.has_phrases() and not column.is_category() and column.name != "source"
-
-
-def _has_no_words(column: Column) -> bool:
-    return bool(column.values) and not column.has_words()
 
 
 def read_labelled(

@@ -9,8 +9,8 @@ from skipgram.errors import SkipgramError
 from skipgram.files.markup import elements, plain_text
 from skipgram.files.saving import FilePath, Kind
 from skipgram.files.text import TextFile
-from skipgram.tables.cells import Row
 from skipgram.tables.columns import in_language
+from skipgram.tables.table import TwoSided
 from skipgram.tables.writing import check_unchanged, remembered
 
 _FORMATTING = ("bpt", "ept", "it", "ph", "ut")  # they hold the codes of the original document
@@ -21,8 +21,8 @@ _KIND = Kind("a memory that this wrote", re.compile(rb'(?s).{0,200}creationtool=
 
 def read_tmx(
     file: TextFile, source: str | int | None, target: str | int | None, language: str | None
-) -> tuple[list[str], list[Row]]:
-    """The codes of the source and the target, and the two texts of each translation unit.
+) -> TwoSided:
+    """The two texts of each translation unit.
 
     With no `source`, it is `language` or else the one that the file's header gives.
     """
@@ -47,7 +47,8 @@ def read_tmx(
         (line, [next((texts[code] for code in side if code in texts), "") for side in chosen])
         for line, texts in units
     ]
-    return [side[0] for side in chosen], rows
+    languages = [side[0] for side in chosen]
+    return TwoSided(file.name, "TMX, {} to {}".format(*languages), rows, languages)
 
 
 def check_tmx(path: FilePath, inputs: Iterable[FilePath]) -> None:
