@@ -29,6 +29,7 @@ from skipgram.io.records import swap_if_big_endian
 from skipgram.io.streams import reading
 from skipgram.languages.memo import Memo
 from skipgram.linalg import CompactMatrix, Matrix, Vector, dot, recentred, total
+from skipgram.linalg.lanes import Summands
 from skipgram.model import softmax
 from skipgram.neighbors import WordVectors
 from skipgram.search.reading import Languages, Reading, SomeModels, listed, repeats
@@ -84,7 +85,10 @@ class Classifier:
         self.held_out = learned.held_out  # None if no label had two different texts
         own = learned.languages
         self._languages = Languages([*own.models, *added]) if added else own
-        self._rows = {term: n for n, terms in enumerate(learned.terms.groups) for term in terms}
+        groups, variances, weights, _ = learned.terms
+        self._summands = Summands(len(self.labels) + 1, max(1.0, *variances))
+        rows = (self._summands.pack([*row, x]) for row, x in zip(weights, variances))
+        self._rows = {term: row for terms, row in zip(groups, rows) for term in terms}
         self._shares = [count / sum(learned.counts) for count in learned.counts]
         self._centre_scores = learned.vector.times(learned.vector.centre)
         languages = range(len(self._languages.tokenizers))
@@ -223,11 +227,9 @@ class Classifier:
         return [value / sqrt(squares + floor) for value in scores]
 
     def _term_scores(self, language: int, word: str) -> Vector | None:
-        _, variances, weights, _ = self._learned.terms
         terms = word_terms(self._languages, language, word)
-        if not (rows := [self._rows[term] for term in terms if term in self._rows]):
-            return None
-        return [*total(map(weights.__getitem__, rows)), sqrt(sum(map(variances.__getitem__, rows)))]
+        *scores, square = self._summands.unpack(sum(filter(None, map(self._rows.get, terms))))
+        return [*scores, sqrt(square)] if square else None
 
 
 def load_classifier(path: FilePath, model: SomeModels | None = None) -> Classifier:
