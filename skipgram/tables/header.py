@@ -40,6 +40,8 @@ MOST_TITLES = 20
 # A few words that end no sentence, or a JSON key such as translation.ti.
 _NAME = re.compile(r"#|(?!\d)[^.!?።។]{1,40}|\w+(\.\w+)*\.?")
 _MISSING = re.compile(r"(?i)\W*|nan|-?inf\w*|n/?a|none|null|#.+")  # a value, though no number
+# It starts with two words, ends with a stop, and has no delimiter but a comma before a space.
+_PROSE = re.compile(r"[^\W\d]+ [^\W\d][^\t|;,]*(?:, [^\t|;,]*)*[.!?።] *")
 _ENGLISH = ("en", "eng", "english")
 _LONE_HEADING = re.compile(r"(text|sentence|content|body|tweet|word|headword|source|target)s?")
 
@@ -57,6 +59,8 @@ def is_table(file: TextFile) -> bool:
     if file.suffix in SUFFIXES or is_json(file):
         return True
     sample = first_lines(file)
+    if sample and all(_PROSE.fullmatch(line) for _, line in sample):  # found quickly
+        return False
     delimiter, width = _find_delimiter(sample)
     if delimiter is None:
         return False

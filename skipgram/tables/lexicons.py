@@ -113,7 +113,9 @@ def as_lexicon(
     if lexicon is None or isinstance(lexicon, Entries):
         return Entries() if lexicon is None else lexicon
     if not isinstance(lexicon, str | os.PathLike):
-        entries = _distinct(TwoSided("the lexicon", "", given_pairs(_items(lexicon), "the lexicon")))
+        entries = _distinct(
+            TwoSided("the lexicon", "", given_pairs(_items(lexicon), "the lexicon"))
+        )
         entries.guesses = {_tidy(each[:2]): each[2] for each in getattr(lexicon, "entries", ())}
         return entries
     # "source" and "text" name no language.
