@@ -26,13 +26,15 @@ if TYPE_CHECKING:
     from skipgram.export import export_model2vec
     from skipgram.graph import evaluate_coherence, read_graph, refine
     from skipgram.neighbors import WordVectors, load
+    from skipgram.parallel.pairing import pair_sentences
+    from skipgram.parallel.scoring import score_pairs
     from skipgram.search import Index, load_index
     from skipgram.teaching import teach
     from skipgram.tokenize import Tokenizer
     from skipgram.train import fit
     from skipgram.translator import Translator, load_translator, train_translator
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Alignment",
     "Classifier",
@@ -58,8 +60,10 @@ __all__ = [
     "load_classifier",
     "load_index",
     "load_translator",
+    "pair_sentences",
     "read_graph",
     "refine",
+    "score_pairs",
     "teach",
     "train_classifier",
     "train_translator",
@@ -77,6 +81,8 @@ _HOMES = {
     "export": ("export_model2vec",),
     "graph": ("evaluate_coherence", "read_graph", "refine"),
     "neighbors": ("WordVectors", "load"),
+    "parallel.pairing": ("pair_sentences",),
+    "parallel.scoring": ("score_pairs",),
     "search": ("Index", "load_index"),
     "teaching": ("teach",),
     "tokenize": ("Tokenizer",),

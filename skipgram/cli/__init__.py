@@ -35,6 +35,7 @@ TASKS = {
         "fetch": "list or download open data",
     },
     "pairs": {
+        "pair": "pair the sentences of documents, or score pairs",
         "dictionary": "write a bilingual dictionary as a table",
     },
     "translation": {
