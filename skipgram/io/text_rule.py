@@ -30,7 +30,7 @@ _ADDRESS = (
 class TextRule(NamedTuple):
     """
     >>> import re
-    >>> rule = TextRule.of(Tokenizer("ha"), ["ƙasa"])
+    >>> rule = TextRule.of(Tokenizer("ha"), ["ƙasa", "ƴan"])
     >>> re.sub(rule.between, " ", "“’Ya’yan” U.S. 3.5, @me.").split()
     ['’Ya’yan', 'U.S', '3.5']
     >>> rule.fold["’"], rule.fold["Ƴ"], rule.bare["ƙ"]
