@@ -127,7 +127,7 @@ def _checked(number: int, document: object) -> list[list[str]]:
 def are_translations(paths: Sequence[Sequence[Group]], known: int = 0) -> list[bool]:
     """Whether each document's groups fit well enough, beside so many `known` from others."""
     sizes = [min(sum(len(group.sides[k]) for group in path) for k in (0, 1)) for path in paths]
-    doubt = _DOUBT_OF_ALL / (sum(sizes) + known)
+    doubt = _DOUBT_OF_ALL / max(sum(sizes) + known, 1)
     return [_fit(path) > (_FIT - doubt) * n - _DOUBT_OF_EACH for path, n in zip(paths, sizes)]
 
 
