@@ -83,9 +83,10 @@ class FromPairs(unittest.TestCase):
         self.assertEqual(build_dictionary(pairs)["emni"], ["stone"])
 
     def test_a_rare_word_leans_on_its_relatives(self):
-        """The last word is linked a little more to "stone", but shares a root with two others."""
+        """Kalbu is linked a little more to "stone", but shares a root with two others."""
         pairs = [("kalbim", "dog"), ("kalbot", "dog"), *[("kalbu", "stone dog")] * 2]
         links = [Links([0], [0], [0.9])] * 2 + [Links([0, 0], [0, 1], [0.32, 0.3])] * 2
+        pairs, links = pairs + [("emni", "stone")] * 2, links + [Links([], [], [])] * 2
         with mock.patch("skipgram.parallel.corpus.linked", return_value=links):
             self.assertEqual(build_dictionary(pairs)["kalbu"], ["dog"])
 
@@ -169,6 +170,12 @@ class Files(FolderTestCase):
         dictionary = build_dictionary(self.folder)
         self.assertEqual((dictionary["kalbu"], dictionary["may"]), (["hound", "dog"], ["water"]))
         self.assertEqual(dictionary["qedamay"], ["Prime Minister"])
+
+    def test_a_translator_without_its_pairs_gives_a_rare_word_one_row(self):
+        pairs = [*PAIRS, ("Anbesa sebay yirei.", "The big old lion sees the man.")]
+        train_translator(pairs, self.folder, epochs=0, validation=0)
+        dictionary = build_dictionary(self.folder)
+        self.assertEqual((dictionary["faras"][0], len(dictionary["anbesa"])), ("horse", 1))
 
     def test_a_released_translator_gives_its_rates(self):
         dictionary = build_dictionary(load_translator(RELEASED / "translator"))

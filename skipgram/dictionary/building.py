@@ -26,6 +26,10 @@ from skipgram.workers import Workers, worker_count
 
 _MIN_COUNT = 5  # by default, for an alignment: a rarer word has a poor vector, and takes a search
 _MOST_TARGETS = 15_000  # rarer words are seldom the answer, and would slow every search
+_FUNCTION_RATE = 0.2  # that a translator's rate must have, for a function word to be shown
+_WITH_RIVALS = (
+    0.25  # the commonest share of its words; a rarer one's rivals are just its neighbours
+)
 _BATCH = 250  # words for each process between reports
 
 
@@ -156,12 +160,17 @@ def _learned_entries(
 
 def _from_rates(lexicon: LearnedLexicon) -> Iterator[Entry]:
     """For a translator that did not keep its pairs. The confidence is the translation's rate."""
-    for word in lexicon.tables.words:
+    words = lexicon.tables.words
+    for place, word in enumerate(words):
         gloss, confidence = lexicon.recall(word), 1.0
-        for place, (translation, rate) in enumerate(gloss.candidates if gloss else ()):
-            if not place or translation not in lexicon.filler:
-                confidence = min(confidence, rate)
-                yield Entry(word, translation, confidence)
+        found = [
+            (translation, rate)
+            for n, (translation, rate) in enumerate(gloss.candidates if gloss else ())
+            if translation not in lexicon.filler or (not n and rate > _FUNCTION_RATE)
+        ]
+        for translation, rate in found if place < _WITH_RIVALS * len(words) else found[:1]:
+            confidence = min(confidence, rate)
+            yield Entry(word, translation, confidence)
 
 
 def _after_given(
