@@ -172,6 +172,11 @@ class Pairing(unittest.TestCase):
             groups = [g.sides for g in pair_sentences([(ours, theirs)])[0] if all(g.sides)]
         self.assertEqual(groups, [((30 + n,), (n,)) for n in range(60)])
 
+    def test_short_sentences_of_one_length_are_not_run_together(self):
+        ours, theirs = zip(*SAMPLE[:120])
+        groups = benchmark.by_skipgram([(ours, theirs[:40] + theirs[50:])])[0]
+        self.assertGreater(sum(len(a) == len(b) == 1 for a, b in groups), 105)
+
     def test_a_lexicon_decides_where_lengths_cannot(self):
         ours, theirs = (
             [" ".join(words[n : n + 5]) for n in range(0, 30, 5)] for words in (OURS, THEIRS)

@@ -3,14 +3,17 @@
 import argparse
 import os
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from skipgram.bilingual.alignment import load_alignment
 from skipgram.cli.options import LEXICON, PAIRS, add_columns, add_letters, columns_given
-from skipgram.corpus.reader import Document
+from skipgram.corpus.reader import Document, read_passages
 from skipgram.dictionary import build_dictionary
 from skipgram.dictionary.entries import KIND
-from skipgram.files.saving import save_or_keep
+from skipgram.files.saving import TRANSLATOR, save_or_keep
 from skipgram.files.text import suffix_of
+from skipgram.linalg import unit
 from skipgram.parallel.corpus import ParallelCorpus, Reading, describe_faults
 from skipgram.parallel.documents import are_documents, holds_pairs, language_of, pair_documents
 from skipgram.parallel.scoring import judge, linked
@@ -23,7 +26,7 @@ from skipgram.tables.writing import check_table, table_kind, table_line, write_t
 _Table = tuple[list[str], Sequence[Sequence[object]], Sequence[str]]  # header, rows and languages
 
 _PAIRED = table_kind("a table of scored pairs", ["source", "target", "score"])
-_WORDS_ASKED = 5000  # the commonest of a folder that is given as a lexicon
+_WORDS_ASKED = 1000  # of a folder that is given as a lexicon; each takes a search
 
 
 def define_pair(parser: argparse.ArgumentParser) -> None:
@@ -81,11 +84,12 @@ def run_pair(options: argparse.Namespace) -> None:
 def _paired(options: argparse.Namespace, reading: Reading) -> _Table:
     paths = reading.in_order(options.pairs)
     languages = reading.language or language_of(paths[0]), language_of(paths[1])
+    passages = read_passages(paths[0], encoding=reading.encoding, skip=[options.output])
     found = pair_documents(
         paths,
         reading.tokenizers(),
         encoding=reading.encoding,
-        lexicon=_lexicon(options, languages),
+        lexicon=_lexicon(options, languages, (passage.text for passage in passages)),
         skip=[options.output],
         progress=Meter(),
     )
@@ -98,7 +102,7 @@ def _paired(options: argparse.Namespace, reading: Reading) -> _Table:
 
 def _scored(options: argparse.Namespace, reading: Reading) -> _Table:
     corpus = ParallelCorpus.read(options.pairs, reading, progress=Meter())
-    corpus = corpus.with_lexicon(_lexicon(options, corpus.headings))
+    corpus = corpus.with_lexicon(_lexicon(options, corpus.headings, corpus.source.texts))
     links = linked(corpus.source, corpus.target, corpus.weights, Meter())
     scores, faults = judge(corpus.source, corpus.target, links)
     print(f"bad pairs: {describe_faults(faults, corpus.places) or 'none'}", file=sys.stderr)
@@ -109,12 +113,22 @@ def _scored(options: argparse.Namespace, reading: Reading) -> _Table:
     return ["source", "target", "score", "fault", "place"], rows, corpus.headings
 
 
-def _lexicon(options: argparse.Namespace, languages: Sequence[str]) -> Entries:
-    if options.lexicon is not None and os.path.isdir(options.lexicon):
-        words = build_dictionary(options.lexicon, topn=1, limit=_WORDS_ASKED, progress=Meter())
-        return as_lexicon(words)
-    columns = columns_given(options, LEXICON)
-    return as_lexicon(options.lexicon, **columns, languages=languages, progress=Meter())
+def _lexicon(
+    options: argparse.Namespace, languages: Sequence[str], texts: Iterable[str]
+) -> Entries:
+    """A folder of models is asked only for the commonest words of the source's `texts`."""
+    path = options.lexicon
+    if path is None or not os.path.isdir(path):
+        columns = columns_given(options, LEXICON)
+        return as_lexicon(path, **columns, languages=languages, progress=Meter())
+    if os.path.exists(os.path.join(path, TRANSLATOR)):
+        return as_lexicon(build_dictionary(path, topn=1))
+    alignment = load_alignment(path)
+    source, search, words = alignment.source, alignment.target.search, alignment.target.words
+    counts = Counter(word for text in texts for word in source.tokenizer.tokens(text))
+    vectors = ((word, unit(source.get(word) or ())) for word, _ in counts.most_common(_WORDS_ASKED))
+    nearest = [(word, words[search.nearest(own, 1)[0][0]]) for word, own in vectors if any(own)]
+    return as_lexicon([*alignment.lexicon, *nearest])
 
 
 def _place(text: Document) -> str:

@@ -143,15 +143,16 @@ def _by_name(paths: Sequence[str], *sides: Sequence[Sequence[Document]]) -> list
 def _matched(pairer: Pairer, named: list[_Match], progress: Reporter) -> dict[_Match, list[Group]]:
     """The groups of each two files that translate each other."""
     matches: dict[_Match, list[Group]] = {}
-    tried: set[_Match] = set()
+    tried: set[tuple[_Match, bool]] = set()  # with other files to go on, one may yet pass
     for done in range(1 + _ROUNDS):
         known = list(chain(*matches.values()))
-        trial = [new for new in _by_content(pairer, matches) if new not in tried] if done else named
+        found = _by_content(pairer, matches) if done else named
+        trial = [match for match in found if (match, bool(known)) not in tried]
         if trial:
             spans = [(pairer.sources[ours], pairer.targets[theirs]) for ours, theirs in trial]
             paths = pairer.pair(spans, known, progress)
             matches.update(compress(zip(trial, paths), are_translations(paths, len(known))))
-            tried.update(trial if known else ())  # with more to go on, it may yet pass
+            tried.update((match, bool(known)) for match in trial)
         if done and len(known) == sum(map(len, matches.values())):
             break
     return matches

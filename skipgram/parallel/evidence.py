@@ -82,11 +82,14 @@ class Evidence:
         self._spread = fmean([(own / _LEVELS - self._usual) ** 2 for own in levels])
         self.of_lengths, self.worth = cache(self._of_lengths), cache(self._worth)
 
-    def _of_lengths(self, source: int, target: int) -> float:
-        """The log odds of two `level`s."""
+    def _of_lengths(self, source: int, target: int, pairings: int = 1) -> float:
+        """The log odds of two `level`s.
+
+        Several sentences are long by nature, so `pairings` is the product of the sides' numbers.
+        """
         middle = (source + target) / 2 / _LEVELS
         variance = _LOOSENESS + _PER_CHARACTER / exp(middle)
-        by_chance = _student(middle - self._usual, max(self._spread, variance))
+        by_chance = _student(middle - log(pairings) / 2 - self._usual, max(self._spread, variance))
         return _student((target - source) / _LEVELS, variance) - by_chance
 
     def _worth(self, length: int) -> float:

@@ -30,9 +30,10 @@ from skipgram.tokenize import Tokenizer
 Span = tuple[range, range]  # the rows of a document, and those of its translation
 _Point = tuple[int, int]  # a sentence of each document, or else how many a group has of each
 
-UNRELATED = "do not seem to be translations of each other; check that they belong together"
+UNRELATED = "do not seem to be translations of each other; if they are, give a `lexicon`"
 
-_PASSES, _LINKING_ROUNDS = 3, 2
+_PASSES, _MOST_PASSES, _SETTLED = 3, 7, 0.08  # there are more while this share of groups changes
+_LINKING_ROUNDS = 2
 _MEETINGS = 2  # of two words, for a link: one that is met once is no evidence for another pair
 _DOUBTFUL, _SURE = -1, 3  # the score that a group needs to be learned from, and to be an anchor
 _MOST_LEARNED = 8000  # groups; more would hardly help
@@ -168,15 +169,17 @@ class Pairer:
         """The groups of each document, by rows. Those `known` from other documents help."""
         paths: list[list[Group]] = [[] for _ in spans]
         size = sum(len(rows) for rows, _ in spans)
-        passes, done = 1 if len(known) > size else _PASSES, 0
-        for _ in range(passes):
-            groups = [*known, *chain(*paths)]
+        for done in range(1, 2 if len(known) > size else _MOST_PASSES + 1):
+            before = [*chain(*paths)]
+            groups, stage = [*known, *before], f"pairing sentences, pass {done}"
             evidence, habits = self.evidence(groups, spans), _Habits(self.sides, groups)
             for n, span in enumerate(spans):
-                progress(Progress("pairing sentences", done, passes * size))
+                progress(Progress(stage, n, len(spans)))
                 paths[n] = _Table(self.sides, span, evidence, habits).best_path(paths[n])
-                done += len(span[0])
-        progress(Progress("pairing sentences", done, done))
+            found = {group.sides for group in chain(*paths)}
+            changed = sum(group.sides not in found for group in before)
+            if done >= _PASSES and changed <= _SETTLED * len(before):
+                break
         return paths
 
     def evidence(self, groups: Sequence[Group], spans: Sequence[Span] = ()) -> Evidence:
@@ -304,7 +307,7 @@ class _Table:
                         if a + b > 2 and abs(ours.length - theirs.length) > _UNEQUAL:
                             continue
                         forth, back = self._bits(i, a, j, b)
-                        score = of_lengths(ours.length, theirs.length) + ours.missing
+                        score = of_lengths(ours.length, theirs.length, a * b) + ours.missing
                         score += theirs.missing + forth * theirs.worth + back * ours.worth
                         total = so_far + score + chance + ours.joins + theirs.joins
                         total += habits.endings.get((ours.mark, theirs.mark), 0)
