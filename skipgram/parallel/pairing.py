@@ -48,8 +48,9 @@ _PRIOR_BREAKS, _PRIOR_ENDINGS = 10, 2  # for each kind of punctuation
 _MOST_JOINED = 1.18  # at first, one side is thought to have at most this many sentences for one
 
 # Any two documents can be paired, and then seem to bear out what was learned from them. So each
-# sentence must bring these log odds. A few cannot show much, and get the benefit of the doubt.
-_FIT, _DOUBT_OF_ALL, _DOUBT_OF_EACH = 0.65, 5, 3.5
+# sentence must bring these log odds, or in a long document, where luck evens out, those.
+_FIT, _LONG, _FIT_IF_LONG = 0.65, 130, 0.35
+_DOUBT_OF_ALL, _DOUBT_OF_EACH = 5, 3.5  # a few sentences cannot show much, and are let off so much
 
 _RAREST = 5  # sentences; a word in more of them makes no anchor
 _MARGIN, _SLACK, _WIDEST = 2, 8, 60  # the band's half width at an anchor, between two, and at most
@@ -129,7 +130,8 @@ def are_translations(paths: Sequence[Sequence[Group]], known: int = 0) -> list[b
     """Whether each document's groups fit well enough, beside so many `known` from others."""
     sizes = [min(sum(len(group.sides[k]) for group in path) for k in (0, 1)) for path in paths]
     doubt = _DOUBT_OF_ALL / max(sum(sizes) + known, 1)
-    return [_fit(path) > (_FIT - doubt) * n - _DOUBT_OF_EACH for path, n in zip(paths, sizes)]
+    needed = (_FIT * min(n, _LONG) + _FIT_IF_LONG * max(n - _LONG, 0) - doubt * n for n in sizes)
+    return [_fit(path) > least - _DOUBT_OF_EACH for path, least in zip(paths, needed)]
 
 
 def _fit(path: Sequence[Group]) -> float:
