@@ -90,6 +90,12 @@ class FromPairs(unittest.TestCase):
         with mock.patch("skipgram.parallel.corpus.linked", return_value=links):
             self.assertEqual(build_dictionary(pairs)["kalbu"], ["dog"])
 
+    def test_a_function_word_gives_way_to_a_word_with_fewer_links(self):
+        pairs = [("kalbu", "the dog")] * 2 + [(f"w{n}", "the") for n in range(9)]
+        links = [Links([0, 0], [0, 1], [0.6, 0.4])] * 2 + [Links([], [], [])] * 9
+        with mock.patch("skipgram.parallel.corpus.linked", return_value=links):
+            self.assertEqual(build_dictionary(pairs)["kalbu"], ["dog"])
+
     def test_the_plain_form_is_shown_unless_it_is_rare(self):
         plurals = [(f"{w}a {w}at", f"{w} {w}s") for w in ("book", "tree", "road", "lamp", "door")]
         for count, shown in ((3, "girl"), (5, "girls")):

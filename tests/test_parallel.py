@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from scripts import benchmark_pairing as benchmark
 from skipgram import SkipgramError, Tokenizer, build_dictionary
-from skipgram.parallel import alignment, pairing
+from skipgram.parallel import alignment, pairing, scoring
 from skipgram.parallel.alignment import Links, link_words
 from skipgram.parallel.corpus import ParallelCorpus, Reading, align_words
 from skipgram.parallel.evidence import Evidence, level
@@ -97,6 +97,10 @@ class Alignment(unittest.TestCase):
                 links = link_words(lines, [line[::step] for line in lines])[-1]
             self.assertEqual([x[:2] for x in zip(*links) if x[0] == 0 and x[2] > 0.2], [wanted])
 
+    def test_a_link_hardly_vouches_for_itself(self):
+        """The first chance is 0.917. A twentieth of it gives the score 2 * 0.0459 / 3 * 1.098."""
+        self.assertAlmostEqual(link_words([[0]], [[0]], rounds=2)[0].chances[0], 0.77, places=2)
+
     def test_a_sure_link_supports_its_neighbours(self):
         grid = alignment._support(Links([1, 0], [1, 2], [0.5, 0.1]), 3, 3)
         self.assertEqual([row[:3] for row in grid[:3]], [[3, 1, 2], [1, 1, 1], [2, 1, 3]])
@@ -131,6 +135,10 @@ class Scoring(unittest.TestCase):
         self.assertEqual(found, dict(zip(long, named)))
         scores = score_pairs(pairs)
         self.assertCountEqual(sorted(range(150), key=scores.__getitem__)[:5], long[:5])
+
+    def test_a_clean_corpus_gets_the_benefit_of_the_doubt(self):
+        self.assertLess(scoring._least_score([5] * 99 + [-2]), -4)
+        self.assertAlmostEqual(scoring._least_score([9] * 80 + [-9] * 100), 0, places=1)
 
     def test_a_run_is_left_out_whole_and_its_start_is_named(self):
         sources, targets = zip(*PAIRS)
@@ -171,6 +179,12 @@ class Pairing(unittest.TestCase):
         with mock.patch.object(pairing, "_WIDEST", 5):
             groups = [g.sides for g in pair_sentences([(ours, theirs)])[0] if all(g.sides)]
         self.assertEqual(groups, [((30 + n,), (n,)) for n in range(60)])
+
+    def test_a_missing_page_is_not_spread_over_the_sentences_around_it(self):
+        ours, theirs = zip(*SAMPLE[:60])
+        with mock.patch.multiple(pairing, _PASSES=1, _MOST_PASSES=1, _FIT=-9):
+            groups = benchmark.by_skipgram([(ours, theirs[:20] + theirs[40:])])[0]
+        self.assertGreater(sum(not target for _, target in groups), 14)
 
     def test_short_sentences_of_one_length_are_not_run_together(self):
         ours, theirs = zip(*SAMPLE[:120])
