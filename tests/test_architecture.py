@@ -6,6 +6,7 @@ import subprocess
 import sys
 import unittest
 from contextlib import redirect_stdout
+from graphlib import TopologicalSorter
 from io import StringIO
 
 from skipgram.cli import COMMANDS, main
@@ -36,6 +37,30 @@ class Architecture(unittest.TestCase):
             top, used, *_ = [*module.split("."), ""]
             if top == "skipgram" and used != part and "__" not in part + used:
                 self.assertLess(depth[part], depth[used], f"{part} imports {module}")
+
+    def test_no_modules_import_each_other_even_late(self):
+        paths = {
+            ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+            for path in PACKAGE.rglob("*.py")
+        }
+        graph = {
+            module: {
+                whole if (whole := f"{node.module}.{alias.name}") in paths else node.module
+                for node in ast.walk(ast.parse(path.read_bytes()))
+                if isinstance(node, ast.ImportFrom) and node.module != "skipgram"
+                for alias in node.names
+            }
+            for module, path in paths.items()
+        }
+        self.assertGreater(len([*TopologicalSorter(graph).static_order()]), len(paths))
+
+    def test_the_manual_links_only_to_what_exists(self):
+        for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+            for name, anchor in re.findall(r"]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+                linked = (page.parent / name if name else page).read_bytes().decode(errors="ignore")
+                headings = re.findall(r"(?m)^#+ (.*)", linked.lower())
+                anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                self.assertIn(anchor, ["", *anchors], f"{page.name} links to {name}")
 
     def test_only_the_standard_library_is_used(self):
         tops = {module.split(".")[0] for _, module in imports()}
