@@ -81,8 +81,8 @@ JOBS = {
     ),
     "pair": (
         "original.txt translation.txt -o paired.tsv",
-        "sides = [list(open(f'{{n}}.txt', encoding='utf-8')) for n in ('original', 'translation')]; "
-        "sg.pair_sentences([sides])",
+        "files = (open(name, encoding='utf-8') for name in ('original.txt', 'translation.txt')); "
+        "sg.pair_sentences([[*map(list, files)]])",
     ),
     "pair, to score": (
         "pairs.tsv -o scored.tsv",

@@ -16,6 +16,7 @@ import time
 from collections import defaultdict
 from importlib import import_module
 from itertools import permutations
+from operator import eq
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -75,7 +76,7 @@ def compare_languages(codes: list[str], folder: Path) -> None:
             raise SystemExit(f"{code} has no outside test")
         (ours, english), first = zip(*test.pairs), TOPIC_EXAMPLES
         topics = skipgram.train_classifier(english[:first], test.topics[:first], model=alignment)
-        right = fmean(map(str.__eq__, topics.predict(ours[first:]), test.topics[first:]))
+        right = fmean(map(eq, topics.predict(ours[first:]), test.topics[first:]))
         scores[code] = [matched.top1, matched.csls or 0, matched.spelling or 0, right]
         vectors[code] = QuantisedRows.of(alignment.source.sentence_vectors(ours))
     for one, other in permutations(codes, 2):

@@ -37,10 +37,10 @@ def fit_models(
 ) -> Taught:
     """The source has the words of the `text`, and the target those of the teacher and the pairs."""
     with Workers(worker_count(workers, useful=len(text.counts) // _WORDS_PER_WORKER)) as team:
-        aligned, (ngrams, guesses, borrowed) = team.together(
-            partial(align_words, corpus, report),
-            partial(_meanwhile, list(text.counts), teacher, corpus.target.keys),
-        )
+        aligning = partial(align_words, corpus, report)
+        meanwhile = partial(_meanwhile, list(text.counts), teacher, corpus.target.keys)
+        aligned, ready = team.together(aligning, meanwhile)
+        ngrams, guesses, borrowed = ready
         report(Progress("teaching", 0, 1))
         corpus = aligned.corpus
         theirs = (guesses.get(key) or _vector(teacher, key) for key in corpus.target.keys)

@@ -57,7 +57,7 @@ class Sums:
     [1.0, 1.0]
     """
 
-    def __init__(self, width: int, usual: float = 4.5) -> None:
+    def __init__(self, width: int, usual: float) -> None:
         self.step, self._lanes = ldexp(usual, -_USUAL_BITS), Lanes(width)
         self.steps = self._lanes.unpack  # a row's numbers, in steps
         self._dividers = [self._lanes.divider(shift) for shift in range(30)]

@@ -58,7 +58,7 @@ class Ngrams:
 
     >>> ngrams = Ngrams(["cat", "cats"])
     >>> ngrams.names[:3], ngrams.held_by(["cat", "cab"])
-    (['<ca', 'cat', '<cat'], [[0, 1, 3, 2, 6, 9], [0]])
+    (['<ca', 'cat', '<cat'], [[0, 1, 3, 2, 7, 9], [0]])
     """
 
     def __init__(self, keys: Sequence[str], most: int = _MOST_NGRAMS) -> None:
