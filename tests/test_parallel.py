@@ -181,10 +181,10 @@ class Pairing(unittest.TestCase):
         self.assertEqual(groups, [((30 + n,), (n,)) for n in range(60)])
 
     def test_a_missing_page_is_not_spread_over_the_sentences_around_it(self):
-        ours, theirs = zip(*SAMPLE[:60])
+        ours, theirs = zip(*SAMPLE[:90])
         with mock.patch.multiple(pairing, _PASSES=1, _MOST_PASSES=1, _FIT=-9):
-            groups = benchmark.by_skipgram([(ours, theirs[:20] + theirs[40:])])[0]
-        self.assertGreater(sum(not target for _, target in groups), 14)
+            groups = benchmark.by_skipgram([(ours, theirs[:20] + theirs[70:])])[0]
+        self.assertGreater(sum(not target for _, target in groups), 45)
 
     def test_short_sentences_of_one_length_are_not_run_together(self):
         ours, theirs = zip(*SAMPLE[:120])

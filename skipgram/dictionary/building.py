@@ -76,10 +76,11 @@ def build_dictionary(
         entries = _learned_entries(learned, min_count, topn, limit, report)
     else:
         given = cast("PairSource | None", pairs)
-        corpus = ParallelCorpus.read(
-            given, reading, dataset=dataset, commercial=commercial, progress=report
-        )
-        entries = find_senses(align_words(corpus, report), min_count or 1)
+        with Workers(1):  # which pauses the search for cycles, an eighth of the time
+            corpus = ParallelCorpus.read(
+                given, reading, dataset=dataset, commercial=commercial, progress=report
+            )
+            entries = list(find_senses(align_words(corpus, report), min_count or 1))
         entries = _after_given(corpus.lexicon, entries, corpus.source.tokenizer)
     chosen = islice(_best(entries, topn, min_confidence), limit)
     dictionary = Dictionary(chain.from_iterable(chosen), paths_in(pairs, words))

@@ -44,6 +44,7 @@ class Side:
     ) -> None:
         self.texts, self.tokenizer, self.entries = texts, tokenizer, entries
         self.sentences = _cut(texts, tokenizer) if sentences is None else sentences
+        self._stem_of: dict[str, str] = {}  # once they are learned, a part need not do so again
 
     @classmethod
     def suited(
@@ -61,7 +62,9 @@ class Side:
     def select(self, rows: Sequence[int]) -> "Side":
         """Any entries must still come last."""
         texts, sentences = [self.texts[n] for n in rows], [self.sentences[n] for n in rows]
-        return Side(texts, self.tokenizer, sentences, sum(n >= self.size for n in rows))
+        part = Side(texts, self.tokenizer, sentences, sum(map(self.size.__le__, rows)))
+        part._stem_of = self._stem_of
+        return part
 
     @property
     def size(self) -> int:
@@ -124,9 +127,10 @@ class Side:
     @cached_property
     def stems(self) -> list[int]:
         """For each word, the word that is left when the learned affixes are taken off."""
-        stems = find_stems(dict(zip(self.keys, self.counts)), self_sufficient=inf)
+        stems = self._stem_of or find_stems(dict(zip(self.keys, self.counts)), self_sufficient=inf)
+        self._stem_of = stems
         number = {key: number for number, key in enumerate(self.keys)}
-        return [number[stems[key]] for key in self.keys]
+        return [number.get(stems.get(key, key), own) for key, own in number.items()]
 
     @cached_property
     def stem_lines(self) -> list[list[int]]:
