@@ -69,6 +69,7 @@ def build_dictionary(
     reading = Reading(source_column, target_column, language, letters, words, encoding)
     if pairs is None and dataset is None:
         raise SkipgramError("give sentence pairs, a folder that holds models, or `dataset`")
+    entries: Iterable[Entry]
     if learned := _as_learned(pairs):
         for name, value in {**reading._asdict(), "dataset": dataset}.items():
             if value is not None and name != "encoding":
