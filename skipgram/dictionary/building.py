@@ -70,7 +70,6 @@ def build_dictionary(
     if pairs is None and dataset is None:
         raise SkipgramError("give sentence pairs, a folder that holds models, or `dataset`")
     entries: Iterable[Entry]
-    entries: Iterable[Entry]
     if learned := _as_learned(pairs):
         for name, value in {**reading._asdict(), "dataset": dataset}.items():
             if value is not None and name != "encoding":
