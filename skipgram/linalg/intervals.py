@@ -34,6 +34,9 @@ class Share(float):
     >>> share = Share(dict(enumerate([1] * 81 + [0] * 182)))
     >>> round(share, 4), [round(end, 4) for end in share.interval]
     (0.308, [0.2553, 0.3662])
+    >>> from statistics import mean
+    >>> mean([Share({0: 1}), Share({0: 0})]), mean([Correlation({0: (1, 1), 1: (3, 3)})])
+    (0.5, 1.0)
     """
 
     rows: Mapping[Any, float]
@@ -42,6 +45,8 @@ class Share(float):
     def __new__(
         cls, marks: Mapping[Any, float], groups: Mapping[Any, Hashable] | None = None
     ) -> "Share":
+        if not isinstance(marks, Mapping):  # `statistics.mean` gives its result its inputs' type
+            return float(marks)
         self = super().__new__(cls, sum(marks.values()) / len(marks))
         self.rows, self.groups = marks, groups
         return self
@@ -77,8 +82,13 @@ class Correlation(float):
 
     rows: Mapping[Any, tuple[float, float]]
     ranked: bool
+    _sides: tuple[list[float], list[float]]
 
-    def __new__(cls, rows: Mapping[Any, tuple[float, float]], ranked: bool) -> "Correlation":
+    def __new__(
+        cls, rows: Mapping[Any, tuple[float, float]], ranked: bool = False
+    ) -> "Correlation":
+        if not isinstance(rows, Mapping):  # as in Share
+            return float(rows)
         xs, ys = (_standardised(ranks(side) if ranked else side) for side in zip(*rows.values()))
         self = super().__new__(cls, max(-1.0, min(1.0, sum(map(mul, xs, ys)) / len(rows))))
         self.rows, self.ranked, self._sides = rows, ranked, (xs, ys)
@@ -107,8 +117,6 @@ class Correlation(float):
             own = list(map(sum, zip(own, by_x, by_y)))
         middle = sum(own) / len(own)
         return [(influence - middle) / max(len(own) - 3, 1) for influence in own]
-
-    _sides: tuple[list[float], list[float]]
 
 
 class Difference(NamedTuple):
