@@ -39,6 +39,7 @@ CASES = (*USUAL, "gensim", "few-pairs", "ten-times", "earlier", "labse")
 LANGUAGES = ("tir", "tsn", "nso", "lug", "twi", "wol", "ckb", "hau", "amh")
 SIMILARITY = ("men", "wordsim353", "simlex999")
 HEADER = ("MEN", "WordSim", "SimLex", "sentences", "words", "seconds", "MB", "folder MB")
+LABSE = "sentence-transformers/LaBSE"
 TOPIC_EXAMPLES = 701  # SIB-200's own training rows, which come first
 # Run an earlier release from its checkout, which is the first argument.
 EARLIER = "import sys; sys.path.insert(0, sys.argv.pop(1)); import skipgram.__main__"
@@ -139,11 +140,13 @@ class Tigrinya:
 
     def labse(self) -> None:
         """Its seconds, and then ours, are for embedding the sentences with a loaded model."""
-        model = import_module("sentence_transformers").SentenceTransformer(
-            "sentence-transformers/LaBSE", model_kwargs={"torch_dtype": "bfloat16"}
-        )
+        model = import_module("sentence_transformers").SentenceTransformer(LABSE)
         sources, targets = map(list, zip(*self.unseen))
-        model.encode(sources[:32])  # so that it is warm
+        model.encode(sources[:8])  # so that it is warm
+        # Processors that have bfloat16 are far quicker in it, and others far slower.
+        plain = timed(model.encode, sources[:8])[1]
+        if timed(model.bfloat16().encode, sources[:8])[1] > plain:
+            model.float()
         theirs, seconds = timed(model.encode, sources)
         matched = found(*map(QuantisedRows.of, (theirs.tolist(), model.encode(targets).tolist())))
         show("LaBSE", *self._similarity(self._as_model(model.encode)), 100 * matched, "", seconds)

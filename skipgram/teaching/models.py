@@ -1,5 +1,6 @@
 """The two models that teaching gives: which words get rows, and what unseen ones are made of."""
 
+import gc
 from array import array
 from collections.abc import Sequence
 from functools import partial
@@ -41,12 +42,13 @@ def fit_models(
         meanwhile = partial(_meanwhile, list(text.counts), teacher, corpus.target.keys)
         aligned, ready = team.together(aligning, meanwhile)
         ngrams, guesses, borrowed = ready
+        gc.collect()  # which the workers have paused, and judging the pairs leaves large cycles
         report(Progress("teaching", 0, 1))
         corpus = aligned.corpus
         theirs = (guesses.get(key) or _vector(teacher, key) for key in corpus.target.keys)
         keys = corpus.source.keys
         in_full = [key in text.words for key in keys]
-        vectors, rows = learn(aligned, CompactMatrix.of(theirs), ngrams, in_full, team)
+        vectors, rows = learn(aligned, theirs, teacher.dim, ngrams, in_full, team)
 
         # A word with no row of its own is kept with the borrowed ones, in a third of the room.
         rowless = (strip_diacritics(key) for key in keys if key not in text.words)

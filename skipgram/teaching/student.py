@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress, pairwise
 from math import hypot
-from operator import add, sub
+from operator import sub
 from sys import intern
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ SUBWORDS = Subwords(shortest=3, longest=5, geez_shortest=4)
 USUAL_SIZE = 4.5  # of the numbers of a word of full weight, so that most can be whole and one digit
 STEP = 0.5  # of the rows that unseen words are made of
 
-_MOST_NGRAMS = 30_000  # each is saved with the model
+_MOST_NGRAMS = 40_000  # each is saved with the model
 _MOST_HOLDERS = 300  # an n-gram of more words says little, and would take most of the time
 _DISCOUNT = 0.3  # a common word is linked to many by chance, so its links count as count ** -this
 _FAINTEST = 0.01  # the share of a word's links below which a translation is not worth adding
@@ -50,7 +50,7 @@ class _Fit(NamedTuple):
     epochs: int
 
 
-_WORDS, _SENTENCES, _SPELLING = _Fit(0.15, 3.0, 1), _Fit(0.5, 0.8, 1), _Fit(0.3, 3.0, 2)
+_WORDS, _SENTENCES, _SPELLING = _Fit(0.15, 3.0, 1), _Fit(0.8, 0.8, 1), _Fit(0.3, 3.0, 2)
 
 
 class Ngrams:
@@ -84,7 +84,7 @@ class Ngrams:
         held = self.held_by(keys)
         priors = _priors(held, [1.0] * len(held), len(self.names), _SPELLING)
         spelling = Design(held, priors, [_SPELLING.noise] * len(held), _SPELLING.epochs)
-        tasks = [(spelling, block, gain) for block in _blocks(vectors)]
+        tasks = [(spelling, block, gain) for block in _blocks(vectors, vectors.width)]
         return list(map("".join, zip(*workers.map(_fit_spelling, tasks))))
 
 
@@ -95,7 +95,7 @@ def _ngrams(key: str) -> list[str]:
 class _Problem(NamedTuple):
     """All that a worker needs but its columns. The features are the n-grams, then the own rows."""
 
-    translations: list[dict[int, float]]  # each word's, with their shares
+    translations: list[tuple[Sequence[int], Vector]]  # each word's, and their shares
     words: Design
     sentences: Design
     sources: Lines
@@ -104,12 +104,27 @@ class _Problem(NamedTuple):
 
 
 def learn(
-    aligned: Aligned, teacher: CompactMatrix, ngrams: Ngrams, in_full: list[bool], workers: Workers
+    aligned: Aligned,
+    teacher: Iterable[Vector],
+    width: int,
+    ngrams: Ngrams,
+    in_full: list[bool],
+    workers: Workers,
 ) -> tuple[CompactMatrix, list[str]]:
     """The vectors of the source words that are wanted `in_full`, and rows of letters.
 
     Those are for the `ngrams`, and then the other words. `teacher` has the target words' vectors.
     """
+    problem = _pose(aligned, ngrams, in_full)
+    tasks = [(problem, block) for block in _blocks(teacher, width)]
+    vectors, letters = zip(*workers.map(_solve, tasks))
+    values = array("d")
+    for part in chain.from_iterable(zip(*vectors)):
+        values += part
+    return CompactMatrix(values, width), list(map("".join, zip(*letters)))
+
+
+def _pose(aligned: Aligned, ngrams: Ngrams, in_full: list[bool]) -> _Problem:
     corpus, strengths = aligned.corpus, aligned.strengths()
     source, target = corpus.source, corpus.target
     discounts = [(count + 1) ** -_DISCOUNT for count in target.counts]
@@ -117,12 +132,8 @@ def learn(
     held = ngrams.held_by(source.keys)
     words = _by_words(strengths, held, len(ngrams.names))
     sentences = _by_sentences(corpus, held, len(ngrams.names))
-    problem = _Problem(translations, words, sentences, source.lines, target.lines, in_full)
-    vectors, letters = zip(*workers.map(_solve, [(problem, block) for block in _blocks(teacher)]))
-    values = array("d")
-    for part in chain.from_iterable(zip(*vectors)):
-        values += part
-    return CompactMatrix(values, teacher.width), list(map("".join, zip(*letters)))
+    ours, theirs = ([array("I", line) for line in side.lines] for side in (source, target))
+    return _Problem(translations, words, sentences, ours, theirs, in_full)
 
 
 def _by_words(strengths: Sequence[Mapping[int, float]], held: Lines, ngrams: int) -> Design:
@@ -163,40 +174,47 @@ def _priors(held: Lines, weights: Vector, ngrams: int, fit: _Fit) -> list[float]
     return [_NGRAM / (1 + weight / fit.well_seen) for weight in seen]
 
 
-def _shares(links: Mapping[int, float], discounts: Vector) -> dict[int, float]:
+def _shares(links: Mapping[int, float], discounts: Vector) -> tuple[Sequence[int], Vector]:
     """
     >>> _shares({0: 2.0, 1: 1.0, 2: 2.0, 3: 0.0}, discounts=[1, 1, 0.5, 1])
-    {0: 0.5, 1: 0.25, 2: 0.25}
+    ((0, 1, 2), array('f', [0.5, 0.25, 0.25]))
     """
     claims = [strength * discounts[word] for word, strength in links.items()]
     whole = sum(claims)
-    return {word: claim / whole for word, claim in zip(links, claims) if claim > _FAINTEST * whole}
+    kept = [claim > _FAINTEST * whole for claim in claims]
+    return (*compress(links, kept),), array("f", [x / whole for x in compress(claims, kept)])
 
 
 def _solve(problem: _Problem, teacher: CompactMatrix) -> tuple[CompactMatrix, list[str]]:
     sums = Sums(teacher.width, USUAL_SIZE)
-    theirs = list(map(sums.pack, teacher))
-    means = (sums.mix(own.values(), map(theirs.__getitem__, own)) for own in problem.translations)
-    rows = sums.fit(problem.words, means)
-
+    rows = _fitted(problem, list(map(sums.pack, teacher)), sums)
     words = list(summed(rows, problem.words.examples))
-    left = map(sub, summed(theirs, problem.targets), summed(words, problem.sources))
-    rows = list(map(add, rows, sums.fit(problem.sentences, left)))
-
-    words = list(_centred(list(summed(rows, problem.words.examples)), problem.sources, sums))
+    del rows[-len(words) :]
+    _centre(words, problem.sources, sums)
     in_full = (sums.steps(word).tolist() for word in compress(words, problem.in_full))
     others = (word for word, is_full in zip(words, problem.in_full) if not is_full)
-    letters = _letters(rows[: -len(words)], _UNSEEN_GAIN, sums) + _letters(others, 1, sums)
+    letters = _letters(rows, _UNSEEN_GAIN, sums) + _letters(others, 1, sums)
     return CompactMatrix.of(shortened(steps, sums.step) for steps in in_full), letters
 
 
-def _centred(words: Sequence[int], lines: Lines, sums: Sums) -> Iterator[int]:
+def _fitted(problem: _Problem, theirs: Sequence[int], sums: Sums) -> list[int]:
+    means = (sums.mix(shares, map(theirs.__getitem__, own)) for own, shares in problem.translations)
+    rows = sums.fit(problem.words, means)
+    ours = summed(list(summed(rows, problem.words.examples)), problem.sources)
+    left = list(map(sub, summed(theirs, problem.targets), ours))
+    for feature, move in enumerate(sums.fit(problem.sentences, left)):
+        rows[feature] += move
+    return rows
+
+
+def _centre(words: list[int], lines: Lines, sums: Sums) -> None:
     """Each word gives up the mean of the text in proportion to its length."""
     lengths = list(map(sums.length, words))
     whole = sum(map(lengths.__getitem__, chain.from_iterable(lines))) or 1.0
     longest, text = max(lengths) or 1.0, total(map(sums.steps, summed(words, lines)))
     shift = sums.pack([steps * sums.step * longest / whole for steps in text])
-    return (word - sums.mix([length / longest], [shift]) for word, length in zip(words, lengths))
+    for word, length in enumerate(lengths):
+        words[word] -= sums.mix([length / longest], [shift])
 
 
 def _fit_spelling(spelling: Design, vectors: CompactMatrix, gain: float) -> list[str]:
@@ -208,10 +226,14 @@ def _letters(rows: Iterable[int], gain: float, sums: Sums) -> list[str]:
     return [as_letters(sums.steps(row), STEP / gain / sums.step) for row in rows]
 
 
-def _blocks(matrix: CompactMatrix) -> Iterator[CompactMatrix]:
-    count = -(-matrix.width // _WIDEST)
-    for first, end in pairwise(matrix.width * part // count for part in range(count + 1)):
-        yield CompactMatrix(array("d", b"".join(row[first:end] for row in matrix)), end - first)
+def _blocks(vectors: Iterable[Vector], width: int) -> list[CompactMatrix]:
+    count = -(-width // _WIDEST)
+    edges = list(pairwise(width * part // count for part in range(count + 1)))
+    blocks = [CompactMatrix(array("f"), end - first) for first, end in edges]
+    for vector in vectors:
+        for block, (first, end) in zip(blocks, edges):
+            block.values.fromlist([*vector[first:end]])
+    return blocks
 
 
 def shortened(vector: Vector, scale: float = 1.0) -> list[float]:
