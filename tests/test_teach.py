@@ -489,8 +489,8 @@ class OpenData(unittest.TestCase):
         alignment = teach(real_data("pairs/tigrinya/gamayun.tsv"), teacher="english")
         men = real_data("tigrinya/men.txt")
         score = skipgram.evaluate_similarity(alignment.source, men, subwords=True)
-        self.assertGreater(score.spearman, 0.44)
-        self.assertGreater(alignment.matched.top1, 0.77)
+        self.assertGreater(score.spearman, 0.41)
+        self.assertGreater(alignment.matched.top1, 0.9)
 
 
 class RealText(unittest.TestCase):

@@ -12,7 +12,7 @@ No step mixes the columns, so each worker takes some of them through all three.
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, compress, pairwise
 from math import hypot
 from operator import sub
