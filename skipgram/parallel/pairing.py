@@ -53,6 +53,8 @@ _FIT, _LONG, _FIT_IF_LONG = 0.65, 130, 0.35
 _DOUBT_OF_ALL, _DOUBT_OF_EACH = 5, 3.5  # a few sentences cannot show much, and are let off so much
 
 _RAREST = 5  # sentences; a word in more of them makes no anchor
+# Of n random points, about 2 sqrt(n) are in order. Such a chain would lead a long book astray.
+_MANY_ANCHORS, _BY_CHANCE = 100, 2.5
 _MARGIN, _SLACK, _WIDEST = 2, 8, 60  # the band's half width at an anchor, between two, and at most
 _BEAM = 5  # a cell this far below the best of its row goes on only by single sentences
 _UNEQUAL = 14  # levels; several sentences are not tried with a text whose length is so far off
@@ -367,11 +369,14 @@ def _anchors(sources: Sequence[Expected], targets: Sequence[Sequence[int]]) -> I
             yield i, j
 
 
-def _longest_chain(points: Iterable[_Point]) -> list[_Point]:
+def _longest_chain(points: Sequence[_Point]) -> list[_Point]:
     """The most points that are in order on both sides, less any that no neighbour bears out.
 
     >>> _longest_chain([(0, 0), (1, 9), (2, 2), (3, 4), (5, 40)])
     [(0, 0), (2, 2), (3, 4)]
+    >>> from random import Random
+    >>> _longest_chain([*enumerate(Random(0).choices(range(2000), k=2000))])
+    []
     """
     ends: list[int] = []  # the lowest j at which a chain of each size can end
     chains: list[Any] = [None]  # each is a point, and the chain before it
@@ -379,6 +384,8 @@ def _longest_chain(points: Iterable[_Point]) -> list[_Point]:
         size = bisect_right(ends, point[1])
         ends[size : size + 1] = [point[1]]
         chains[size + 1 : size + 2] = [(point, chains[size])]
+    if len(points) > _MANY_ANCHORS and len(set(ends)) < _BY_CHANCE * sqrt(len(points)):
+        return []
     backwards, rest = [], chains[-1]
     while rest:
         point, rest = rest
