@@ -23,6 +23,14 @@ def rounded(ranking):
     return [[word, round(score, 6)] for word, score in ranking]
 
 
+def assert_answers(test, model, answers):
+    for word, expected in answers["neighbors"].items():
+        test.assertEqual(rounded(model.most_similar(word, topn=3)), expected)
+    for kind, vector_of in (("unseen", model.get), ("sentences", model.sentence_vector)):
+        for text, expected in answers[kind].items():
+            test.assertLess(dist(vector_of(text), expected), 1e-5, text)
+
+
 class Model(unittest.TestCase):
     def setUp(self):
         self.model = skipgram.load(RELEASE / "model.json")
@@ -93,19 +101,12 @@ class SecondRelease(FolderTestCase):
     saved = ROOT / "tests/fixtures/0.2.0"
     answers = json.loads((saved / "answers.json").read_bytes())
 
-    def assert_answers(self, model, answers):
-        for word, expected in answers["neighbors"].items():
-            self.assertEqual(rounded(model.most_similar(word, topn=3)), expected)
-        for kind, vector_of in (("unseen", model.get), ("sentences", model.sentence_vector)):
-            for text, expected in answers[kind].items():
-                self.assertLess(dist(vector_of(text), expected), 1e-5, text)
-
     def test_a_trained_model(self):
-        self.assert_answers(skipgram.load(self.saved / "model.json"), self.answers["model"])
+        assert_answers(self, skipgram.load(self.saved / "model.json"), self.answers["model"])
 
     def test_a_taught_folder(self):
         alignment = skipgram.load_alignment(self.saved / "taught")
-        self.assert_answers(alignment.source, self.answers["taught"])
+        assert_answers(self, alignment.source, self.answers["taught"])
         for word, expected in self.answers["taught"]["candidates"].items():
             self.assertEqual(rounded(alignment.candidates(word, 2)), expected)
 
@@ -132,3 +133,10 @@ class SecondRelease(FolderTestCase):
         options = {"dim": 8, "hidden": 8, "epochs": 12, "progress": stop_after_an_epoch}
         with self.assertRaisesRegex(KeyboardInterrupt, f"epoch {done + 1} of 12"):
             skipgram.train_translator(RELEASE / "pairs.tsv", folder, **options)
+
+
+class ThirdRelease(unittest.TestCase):
+    def test_a_taught_folder(self):
+        saved = ROOT / "tests/fixtures/0.3.0"
+        answers = json.loads((saved / "answers.json").read_bytes())
+        assert_answers(self, skipgram.load_alignment(saved / "taught").source, answers)

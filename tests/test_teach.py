@@ -499,3 +499,11 @@ class RealText(unittest.TestCase):
         alignment = teach(real_data("pairs/amharic/hornmt.tsv"), teacher=teacher, dim=100)
         unseen = read_pairs(real_data("pairs/amharic/ntrex.tsv"))[::5]
         self.assertGreater(evaluate_pairs(alignment, unseen).top1, 0.6)
+
+    def test_tigrinya_meanings_from_a_teacher_in_a_file(self):
+        teacher = skipgram.load(real_data("english/vectors.vec.gz"), limit=8_000)
+        alignment = teach(real_data("pairs/tigrinya/gamayun.tsv"), teacher=teacher, dim=100)
+        men = real_data("tigrinya/men.txt")
+        score = skipgram.evaluate_similarity(alignment.source, men, subwords=True)
+        self.assertGreater(score.spearman, 0.44)
+        self.assertGreater(alignment.matched.top1, 0.77)
