@@ -1,14 +1,11 @@
-"""The options that say which column of a table is which."""
+"""The options that several commands share: columns, ways to read text, models and answers."""
 
 import argparse
-import os
 from collections.abc import Mapping
 from typing import Any
 
-from skipgram.errors import SkipgramError
-from skipgram.files.saving import models_in
-
 Columns = Mapping[str, str]  # for each argument, what its column holds
+Answer = dict[str, Any]  # as --json prints it
 
 TEXT = {"column": "the text; repeat it to read several"}
 LABELLED = {**TEXT, "label_column": "the labels"}
@@ -42,10 +39,6 @@ def add_columns(parser: argparse.ArgumentParser, *tables: Columns) -> None:
 def columns_given(options: argparse.Namespace, *tables: Columns) -> dict[str, Any]:
     """The keyword arguments for the readers of these tables."""
     return {name: getattr(options, name, None) for table in tables for name in table}
-
-
-# JOINED
-# The options that say how to read text, which `train` and `tokenize` share.
 
 
 def add_file_options(parser: "argparse._ActionsContainer") -> None:
@@ -97,12 +90,6 @@ def text_options(options: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(options, name) for name in names.split()}
 
 
-# JOINED
-# What the commands that question a model share: their options, and the look of an answer.
-
-Answer = dict[str, Any]
-
-
 def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
@@ -137,17 +124,6 @@ def add_topn(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-n", "--topn", type=count, default=10, metavar="N", help="words to list (default: 10)"
     )
-
-
-def model_paths(options: argparse.Namespace) -> list[str]:
-    """One model's file, or two with --target or a folder from `align` or `teach`."""
-    path, target = options.model, options.target
-    if not os.path.isdir(path):
-        return [path, target] if target else [path]
-    paths = models_in(path)
-    if target:
-        raise SkipgramError(f"{path} holds two models already; leave out --target")
-    return paths
 
 
 def print_json(value: object) -> None:
